@@ -13,9 +13,9 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/equations"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/term"
 )
 
 // A Result is a solved analysis. It serves one goroutine at a time.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/equations"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // An Activation is a procedure in one of the contexts in which a result finds it called.

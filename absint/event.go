@@ -4,7 +4,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/equations"
 	"bicorn/absint/internal/solver"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // A Context is what the context policy keeps of a call.

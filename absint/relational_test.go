@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"bicorn/absint"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
 	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
 )
 
 // Each program has one check, which holds. The analyses listed prove it, and the other relational ones cannot.

@@ -6,7 +6,7 @@ import (
 
 	"bicorn/absint/internal/relational"
 	"bicorn/absint/internal/rules"
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 // A RuleConfig says how to analyse Horn clauses.

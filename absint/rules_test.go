@@ -10,11 +10,11 @@ import (
 
 	"bicorn/absint"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
 )
 
 func clauses(p *cfg.Program) *chc.System {

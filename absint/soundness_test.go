@@ -12,14 +12,14 @@ import (
 
 	"bicorn/absint"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
 	"bicorn/internal/fault"
 	"bicorn/internal/proof"
-	"bicorn/internal/smt"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
 )
 
 func parse(t rapid.TB, text string) *cfg.Program {

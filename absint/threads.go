@@ -5,7 +5,7 @@ import (
 
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/threads"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 type (

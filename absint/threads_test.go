@@ -13,9 +13,9 @@ import (
 
 	"bicorn/absint"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/num"
 )
 
 var (

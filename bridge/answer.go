@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/prover"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/term"
 )
 
 // answerEngine names another solver's answer among the engines.

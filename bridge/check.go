@@ -9,10 +9,10 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/smt"
 	"bicorn/internal/taskdef"
+	"bicorn/logic/smt"
 )
 
 // CheckOptions says how to check a program. The zero value is the default.

@@ -10,9 +10,9 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
 	"bicorn/internal/fault"
-	"bicorn/internal/verdict"
 )
 
 // Each kind trips some verifier. A check's line ends in its verdict.

@@ -7,11 +7,11 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/term"
 )
 
 // A Status says what became of a claim.

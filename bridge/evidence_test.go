@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"bicorn/bridge"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/verdict"
 )
 
 func TestADeepRecursionKeepsTheInputOfEachCall(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"bicorn/bridge/internal/explain"
 	"bicorn/bridge/internal/symbolic"
-	"bicorn/internal/cfg"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 type (

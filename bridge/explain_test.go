@@ -11,8 +11,8 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
 )
 
 func ExampleExplain() {

@@ -8,9 +8,9 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
 )
 
 // patience is far more than any test that expects a verdict needs, even on a busy machine.

@@ -8,7 +8,7 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/verdict"
 )
 
 var programs = flag.Uint64("programs", 60, "the number of random programs to check")

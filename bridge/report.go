@@ -6,9 +6,9 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/termination"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
 )
 
 type (

@@ -11,7 +11,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/testenv"
 )
 

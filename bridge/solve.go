@@ -6,7 +6,7 @@ import (
 
 	"bicorn/bridge/internal/native"
 	"bicorn/horn"
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 // SolveOptions says how to solve a system of clauses.

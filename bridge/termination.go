@@ -7,8 +7,8 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge/internal/explain"
 	"bicorn/bridge/internal/termination"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // A Cycle is the verdict on whether a loop or a recursion ends, with its evidence in source terms.

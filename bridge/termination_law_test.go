@@ -14,10 +14,10 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 var cyclicPrograms = flag.Int("cyclic-programs", 20, "how many random programs the test of termination decides")

@@ -12,9 +12,9 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge/internal/interleave"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/verdict"
 )
 
 // ThreadOptions says how to check a program with threads. The zero value is the default.

@@ -12,10 +12,10 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/taskdef"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
 )
 
 const threadPrelude = `#include <pthread.h>

@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/vimp"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 func parse(text string) (*cfg.Program, error) {

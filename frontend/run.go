@@ -3,9 +3,9 @@ package frontend
 import (
 	"context"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 type (

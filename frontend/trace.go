@@ -3,8 +3,8 @@ package frontend
 import (
 	"context"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/trace"
-	"bicorn/internal/cfg"
 )
 
 // A Step is one line of a trace: a call, a branch, a value, or the folded iterations of a loop.

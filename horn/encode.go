@@ -3,10 +3,10 @@ package horn
 import (
 	"io"
 
+	"bicorn/frontend/cfg"
 	"bicorn/horn/internal/encode"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
 )
 
 // An Encoding is a program as Horn clauses with procedure summaries. Its System method adds the queries of checks.

@@ -9,7 +9,7 @@ import (
 	"bicorn/horn/internal/houdini"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/spacer"
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 // slots is the default schedule, which follows the caller's engines. An engine's first line also enrols it

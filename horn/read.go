@@ -1,9 +1,9 @@
 package horn
 
 import (
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/source"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
 )
 
 // Read parses clauses over Int and Bool, in CHC-COMP format or in the looser forms that Z3 accepts.

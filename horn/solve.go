@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"bicorn/horn/internal/schedule"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // SolveOptions says how to solve a system. The zero value runs the default schedule on one core.

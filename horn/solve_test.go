@@ -9,11 +9,11 @@ import (
 
 	"bicorn/horn"
 	"bicorn/horn/internal/horntest"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 func ExampleSolve() {

@@ -5,8 +5,8 @@ package fault
 import (
 	"context"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // A Transfer returns the term that the analysis takes for the Expr of an assignment, a guard

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smtlib"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 const preamble = `; Bicorn certificate, format version 1

@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // The two ways in which a model fails a clause.

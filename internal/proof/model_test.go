@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // odd is P(1), P(n) => P(n * n + 2), and the query P(n) && n % 2 == 0.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxNesting bounds how deep segments may lie within each other.

@@ -3,9 +3,9 @@ package proof
 import (
 	"testing"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A counter counts from 0 while it is below a limit, and fails at a goal.

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bicorn/internal/smt"
+	"bicorn/logic/smt"
 )
 
 // Z3 returns the solver under test: $BICORN_Z3, or z3 on the PATH.

@@ -8,11 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 var (

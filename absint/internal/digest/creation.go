@@ -1,6 +1,6 @@
 package digest
 
-import "bicorn/internal/cfg"
+import "bicorn/frontend/cfg"
 
 // A span is a thread c and a lock that c's unique parent holds exclusively from before it first creates c
 // until it gives the lock up. Spans are numbered by both.

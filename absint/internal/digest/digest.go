@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // A digest maintains its own fields of a History.

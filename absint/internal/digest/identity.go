@@ -1,6 +1,6 @@
 package digest
 
-import "bicorn/internal/cfg"
+import "bicorn/frontend/cfg"
 
 // maxInstances is how many of the threads that one thread creates at one site are told apart.
 const maxInstances = 2

@@ -1,6 +1,6 @@
 package digest
 
-import "bicorn/internal/cfg"
+import "bicorn/frontend/cfg"
 
 // maxDepth is how often a thread is seen to hold one lock. Beyond that, it seems to give the lock up too early.
 const maxDepth = 4

@@ -1,6 +1,6 @@
 package digest
 
-import "bicorn/internal/cfg"
+import "bicorn/frontend/cfg"
 
 // onces is the once controls whose routine a thread is running, and those that it knows to be complete.
 type onces struct{ running, complete set }

@@ -6,9 +6,9 @@
 package domain
 
 import (
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A State stands for a set of valuations of all variables: exactly those that satisfy

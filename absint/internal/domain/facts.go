@@ -1,8 +1,8 @@
 package domain
 
 import (
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Facts is a set of integers given by bounds and a residue: the language in which

@@ -3,8 +3,8 @@ package domain
 import (
 	"strings"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A Product runs a list of analyses as one domain, whose states are the intersections of theirs.

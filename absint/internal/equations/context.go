@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // A Policy says which calls of a procedure are analysed apart.

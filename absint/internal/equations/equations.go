@@ -11,10 +11,10 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/solver"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/fault"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Options chooses the equations and how they are solved.

@@ -3,8 +3,8 @@ package equations
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // anchorGap is the greatest distance between two anchors in the order of a procedure.

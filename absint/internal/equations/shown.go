@@ -3,7 +3,7 @@ package equations
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // maxShown is the number of variables in scope beyond which a state shows only the live ones.

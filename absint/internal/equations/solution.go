@@ -5,9 +5,9 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/solver"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/term"
 )
 
 // A Solution is a solved System.

@@ -3,9 +3,9 @@ package equations
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A variable borrows from its neighbours only up to maxThresholds, since each costs a round of the loop.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // A step is one edge, taken in one activation.

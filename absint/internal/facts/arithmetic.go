@@ -2,8 +2,8 @@ package facts
 
 import (
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // MaxBits bounds the size of a computed bound or modulus. A larger one is weakened.

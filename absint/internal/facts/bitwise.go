@@ -2,8 +2,8 @@ package facts
 
 import (
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // bitwise knows constants, the lowest bit, the width of the operands and what their signs imply.

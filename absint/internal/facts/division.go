@@ -2,8 +2,8 @@ package facts
 
 import (
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 func positive(f domain.Facts) domain.Facts { return f.Meet(domain.AtLeast(num.Of(1))) }

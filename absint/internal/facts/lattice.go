@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // Leq reports whether a is contained in b.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // maxAsked is how many of the variables in scope an assigned value is compared with.

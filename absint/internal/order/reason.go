@@ -5,8 +5,8 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A reasoner works out one question by cases, of which it looks at a bounded number.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // maxPairs bounds the work of a step: a relation of this size takes no more pairs.

@@ -10,9 +10,9 @@ import (
 	"bicorn/absint/internal/relational/cases"
 	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

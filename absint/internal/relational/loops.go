@@ -5,8 +5,8 @@ import (
 
 	"bicorn/absint/internal/relational/cases"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // phaseRounds is the number of widenings after which a loop has one phase.

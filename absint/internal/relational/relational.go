@@ -17,7 +17,7 @@ import (
 	"bicorn/absint/internal/relational/pack"
 	"bicorn/absint/internal/relational/polyhedra"
 	"bicorn/absint/internal/relational/reduced"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // The names of the analyses.

@@ -9,8 +9,8 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
 	"bicorn/internal/testenv"
+	"bicorn/logic/num"
 )
 
 // hull joins random points, which it returns too.

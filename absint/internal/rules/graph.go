@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A graph is a system in the form that the solver works on.

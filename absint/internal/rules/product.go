@@ -6,8 +6,8 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A product is a state of any list of analyses, seen as a region. The nil product is empty.

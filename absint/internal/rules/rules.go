@@ -13,8 +13,8 @@ import (
 	"bicorn/absint/internal/relational/cases"
 	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // Options say how finely facts are kept apart.

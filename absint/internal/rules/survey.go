@@ -12,8 +12,8 @@ import (
 	"bicorn/absint/internal/relational/cases"
 	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

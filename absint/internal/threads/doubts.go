@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/digest"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // doubts is the reasons not to trust locks and joins that solves have found. They only grow.

@@ -3,7 +3,7 @@ package threads
 import (
 	"slices"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // maxFacts bounds the facts of a state. The oldest go first.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/digest"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // A Result is what the analysis found.

@@ -6,8 +6,8 @@ import (
 
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // A step follows one edge on one path.

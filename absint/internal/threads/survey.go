@@ -3,8 +3,8 @@ package threads
 import (
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // A survey collects what the recheck of a fixpoint meets, which leaves out

@@ -5,9 +5,9 @@ import (
 
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // sync follows a Sync edge.

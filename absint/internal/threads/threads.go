@@ -16,7 +16,7 @@ import (
 
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/solver"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // maxHistories bounds the digests of one solve, as docs/races.md states.

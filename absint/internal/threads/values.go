@@ -6,9 +6,9 @@ import (
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/value/integer"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxThresholds bounds the constants of the program that widening tries, the smallest first.

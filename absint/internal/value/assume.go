@@ -4,8 +4,8 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/varmap"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Guards are refined as in HC4 (Benhamou, Goualard, Granvilliers and Puget, "Revising Hull and Box

@@ -5,8 +5,8 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/varmap"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // New returns the domain whose states give each variable a value of scalars.

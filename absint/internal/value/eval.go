@@ -3,8 +3,8 @@ package value
 import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/varmap"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

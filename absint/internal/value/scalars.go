@@ -7,8 +7,8 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Scalars is a lattice whose values V stand for non-empty sets of integers.

@@ -6,7 +6,7 @@ package varmap
 import (
 	"math/bits"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A Map is immutable. Its zero value is empty. Variables are told apart by their Index.

@@ -12,11 +12,11 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/symbolic"
-	"bicorn/internal/cfg"
-	"bicorn/internal/smt"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A Point is a place in the program with what is known there. No path leads to dead code.

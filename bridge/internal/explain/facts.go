@@ -6,7 +6,7 @@ import (
 
 	"bicorn/bridge/internal/symbolic"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // maxFacts bounds the text of one path. Jumps can make the cases of merged paths share facts, which text repeats.

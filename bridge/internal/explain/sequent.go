@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"bicorn/bridge/internal/symbolic"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/smtlib"
-	"bicorn/internal/term"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // A Sequent asks whether the facts of one path imply a claim.

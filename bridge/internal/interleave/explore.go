@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Most bugs need few preemptions: Musuvathi and Qadeer, "Iterative Context Bounding for Systematic

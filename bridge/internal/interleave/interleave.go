@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // The bounds of a search, which docs/races.md states.

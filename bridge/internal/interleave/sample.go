@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // Random runs reach the states that lie too deep for the explorer. As in Sen, "Race Directed Random Testing

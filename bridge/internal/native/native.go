@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"bicorn/absint"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // Engine is the engine "absint". The zero value tries ever stronger analyses.

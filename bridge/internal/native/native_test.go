@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"bicorn/horn"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
 )
 
 // twoPhases counts x to 10000, and y along with it from 5000 on, once a flag is up.

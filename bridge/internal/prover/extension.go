@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // An Extension is further clauses, whose heads are new predicates, with a model of those predicates.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // checking runs check with the checker's solver, which is killed after limit and started anew when next needed.

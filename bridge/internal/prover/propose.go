@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // An Analysis is what an abstract interpreter claims of a program.

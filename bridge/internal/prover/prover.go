@@ -12,11 +12,11 @@ import (
 	"io"
 	"time"
 
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // grace is how long the check of evidence that is already at hand may outlast the search.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A Question asks whether some run meets a goal at a check, or comes to a cut point outside an invariant.

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

@@ -3,8 +3,8 @@ package prover
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // slice returns queries with the rules of the nearest predicates that they depend on, at most limit

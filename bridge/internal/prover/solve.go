@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
 	"bicorn/internal/proof"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/term"
 )
 
 const (

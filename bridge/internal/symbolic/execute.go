@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // MaxPaths is the number of paths to one node past which they are merged.

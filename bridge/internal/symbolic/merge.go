@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // join returns the state of all runs that arrive at n.

@@ -11,9 +11,9 @@ import (
 	"maps"
 	"slices"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A Kind says why a fact is known.

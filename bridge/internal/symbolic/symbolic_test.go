@@ -9,12 +9,12 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/testenv"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 func parse(t rapid.TB, text string) *cfg.Program {

@@ -3,7 +3,7 @@ package symbolic
 import (
 	"slices"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A tidier splits the invariants of one point into facts that are easy to read. Together they say the same.

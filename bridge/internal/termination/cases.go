@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
-	"bicorn/internal/chc"
-	"bicorn/internal/implicant"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/implicant"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxEdges bounds the graph of one partition.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
 	"bicorn/internal/scc"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A Cycle is a loop, or procedures that call each other.

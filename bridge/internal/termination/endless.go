@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

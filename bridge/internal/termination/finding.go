@@ -2,9 +2,9 @@ package termination
 
 import (
 	"bicorn/bridge/internal/prover"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/term"
 )
 
 // A Finding is the verdict on one cycle. Any but UNKNOWN rests on checked evidence.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 const (

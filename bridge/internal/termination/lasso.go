@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // findRepeat asks the Horn engines for a run that comes back to a state, as far as the cycle's conditions depend on it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // ranks returns the ranking at the heads for a reader: without the cases in which the cycle ends, the

@@ -7,9 +7,9 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/termination/ranking"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 const (

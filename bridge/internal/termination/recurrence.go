@@ -8,10 +8,10 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // maxTrace bounds the lines in which a stem is told.

@@ -5,13 +5,13 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Trials weed out most runs that end, so this test hands such runs to the clauses, which alone are trusted.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A Site is an input, as reached from one cut point.

@@ -16,12 +16,12 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // leastShare is the time below which a method is not worth starting.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/term"
 )
 
 // maxTests bounds the tests at one point.

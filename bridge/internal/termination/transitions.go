@@ -7,12 +7,12 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/termination/ranking"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/implicant"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/logic/chc"
+	"bicorn/logic/implicant"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 const (

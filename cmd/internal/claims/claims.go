@@ -7,9 +7,9 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/witness"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // A Report is an analyzer's output.

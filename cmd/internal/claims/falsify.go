@@ -5,8 +5,8 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // Falsify returns a claim that one of a few short random runs contradicts, or nil. It needs no solver.

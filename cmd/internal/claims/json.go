@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/jsonerr"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // version is the newest format of claims in JSON.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 const (

@@ -2,8 +2,8 @@ package claims
 
 import (
 	"bicorn/cmd/internal/witness"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // readWitness reads the invariants of a witness of SV-COMP, or the target of its violation.

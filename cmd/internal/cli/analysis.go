@@ -5,7 +5,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/params"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // analysis returns the configuration and the time limit for p, from the flags and its PARAM header.

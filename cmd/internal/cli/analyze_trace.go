@@ -12,7 +12,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/trace"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 type traceFlags struct {

@@ -15,8 +15,8 @@ import (
 	"bicorn/cmd/internal/params"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // methodFlags say how checks are to be decided.

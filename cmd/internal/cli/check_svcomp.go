@@ -14,8 +14,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/witness"
 	"bicorn/frontend"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/verdict"
 )
 
 // evidenceFlags name the files in which other tools get the evidence about a C program.

@@ -11,13 +11,13 @@ import (
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/compare/runner"
 	"bicorn/cmd/internal/params"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
-	"bicorn/internal/smtlib"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // maxPoints is the most invariants that a run records.

@@ -12,7 +12,7 @@ import (
 	"bicorn/cmd/internal/rulings"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // judgeFlags say whose claims are judged, and how.

@@ -11,8 +11,8 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/horn"
-	"bicorn/internal/chc"
 	"bicorn/internal/child"
+	"bicorn/logic/chc"
 )
 
 // engineFlags holds the flags that choose the engines for clauses.

@@ -15,8 +15,8 @@ import (
 	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/sequents"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/verdict"
 )
 
 type explainFlags struct {

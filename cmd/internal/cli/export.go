@@ -12,10 +12,10 @@ import (
 	"bicorn/absint"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
 	"bicorn/internal/taskdef"
+	"bicorn/logic/chc"
 )
 
 // clauseFlags say which clauses of a program are meant.

@@ -17,9 +17,9 @@ import (
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/family"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
 )
 
 // A familyExport is one use of export --out-dir.

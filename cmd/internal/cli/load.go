@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )

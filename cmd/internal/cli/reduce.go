@@ -18,7 +18,7 @@ import (
 	"bicorn/cmd/internal/reduce"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 

@@ -11,8 +11,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/regress"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // A regression is the work of the command test.

@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/cmd/internal/sarif"
-	"bicorn/internal/smt"
+	"bicorn/logic/smt"
 )
 
 const version = "0.1.0"

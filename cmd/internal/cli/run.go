@@ -11,7 +11,7 @@ import (
 	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/runs"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 type runFlags struct {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // selectChecks returns the checks that LINE, LINE:COLUMN or LINE:COLUMN:N names. The last form is

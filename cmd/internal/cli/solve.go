@@ -11,8 +11,8 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
 )
 
 type solveFlags struct {

@@ -13,10 +13,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/term"
 )
 
 const propertyFile = "properties/check-sat.prp"

@@ -8,11 +8,11 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxRanks bounds the cases of a ranking in text.

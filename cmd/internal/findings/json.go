@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"bicorn/bridge"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
-	"bicorn/internal/verdict"
+	"bicorn/logic/term"
 )
 
 // A Report is the JSON for one file. Its fields are a contract: add to them, but change none.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // Print writes the report for people. Its last line sums it up.

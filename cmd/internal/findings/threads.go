@@ -8,8 +8,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/runs"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // maxAccesses bounds the accesses to a variable that the text lists.

@@ -9,8 +9,8 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/report"
-	"bicorn/internal/cfg"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // A Graph lists procedures in source order, and their points from the entry to the exit.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
+	"bicorn/logic/num"
 )
 
 // The bounds on what a run shows: steps at each of its ends, inputs, and variables at a step.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"bicorn/bridge"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/cfg"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/verdict"
 )
 
 const (

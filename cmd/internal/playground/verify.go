@@ -11,9 +11,9 @@ import (
 	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/playground/native"
 	"bicorn/cmd/internal/report"
-	"bicorn/internal/smt"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
+	"bicorn/logic/smt"
 )
 
 const (

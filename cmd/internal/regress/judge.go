@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // A Status says how an answer compares with its mark.

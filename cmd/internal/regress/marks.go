@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // reachable is the mark for any verdict but DEAD.

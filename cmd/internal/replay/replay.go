@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // maxInputs bounds what a list of inputs may expand to.

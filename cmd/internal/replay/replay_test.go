@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/cmd/internal/replay"
-	"bicorn/internal/num"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/logic/num"
 )
 
 func TestInputsSurviveTheirText(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/jsonerr"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // FormatSchedule returns turns as "1x12,2x3": twelve steps of thread 1, then three of thread 2.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"bicorn/absint"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/verdict"
 )
 
 // A Report is what "analyze --json" prints.

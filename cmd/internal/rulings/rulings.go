@@ -6,9 +6,9 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/findings"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // A Report is the JSON for one file.

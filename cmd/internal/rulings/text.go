@@ -7,7 +7,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/verdict"
 )
 
 // divisorWords says what each verdict means for a divisor.

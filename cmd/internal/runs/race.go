@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"bicorn/cmd/internal/terminal"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // An Access is one of the two in a data race.

@@ -8,9 +8,9 @@ import (
 	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // A Report is what "bicorn run" prints.

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"bicorn/frontend"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // An object is a part of a log.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"bicorn/bridge"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // Correctness returns the checked invariants of the loops, as far as C can state them. Those of the format hold

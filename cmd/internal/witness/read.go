@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )

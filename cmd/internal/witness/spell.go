@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxFormulas bounds the parts of an invariant that are written out, since a small DAG can stand for a huge tree.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // A witness fixes at most maxWaypoints choices, within the first maxSteps steps. It leaves the rest to its validator.

@@ -1,10 +1,10 @@
 package c
 
 import (
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // operate applies the binary operator of e, which may be a compound assignment.

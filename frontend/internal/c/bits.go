@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

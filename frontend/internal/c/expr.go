@@ -1,9 +1,9 @@
 package c
 
 import (
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // value lowers an expression whose result is used. The term holds until one of its variables is written.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 var (

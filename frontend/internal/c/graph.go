@@ -3,10 +3,10 @@ package c
 import (
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A function is the lowering of one function.

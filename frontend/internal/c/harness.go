@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/interp"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
 	"bicorn/internal/source"
+	"bicorn/logic/num"
 )
 
 // A harness is a copy of a program in which the choices of one run are filled in.

@@ -3,9 +3,9 @@ package c
 import (
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/contract"
-	"bicorn/internal/cfg"
 )
 
 // contract takes what a function requires and ensures from the top of its body, and returns the rest.

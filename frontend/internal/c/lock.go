@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // lock returns the lock whose address is an argument of e, for the family of calls pthread_FAMILY.

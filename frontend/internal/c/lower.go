@@ -17,9 +17,9 @@ import (
 	"fmt"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/contract"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // C fixes no order among the operands of an operator or the arguments of a call. Where the

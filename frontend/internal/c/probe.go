@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // The condition of a probe is read as the body of a function that follows the program, whose

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A threadCall is how a function of the thread library is lowered.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // program returns text as a file. Text without a main is the body of one.

@@ -3,11 +3,11 @@ package c
 import (
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // With threads, each read of a static variable is an edge of its own that loads a temporary,

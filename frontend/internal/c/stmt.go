@@ -3,9 +3,9 @@ package c
 import (
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // lower lowers the body of f.

@@ -3,10 +3,10 @@ package c
 import (
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A local becomes indeterminate when a run enters its block, by whichever way, and again each

@@ -5,11 +5,11 @@ import (
 	"math"
 	"strconv"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // rangeOf returns the values that a variable of type t can hold.

@@ -1,9 +1,9 @@
 package interp
 
 import (
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Terms are compiled to straight-line code over one array of cells: variables by ID,

@@ -3,9 +3,9 @@ package interp
 import (
 	"math/rand/v2"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A Sampler makes up values for the runs of one program. Bugs hide at small numbers, beside

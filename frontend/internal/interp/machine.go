@@ -5,8 +5,8 @@ package interp
 import (
 	"errors"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // maxStack bounds the calls in progress plus their saved variables.

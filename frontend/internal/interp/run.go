@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // Options says which run to make and when to stop it.

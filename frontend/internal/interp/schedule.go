@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/taskdef"
+	"bicorn/logic/num"
 )
 
 // The further ends of a run with threads.

@@ -3,8 +3,8 @@ package interp
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // These bound the calls that one thread has in progress, and the threads of a run.

@@ -5,8 +5,8 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
 )
 
 // A World is a state of a program with threads, in which any thread can make the next step.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
 	"bicorn/internal/source"
+	"bicorn/logic/num"
 )
 
 // A Kind says what a step stands for.

@@ -3,8 +3,8 @@ package trace
 import (
 	"context"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
-	"bicorn/internal/cfg"
 )
 
 // The further kinds of step in a run with threads.

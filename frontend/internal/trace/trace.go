@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 const (

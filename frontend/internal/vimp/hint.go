@@ -3,9 +3,9 @@ package vimp
 import (
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/contract"
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/contract"
-	"bicorn/internal/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // Options are those of frontend.Options that apply to VIMP.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // probe adds the checks of those probes that lie in the procedure in hand.

@@ -1,10 +1,10 @@
 package vimp
 
 import (
-	"bicorn/internal/cfg"
-	"bicorn/internal/num"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxOperationText bounds the text of a divisor check, or a chain of divisions would have a report of quadratic size.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 

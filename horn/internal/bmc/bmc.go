@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
 )
 
 const (

@@ -10,12 +10,12 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/horn/internal/encode"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
-	"bicorn/internal/num"
 	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/num"
 )
 
 func solve(t *testing.T, system *chc.System) chc.Answer {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 const (

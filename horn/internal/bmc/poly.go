@@ -3,8 +3,8 @@ package bmc
 import (
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 var (

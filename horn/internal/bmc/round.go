@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
-	"bicorn/internal/implicant"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/implicant"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxRoundSteps bounds the steps of one round, those inside calls included.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxUnrolled bounds the terms that an unrolling hands to the solver.

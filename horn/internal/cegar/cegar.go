@@ -14,9 +14,9 @@ import (
 
 	"bicorn/horn/internal/driver"
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxSeeds bounds the comparisons that one relation starts with.

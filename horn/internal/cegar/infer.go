@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A fact is the conjunction of those predicates of a relation that follow by one clause from other facts.

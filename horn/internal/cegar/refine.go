@@ -7,9 +7,9 @@ import (
 
 	"bicorn/horn/internal/driver"
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxTree bounds the nodes of an inference tree, which can be exponential in the number of facts.

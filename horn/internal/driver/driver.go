@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"bicorn/horn/internal/rewrite"
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 // An Outcome is a model, or else the facts that derive false.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // errNoClause says that a step follows from no clause.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smtlib"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // FromProof reads the facts of a proof by hyper-resolution as Z3 prints it, given the predicate behind each symbol.

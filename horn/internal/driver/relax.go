@@ -1,10 +1,10 @@
 package driver
 
 import (
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A relaxation is a system in which variables under lemmas stand for the operations that Spacer

@@ -3,9 +3,9 @@ package encode
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A block is the acyclic region from one cut point to the next ones. All its clauses share its body.

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"iter"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // MaxInputs bounds the inputs that Choices spells out, and maxUnfoldings the work that it spends on them.

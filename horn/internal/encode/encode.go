@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // An Encoding is the rules of a program, and the means to ask about its checks.

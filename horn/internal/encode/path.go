@@ -3,7 +3,7 @@ package encode
 import (
 	"slices"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A path is a conjunction of branch conditions, as a node in the tree of all those of a

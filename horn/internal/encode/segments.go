@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"bicorn/internal/chc"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // maxSegments bounds what Segments lists.

@@ -3,8 +3,8 @@ package encode
 import (
 	"slices"
 
-	"bicorn/internal/cfg"
-	"bicorn/internal/term"
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
 )
 
 // A procedure with longRow hard steps in a row gets a predicate after every shortRow of them.

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"bicorn/horn/internal/driver"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/child"
-	"bicorn/internal/smtlib"
 	"bicorn/internal/source"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/smtlib"
 )
 
 // patience allows for solvers that are slow to start.

@@ -8,10 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/term"
 )
 
 // Read parses SMT-LIB commands in which x, y, z and n are integer variables and a and b Boolean ones.

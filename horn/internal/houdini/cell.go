@@ -3,8 +3,8 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A cell is one phase of a predicate: a guard, and the candidates that no point under that guard has refuted.

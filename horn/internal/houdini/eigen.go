@@ -3,9 +3,9 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // addEigenforms adds the forms f that a loop maps to k*f + c, for each factor k by which it multiplies a parameter.

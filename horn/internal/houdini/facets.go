@@ -3,7 +3,7 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // Limits on the search for facets.

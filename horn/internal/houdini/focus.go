@@ -3,8 +3,8 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // wide is the number of parameters from which it pays to try a predicate with fewer.

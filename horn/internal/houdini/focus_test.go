@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // signals returns a synchronous program with many signals that its step restates but never reads.

@@ -5,9 +5,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 func drawVector(t *rapid.T, n int) vector {

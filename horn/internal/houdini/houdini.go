@@ -22,8 +22,8 @@ import (
 	"strings"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // Engine is the guess-and-check engine.

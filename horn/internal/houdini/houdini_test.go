@@ -12,12 +12,12 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/horn/internal/encode"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/proof"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/term"
 )
 
 func program(t *testing.T, text string) *chc.Problem {

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"time"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // Work is counted in units of about one small query, so that the course of a search does not depend on the machine.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/lemma"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A plan says which candidates one attempt starts from.

@@ -3,8 +3,8 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // pruneBudget bounds the work of pruning, in units of oracle.spent.

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/sim"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // Limits on concrete runs, in facts whose successors are computed.

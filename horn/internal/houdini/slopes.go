@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sort"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // Limits on the search for slopes.

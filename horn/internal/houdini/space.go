@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A space is all the candidates of one attempt for one predicate. Its splits divide the states

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A text holds the candidates that the clauses themselves suggest, in the manner of

@@ -3,8 +3,8 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A vector holds one number for each column of a predicate: values or coefficients.

@@ -3,8 +3,8 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A view rewrites the terms of a clause over the parameters of one of its atoms. It serves

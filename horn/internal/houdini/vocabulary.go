@@ -3,9 +3,9 @@ package houdini
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A rank says how likely a comparison is to separate the phases of a predicate. Lower is likelier.

@@ -3,7 +3,7 @@ package logic
 import (
 	"slices"
 
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // The limits of Exists: the formulas that it may visit, and the pairs of bounds of one variable.

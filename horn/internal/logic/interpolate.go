@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxCubes bounds the disjuncts of an interpolant.

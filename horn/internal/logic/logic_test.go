@@ -8,10 +8,10 @@ import (
 
 	"bicorn/horn/internal/horntest"
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 func drawEnv(t *rapid.T, vars []*term.Term) term.Env {

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxFlattened bounds the operands that a junction takes over from a nested one, which may be shared.

@@ -3,9 +3,9 @@ package logic
 import (
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/smtlib"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // Project returns literals over the kept variables that hold in env, and that imply that formula

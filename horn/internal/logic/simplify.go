@@ -3,8 +3,8 @@ package logic
 import (
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxRounds bounds the rounds of Eliminate, each of which takes linear time.

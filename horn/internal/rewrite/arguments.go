@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // DropUnused removes the arguments on which no constraint depends. The system must be tidy.

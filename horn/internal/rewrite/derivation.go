@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxUnrolled bounds the rounds of a segment that has to be spelled out.

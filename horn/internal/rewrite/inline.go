@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // The limits on inlining. Sizes count the nodes of terms.

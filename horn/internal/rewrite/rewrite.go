@@ -10,9 +10,9 @@ import (
 	"maps"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A Rewriting is a system together with its way back. Its passes replace System and never change one.

@@ -11,11 +11,11 @@ import (
 	"bicorn/horn/internal/horntest"
 	"bicorn/horn/internal/rewrite"
 	"bicorn/horn/internal/spacer"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 func unpinned(*chc.Pred) bool { return false }

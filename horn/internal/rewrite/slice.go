@@ -3,8 +3,8 @@ package rewrite
 import (
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // Slice keeps the clauses that could take part in a refutation, going by their predicates alone.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // The limits on splitting, beyond which the arguments are data rather than control.

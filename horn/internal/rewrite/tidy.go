@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // Tidy makes the arguments of each body distinct variables, substitutes away the other variables

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"bicorn/horn/internal/horntest"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/term"
 )
 
 func TestDropsOnlyWrapsThatCannotOccur(t *testing.T) {

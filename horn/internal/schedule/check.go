@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/chc"
 	"bicorn/internal/proof"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // manyInlined is the number of inlined predicates from which it pays to simplify a model before its way back.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"bicorn/internal/chc"
+	"bicorn/logic/chc"
 )
 
 const (

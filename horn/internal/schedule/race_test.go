@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"bicorn/horn/internal/horntest"
-	"bicorn/internal/chc"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // A latecomer proves that the counter is never negative, but only from its given start on. Before that it waits.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"bicorn/horn/internal/rewrite"
-	"bicorn/internal/chc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A Slot is an engine with its place in the schedule.

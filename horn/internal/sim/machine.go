@@ -9,10 +9,10 @@ import (
 	"cmp"
 	"slices"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A Fact is a ground instance of a clause, with the facts that it rests on.

@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A Program is terms compiled for evaluation at many points. It is for one goroutine at a time.

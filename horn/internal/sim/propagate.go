@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A goal asks that a node have a value.

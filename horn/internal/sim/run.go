@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/num"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 const (

@@ -3,7 +3,7 @@ package sim
 import (
 	"slices"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // A pattern gives values for some arguments of a predicate.

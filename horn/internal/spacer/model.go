@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
 	"bicorn/internal/proof"
-	"bicorn/internal/smt"
 	"bicorn/internal/source"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/smt"
 )
 
 func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, preds map[string]*chc.Pred) (chc.Model, error) {

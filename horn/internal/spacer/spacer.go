@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"bicorn/horn/internal/driver"
-	"bicorn/internal/chc"
-	"bicorn/internal/chcio"
-	"bicorn/internal/smt"
-	"bicorn/internal/smtlib"
 	"bicorn/internal/source"
+	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
+	"bicorn/logic/smt"
+	"bicorn/logic/smtlib"
 )
 
 // baseOptions turn off the rewrites that put quantifiers into models and take facts out of proofs.

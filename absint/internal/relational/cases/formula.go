@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 type kind uint8

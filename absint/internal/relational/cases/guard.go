@@ -2,7 +2,7 @@ package cases
 
 import (
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // A Guard is constraints of which each point satisfies exactly one.

@@ -10,7 +10,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/term"
+	"bicorn/logic/term"
 )
 
 // A Region is an immutable abstract state over numbered variables. Its zero value

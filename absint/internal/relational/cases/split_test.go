@@ -9,9 +9,9 @@ import (
 	"bicorn/absint/internal/relational/cases"
 	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
 	"bicorn/internal/testenv"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A world is variables with values, from which terms are drawn.

@@ -2,8 +2,8 @@ package cases
 
 import (
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A value is a term as an expression, with the definitions of the auxiliary variables in it.

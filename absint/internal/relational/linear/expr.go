@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // An Expr is a sparse affine function of numbered variables.

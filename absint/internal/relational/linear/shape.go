@@ -2,7 +2,7 @@ package linear
 
 import (
 	"bicorn/absint/internal/domain"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // A Shape is an immutable set of integer points in a space of a few numbered variables:

@@ -5,7 +5,7 @@ package linear
 import (
 	"slices"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // A Vec v stands for the affine function v[0] + v[1]*x1 + ... + v[n]*xn or, in

@@ -1,6 +1,6 @@
 package octagon
 
-import "bicorn/internal/num"
+import "bicorn/logic/num"
 
 // A bound is an integer or, as the zero value, +∞.
 type bound struct {

@@ -7,7 +7,7 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // Family returns the domain.

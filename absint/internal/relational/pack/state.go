@@ -12,8 +12,8 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 const (

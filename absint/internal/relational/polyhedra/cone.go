@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/relational/linear"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // maxRays bounds either side of a cone, also while it is converted.

@@ -10,8 +10,8 @@ import (
 	"bicorn/absint/internal/value/interval"
 	"bicorn/absint/internal/value/parity"
 	"bicorn/absint/internal/value/sign"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // New returns the domain.

@@ -5,7 +5,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/value"
 	"bicorn/absint/internal/value/congruence"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // New returns the domain.

@@ -4,7 +4,7 @@ package sign
 import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/value"
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // New returns the domain.

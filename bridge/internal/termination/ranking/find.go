@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"bicorn/internal/scc"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // A Ranking gives the nodes tuples of one length.

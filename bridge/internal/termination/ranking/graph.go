@@ -9,9 +9,9 @@ package ranking
 import (
 	"slices"
 
-	"bicorn/internal/implicant"
-	"bicorn/internal/num"
-	"bicorn/internal/term"
+	"bicorn/logic/implicant"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A Node is a set of states over Vars. No edge may raise the rank, and those that leave a Head must lower it.

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/smtlib"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // A program is a linear program with disjunctions, in scopes of a solver. Terms have no

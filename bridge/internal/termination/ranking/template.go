@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"bicorn/internal/num"
-	"bicorn/internal/smt"
-	"bicorn/internal/term"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // maxPolish bounds the queries that are spent on making a solution simpler.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/compare/results"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // A Disagreement is a set of claims on one task that cannot all be true.

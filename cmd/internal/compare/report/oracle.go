@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"bicorn/cmd/internal/compare/results"
-	"bicorn/internal/smt"
-	"bicorn/internal/smtlib"
 	"bicorn/internal/source"
-	"bicorn/internal/term"
+	"bicorn/logic/smt"
+	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // An oracle decides implications between recorded invariants. After its first error it decides no more.

@@ -13,9 +13,9 @@ import (
 
 	"bicorn/cmd/internal/compare/report"
 	"bicorn/cmd/internal/compare/results"
-	"bicorn/internal/smt"
+	"bicorn/frontend/verdict"
 	"bicorn/internal/testenv"
-	"bicorn/internal/verdict"
+	"bicorn/logic/smt"
 )
 
 // stored reads a file as version 1 was written. It must stay readable, so never write it again.

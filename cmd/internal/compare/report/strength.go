@@ -6,7 +6,7 @@ import (
 
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/compare/table"
-	"bicorn/internal/smt"
+	"bicorn/logic/smt"
 )
 
 // A Strength compares the invariants of two native configurations, over the points that both have recorded.

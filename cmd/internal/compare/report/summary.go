@@ -2,7 +2,7 @@ package report
 
 import (
 	"bicorn/cmd/internal/compare/results"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/verdict"
 )
 
 // virtualBest names the column that takes, on each task, the fastest answer that counts.

@@ -4,8 +4,8 @@ package results
 import (
 	"time"
 
+	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/verdict"
 )
 
 // Version is the version of the format. Fields may be added without changing it.

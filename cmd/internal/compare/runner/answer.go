@@ -11,7 +11,7 @@ import (
 
 	"bicorn/cmd/internal/compare/confine"
 	"bicorn/cmd/internal/compare/results"
-	"bicorn/internal/verdict"
+	"bicorn/frontend/verdict"
 )
 
 // readBicorn reads the JSON of analyze, check or solve, and the exit code.

@@ -8,7 +8,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/report"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // An Analysis is what the page shows of the native analysis.

@@ -3,7 +3,7 @@ package native
 import (
 	"bicorn/absint"
 	"bicorn/cmd/internal/graph"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 

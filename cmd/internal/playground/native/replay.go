@@ -5,7 +5,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/trace"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 )
 
 // maxTraceBytes bounds the JSON Lines of a replay.

@@ -11,7 +11,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/frontend"
-	"bicorn/internal/cfg"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )

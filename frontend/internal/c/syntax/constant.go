@@ -7,7 +7,7 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // The parser computes enumerators and the lengths of arrays, but gives an enumerator the type of its enum

@@ -6,7 +6,7 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // expr converts an expression, or returns nil for none.

@@ -5,7 +5,7 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // size converts a sizeof.

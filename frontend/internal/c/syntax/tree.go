@@ -6,8 +6,8 @@
 package syntax
 
 import (
-	"bicorn/internal/num"
 	"bicorn/internal/source"
+	"bicorn/logic/num"
 )
 
 // A Unit is a translation unit.

@@ -5,7 +5,7 @@ import (
 
 	"modernc.org/cc/v4"
 
-	"bicorn/internal/num"
+	"bicorn/logic/num"
 )
 
 // A Type is an integer type, void (the zero value) or a type that is not supported.

@@ -1,0 +1,252 @@
+// Package cfg is the control-flow graph that every front end builds and every
+// engine reads. It knows no source language.
+//
+// A run starts at Main.Entry. A node has either one outgoing edge, or Assume edges
+// of which at most one is enabled, so a run is a function of its initial values and
+// its inputs. Where no edge is enabled, as after abort or a false assumption, the run ends.
+package cfg
+
+import (
+	"slices"
+	"strconv"
+
+	"bicorn/internal/source"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// A Program is a set of procedures over integer variables. It does not change after Finish.
+type Program struct {
+	File    *source.File
+	Procs   []*Proc // in source order
+	Main    *Proc   // has no parameters and is never called
+	Globals []*Var
+	Vars    []*Var   // all variables, by Var.ID
+	Nodes   []*Node  // all nodes, by Node.ID
+	Checks  []*Check // by Check.ID, in order of position
+	Hints   []*Hint
+	// Assumptions says, in sentences for the report, what lowering took for granted.
+	Assumptions []string
+	// Property is the question that the checks were made for, spelled as in package taskdef; "" for all assertions.
+	Property string
+	// Language is "vimp" or "c", and DataModel "LP64" or "ILP32" for C. They serve reports, never engines.
+	Language, DataModel string
+	// Threads says that runs are interleavings: see thread.go. Engines for sequential programs answer ErrThreads.
+	Threads bool
+	Locks   []*Lock // by Lock.ID
+
+	live     func() [][]*Var // by Node.ID
+	modified [][]*Var        // by Proc.ID
+}
+
+// A Proc is a procedure. A call binds Params, gives every other local its Init and goes to Entry.
+type Proc struct {
+	ID      int
+	Name    string
+	Pos     source.Pos
+	Params  []*Var
+	Locals  []*Var // Params and Result included
+	Result  *Var   // written by Return edges; nil if none has a value
+	Entry   *Node  // has no checks, no incoming edge and one Skip edge
+	Exit    *Node  // has no outgoing edge
+	Nodes   []*Node
+	Callers []*Edge
+
+	// Order lists the nodes that Entry reaches so that only edges into a LoopHead lead backward.
+	Order []*Node
+
+	inputs, olds, outputs []*Var
+}
+
+// A Var is an integer variable.
+type Var struct {
+	ID   int
+	Name string // unique among the variables of its procedure and the globals
+	Pos  source.Pos
+	Term *term.Term // the variable in terms; Term.Index is ID
+	Proc *Proc      // nil for a global
+	Slot int        // its position in Proc.Locals or Program.Globals
+
+	// Init is the value at the start of the program or of each activation.
+	Init num.Int
+	// Arbitrary replaces Init by a value that the run chooses, for globals and locals of Main only.
+	Arbitrary bool
+	// Range, if not nil, bounds the values that a run chooses: by Havoc or Arbitrary.
+	// It says nothing of assigned values, which lowering wraps or guards explicitly.
+	Range *Range
+	// Hidden marks a variable that the source does not name.
+	Hidden bool
+	// PerThread marks a global of which each thread has its own, and Atomic one on which there are no data races.
+	PerThread, Atomic bool
+	// Declared is set in a language with scopes and types, unless the variable is hidden.
+	Declared *Declaration
+	// CopyOf is set on an entry copy, which no edge mentions: see [Program.Olds].
+	CopyOf *Var
+}
+
+// A Declaration says how source text can speak of a variable.
+type Declaration struct {
+	Name, Type string
+	Start, End source.Pos // of its scope; that of a for statement starts at the keyword
+}
+
+// A Range is the integers from Lo to Hi.
+type Range struct{ Lo, Hi num.Int }
+
+// Contains returns the condition that t lies in r. A nil range contains everything.
+func (r *Range) Contains(t *term.Term) *term.Term {
+	if r == nil {
+		return term.True
+	}
+	return term.And(term.Le(term.Const(r.Lo), t), term.Le(t, term.Const(r.Hi)))
+}
+
+// Has reports whether v lies in r.
+func (r *Range) Has(v num.Int) bool { return r == nil || !v.Less(r.Lo) && !r.Hi.Less(v) }
+
+// A Node is a program point.
+type Node struct {
+	ID      int
+	Proc    *Proc
+	Point   int        // the N of its name ppN; ID unless the front end numbers points itself
+	Pos     source.Pos // of the statement that starts here, or that this point is part of
+	Marks   Marks
+	In, Out []*Edge
+	Checks  []*Check // conditions that should hold whenever a run is here
+	Hints   []*Hint
+}
+
+// Marks is a set of facts about a node.
+type Marks uint8
+
+// The marks. Front ends set the first three and Finish the others.
+const (
+	Statement  Marks = 1 << iota // a source statement starts here
+	BlockStart                   // a source block starts here
+	SourceLoop                   // each iteration of a source loop starts here; Pos is at its keyword
+	Reachable                    // a path of edges leads here from the procedure's entry
+	LoopHead                     // every cycle of edges, irreducible or not, has a node so marked
+	Cut                          // has a predicate in the large-block encoding
+)
+
+// Is reports whether n has any of the marks m.
+func (n *Node) Is(m Marks) bool { return n.Marks&m != 0 }
+
+// String returns ppN, entry_F or exit_F.
+func (n *Node) String() string {
+	switch n {
+	case n.Proc.Entry:
+		return "entry_" + n.Proc.Name
+	case n.Proc.Exit:
+		return "exit_" + n.Proc.Name
+	}
+	return "pp" + strconv.Itoa(n.Point)
+}
+
+// Call returns the Call edge that leaves n, or nil.
+func (n *Node) Call() *Edge {
+	if len(n.Out) == 1 && n.Out[0].Kind == Call {
+		return n.Out[0]
+	}
+	return nil
+}
+
+// A Kind says what an edge does.
+type Kind uint8
+
+// The kinds of edge.
+const (
+	Skip   Kind = iota // nothing
+	Assign             // Var := Expr
+	Havoc              // Var := the next input, within Var.Range
+	Assume             // enabled only if the Boolean Expr holds
+	Call               // runs Callee on Args, then Var := its result, unless Var is nil
+	Return             // leads to the exit; Var := Expr, where Var is Proc.Result, unless both are nil
+	Sync               // an Action, in a program with Threads
+)
+
+// An Edge is one step within a procedure. Its terms are total and have no effects.
+type Edge struct {
+	From, To *Node
+	Kind     Kind
+	// Implicit marks an Assume that the language adds, such as the absence of overflow.
+	Implicit bool
+	Var      *Var
+	Expr     *term.Term
+	Callee   *Proc
+	Args     []*term.Term
+	Pos      source.Pos
+	// Text is the step in source terms: "x := e", "[c]", "![c]", "check(c)", "x := f(a)", "return e".
+	Text string
+	// Input is set on a Havoc that stands for a call in the source.
+	Input *InputCall
+	// Action is set on a Sync.
+	Action *Action
+}
+
+// An InputCall is a call of a function that has no body.
+type InputCall struct {
+	Function string
+	End      source.Pos // of the closing parenthesis
+}
+
+// Reads returns the terms that e evaluates.
+func (e *Edge) Reads() []*term.Term {
+	if e.Expr != nil {
+		return []*term.Term{e.Expr}
+	}
+	return e.Args
+}
+
+// A CheckKind says where a check comes from.
+type CheckKind uint8
+
+// The kinds of check. Divisor checks are diagnostics: they never change a result.
+const (
+	Assertion        CheckKind = iota // written by the user
+	DivisionDivisor                   // the divisor of / is not zero
+	RemainderDivisor                  // the divisor of % is not zero
+	Overflow                          // a signed operation stays in range
+	Claim                             // asked for by a Probe
+)
+
+// IsDivisor reports whether k is one of the two kinds of divisor check.
+func (k CheckKind) IsDivisor() bool { return k == DivisionDivisor || k == RemainderDivisor }
+
+// A Check is a condition at a node. It never stops or refines a run: where a
+// language says that a failed assertion ends the run, an Assume edge follows.
+type Check struct {
+	ID   int
+	Kind CheckKind
+	Node *Node
+	Pos  source.Pos
+	Cond *term.Term // Boolean
+	Text string     // the condition in source syntax; for a divisor or an overflow, the operation
+	Vars []*Var     // the variables of the condition as written, in order of occurrence
+	// Failure is where the source signals a failure, if that is in a function that the check stands for.
+	Failure source.Pos
+}
+
+// Obligations returns the checks that count toward a result: all but the divisors.
+func (p *Program) Obligations() []*Check {
+	return slices.DeleteFunc(slices.Clone(p.Checks), func(c *Check) bool { return c.Kind.IsDivisor() })
+}
+
+// Place returns LINE:COLUMN for c if that position has no other check, or only divisors.
+// Else it returns LINE:COLUMN:N, for the Nth of the checks there.
+func (p *Program) Place(c *Check) string {
+	byPos := func(other *Check, pos source.Pos) int { return other.Pos.Compare(pos) }
+	first, _ := slices.BinarySearchFunc(p.Checks, c.Pos, byPos)
+	for _, other := range p.Checks[first:] {
+		if other.Pos != c.Pos {
+			break
+		}
+		if other != c && (c.Kind.IsDivisor() || !other.Kind.IsDivisor()) {
+			return c.Pos.String() + ":" + strconv.Itoa(c.ID-first+1)
+		}
+	}
+	return c.Pos.String()
+}
+
+// IsTrivial reports whether c is the check of a divisor that is a constant other than zero.
+func (c *Check) IsTrivial() bool { return c.Kind.IsDivisor() && c.Cond == term.True }

@@ -1,0 +1,114 @@
+package lemma
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
+)
+
+// The effort spent on one formula: rounds of refinement, then the solver's own non-linear reasoning.
+const (
+	maxRounds  = 40
+	refineTime = 500 * time.Millisecond
+	exactTime  = time.Second
+)
+
+// Solve decides formula under the true meaning of every operator, on a solver that holds no assertions.
+// If it is satisfiable, the result has values for the variables wanted.
+func Solve(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
+	if !Needed(formula) {
+		return s.Solve(formula, wanted...)
+	}
+	var a Abstraction
+	return a.Decide(s, a.Abstract(formula), wanted...)
+}
+
+// Decide is Solve for a formula over terms that a has abstracted, and perhaps over products
+// of its own, as a polynomial invariant has. After Unsat, the formula contradicts a.Instances, which Decide extends.
+func (a *Abstraction) Decide(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
+	methods := []func(*smt.Solver, *term.Term, []*term.Term) (smt.Result, term.Env){a.linearize, a.expanded, a.exactly}
+	switch {
+	case Needed(formula):
+		methods = append(methods[1:], a.linearize)
+	case len(a.Operations) == 0 || formula == term.False:
+		return s.Solve(formula, wanted...)
+	}
+	vars, before := a.variables(formula, wanted), len(a.Instances)
+	for _, method := range methods {
+		result, env := method(s, formula, vars)
+		if result != smt.Unsat {
+			a.Instances = a.Instances[:before]
+		}
+		if result != smt.Unknown || s.Err() != nil {
+			return result, env
+		}
+	}
+	return smt.Unknown, nil
+}
+
+// variables returns those of formula, of the wanted terms and of the operations.
+func (a *Abstraction) variables(formula *term.Term, wanted []*term.Term) []*term.Term {
+	roots := append(slices.Clone(wanted), formula)
+	for _, o := range a.Operations {
+		roots = append(roots, o.Var, o.A, o.B)
+	}
+	return term.Vars(roots...)
+}
+
+// confirmed returns env with the true values of the operations, if formula holds there.
+func (a *Abstraction) confirmed(env term.Env, formula *term.Term) (smt.Result, term.Env) {
+	if env = maps.Clone(env); env != nil {
+		if a.Complete(env); env.Holds(formula) {
+			return smt.Sat, env
+		}
+	}
+	return smt.Unknown, nil
+}
+
+func (a *Abstraction) linearize(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env) {
+	s.Push()
+	defer s.Pop()
+	s.Assert(formula, a.Lemmas())
+	moduli, start := moduliOf(formula), time.Now()
+	for range maxRounds {
+		if result := s.Check(); result != smt.Sat {
+			return result, nil
+		}
+		env := s.Values(vars...)
+		if result, exact := a.confirmed(env, formula); result == smt.Sat {
+			return result, exact
+		}
+		if time.Since(start) > refineTime {
+			break
+		}
+		r := refiner{solver: s, moduli: moduli, model: env.Evaluator(), until: start.Add(refineTime)}
+		if r.refine(a.Operations); len(r.found) == 0 {
+			break
+		}
+		s.Assert(conjunction(r.found))
+		a.Instances = append(a.Instances, r.found...)
+	}
+	return smt.Unknown, nil
+}
+
+// exactly uses a process of its own, because Z3 ignores its time limit on some non-linear problems.
+func (a *Abstraction) exactly(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env) {
+	products := definitions(a)
+	if products.Formula == term.True && !Needed(formula) {
+		return smt.Unknown, nil
+	}
+	own, err := s.Sibling(exactTime)
+	if err != nil {
+		return smt.Unknown, nil
+	}
+	defer own.Close()
+	result, env := own.Solve(term.And(formula, a.Lemmas(), products.Formula), vars...)
+	if result == smt.Unsat {
+		a.Instances = append(a.Instances, products)
+		return result, nil
+	}
+	return a.confirmed(env, formula)
+}
