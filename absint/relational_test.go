@@ -9,8 +9,8 @@ import (
 	"bicorn/absint"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 )
 
 // Each program has one check, which holds. The analyses listed prove it, and the other relational ones cannot.
@@ -54,7 +54,7 @@ func TestWhatEachRelationalAnalysisProves(t *testing.T) {
 				if err := certify(s, r, horn.EncodeOptions{}); err != nil {
 					t.Error(err)
 				}
-				open := solveRules(t, &proof.Checker{Solver: s}, clauses(r.Program), absint.RuleConfig{Analyses: names})
+				open := solveRules(t, &kernel.Checker{Solver: s}, clauses(r.Program), absint.RuleConfig{Analyses: names})
 				if (len(open) == 0) != want {
 					t.Errorf("on the clauses: %d queries are open", len(open))
 				}
@@ -76,7 +76,7 @@ func TestWideLoopStaysBounded(t *testing.T) {
 	if got := r.Verdict(r.Program.Checks[0]); got != verdict.Proved {
 		t.Errorf("got %s", got)
 	}
-	if open := solveRules(t, &proof.Checker{Solver: s}, clauses(r.Program), absint.RuleConfig{Analyses: names}); len(open) > 0 {
+	if open := solveRules(t, &kernel.Checker{Solver: s}, clauses(r.Program), absint.RuleConfig{Analyses: names}); len(open) > 0 {
 		t.Errorf("%d queries are open", len(open))
 	}
 }

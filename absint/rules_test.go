@@ -12,8 +12,8 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 )
 
@@ -27,7 +27,7 @@ func clauses(p *cfg.Program) *chc.System {
 }
 
 // solveRules returns the open queries, after checking the model against all other clauses.
-func solveRules(t rapid.TB, k *proof.Checker, system *chc.System, c absint.RuleConfig) []*chc.Clause {
+func solveRules(t rapid.TB, k *kernel.Checker, system *chc.System, c absint.RuleConfig) []*chc.Clause {
 	t.Helper()
 	model, open, err := absint.SolveRules(context.Background(), system, c)
 	if err != nil {
@@ -49,7 +49,7 @@ func TestRulesOfRandomProgramsGetModels(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		text := frontend.Generate(rapid.Uint64().Draw(t, "seed"))
 		t.Log(text)
-		solveRules(t, &proof.Checker{Solver: s}, clauses(parse(t, text)), absint.RuleConfig{
+		solveRules(t, &kernel.Checker{Solver: s}, clauses(parse(t, text)), absint.RuleConfig{
 			Analyses: rapid.SampledFrom(lists).Draw(t, "analyses"),
 			Guards:   rapid.IntRange(0, 3).Draw(t, "guards"),
 			Unroll:   rapid.IntRange(0, 2).Draw(t, "unroll"),

@@ -16,8 +16,8 @@ import (
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
 	"bicorn/internal/fault"
-	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 )
@@ -78,7 +78,7 @@ func certify(s *smt.Solver, r *absint.Result, o horn.EncodeOptions) error {
 			queries = append(queries, e.Queries(c, goal)...)
 		}
 	}
-	return proof.CheckModel(s, e.With(queries...), e.Model(r.Invariant))
+	return kernel.CheckModel(s, e.With(queries...), e.Model(r.Invariant))
 }
 
 func TestRandomProgramsUnderRandomConfigurations(t *testing.T) {
@@ -118,7 +118,7 @@ func TestPlantedFaultBreaksTheModel(t *testing.T) {
 	if err != nil || r.Verdict(p.Checks[0]) != verdict.Dead {
 		t.Fatalf("the fault has no effect: %v", err)
 	}
-	if err := certify(testenv.Solver(t), r, horn.EncodeOptions{}); !errors.Is(err, proof.ErrBroken) {
+	if err := certify(testenv.Solver(t), r, horn.EncodeOptions{}); !errors.Is(err, kernel.ErrBroken) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"bicorn/frontend/cfg"
-	"bicorn/horn/internal/encode"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 )

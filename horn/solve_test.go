@@ -9,9 +9,9 @@ import (
 
 	"bicorn/horn"
 	"bicorn/horn/internal/horntest"
-	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -40,9 +40,9 @@ func solve(t *testing.T, system *chc.System, o horn.SolveOptions) chc.Answer {
 	var err error
 	switch answer.Status {
 	case chc.Sat:
-		err = proof.CheckModel(testenv.Solver(t), system, answer.Model)
+		err = kernel.CheckModel(testenv.Solver(t), system, answer.Model)
 	case chc.Unsat:
-		err = proof.CheckRefutation(ctx, testenv.Z3(t), system, answer.Refutation)
+		err = kernel.CheckRefutation(ctx, testenv.Z3(t), system, answer.Refutation)
 	}
 	if err != nil {
 		t.Fatal(err)

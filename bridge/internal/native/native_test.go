@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"bicorn/horn"
-	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 )
 
@@ -31,7 +31,7 @@ func TestEscalatesUntilItProves(t *testing.T) {
 	if answer.Status != chc.Sat {
 		t.Fatal(answer.Reason)
 	}
-	if err := proof.CheckModel(testenv.Solver(t), p.System, answer.Model); err != nil {
+	if err := kernel.CheckModel(testenv.Solver(t), p.System, answer.Model); err != nil {
 		t.Error(err)
 	}
 }
@@ -46,7 +46,7 @@ func TestSharesAnInvariantWhenItProvesNothing(t *testing.T) {
 		beyond := twoPhases(t, "(> x 10000)").System.Clauses[3]
 		beyond.Body[0].Pred = p.System.Preds[0]
 		p.System.Clauses[3] = beyond
-		if err := proof.CheckModel(testenv.Solver(t), p.System, shared); err != nil {
+		if err := kernel.CheckModel(testenv.Solver(t), p.System, shared); err != nil {
 			t.Errorf("%s: %v", bad, err)
 		}
 	}

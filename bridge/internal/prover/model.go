@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/proof"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -157,4 +157,4 @@ func isCutOff(err error) bool {
 }
 
 // IsRejection reports whether err, from Propose, says that a model was found to break a clause.
-func IsRejection(err error) bool { return errors.Is(err, proof.ErrBroken) }
+func IsRejection(err error) bool { return errors.Is(err, kernel.ErrBroken) }

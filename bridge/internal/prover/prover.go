@@ -14,7 +14,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/internal/proof"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -49,7 +49,7 @@ type Prover struct {
 	questions      [][3]Question               // by Check.ID and goal
 	known          chc.Model
 	sources        map[*chc.Pred][]Invariant
-	checker        proof.Checker
+	checker        kernel.Checker
 	kill           context.CancelFunc // ends the checker's solver
 	traced         int64              // steps spent on traces
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"bicorn/internal/proof"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/lemma"
 	"bicorn/logic/term"
@@ -138,7 +138,7 @@ func (v *Prover) adopt(answer chc.Answer, group, others []*Question) error {
 	err := v.Propose(engine, m, v.Left())
 	if answer.Status == chc.Sat {
 		if v.Conclude(engine, group, v.Left()); len(Open(group)) > 0 {
-			return fmt.Errorf("the model of %s could not be checked again: %w", engine, cmp.Or(err, proof.ErrUndecided))
+			return fmt.Errorf("the model of %s could not be checked again: %w", engine, cmp.Or(err, kernel.ErrUndecided))
 		}
 	}
 	if len(m) > 0 {

@@ -9,10 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/frontend"
-	"bicorn/horn/internal/encode"
-	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 	"bicorn/logic/num"
@@ -31,7 +31,7 @@ func refute(t *testing.T, system *chc.System) {
 	if answer.Status != chc.Unsat {
 		t.Fatalf("no refutation: %s", answer.Reason)
 	}
-	if err := proof.CheckRefutation(t.Context(), testenv.Z3(t), system, answer.Refutation); err != nil {
+	if err := kernel.CheckRefutation(t.Context(), testenv.Z3(t), system, answer.Refutation); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -104,7 +104,7 @@ func TestEveryRefutationChecks(t *testing.T) {
 		if cancel(); answer.Status != chc.Unsat {
 			continue
 		}
-		if err := proof.CheckRefutation(t.Context(), testenv.Z3(t), system, answer.Refutation); err != nil {
+		if err := kernel.CheckRefutation(t.Context(), testenv.Z3(t), system, answer.Refutation); err != nil {
 			t.Errorf("program %d: %v", seed, err)
 		}
 	}

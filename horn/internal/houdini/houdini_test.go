@@ -11,10 +11,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"bicorn/frontend"
-	"bicorn/horn/internal/encode"
-	"bicorn/internal/proof"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 	"bicorn/logic/term"
@@ -86,7 +86,7 @@ func TestSharesAnInvariantWithoutAProof(t *testing.T) {
 	shared, _ := p.Lemmas.Invariant()
 	solver, loop := testenv.Solver(t), p.System.Preds[0]
 	rules := &chc.System{Clauses: slices.DeleteFunc(slices.Clone(p.System.Clauses), (*chc.Clause).IsQuery)}
-	if err := proof.CheckModel(solver, rules, shared); err != nil {
+	if err := kernel.CheckModel(solver, rules, shared); err != nil {
 		t.Error(err)
 	}
 	if want := term.Eq(loop.Params[2], term.Mul(term.Num(5), loop.Params[0])); !solver.Valid(term.Implies(shared.Def(loop), want)) {
@@ -156,12 +156,12 @@ func TestModelsAndInvariantsOfRandomProgramsHold(t *testing.T) {
 		}
 		answer := Engine{}.Solve(t.Context(), p)
 		shared, _ := p.Lemmas.Invariant()
-		err := proof.CheckModel(testenv.Solver(t), &chc.System{Clauses: rules}, shared)
+		err := kernel.CheckModel(testenv.Solver(t), &chc.System{Clauses: rules}, shared)
 		if answer.Status == chc.Sat {
 			proved++
-			err = errors.Join(err, proof.CheckModel(testenv.Solver(t), p.System, answer.Model))
+			err = errors.Join(err, kernel.CheckModel(testenv.Solver(t), p.System, answer.Model))
 		}
-		if errors.Is(err, proof.ErrBroken) {
+		if errors.Is(err, kernel.ErrBroken) {
 			t.Errorf("seed %d: %v", seed, err)
 		}
 	}

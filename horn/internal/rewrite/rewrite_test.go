@@ -11,8 +11,8 @@ import (
 	"bicorn/horn/internal/horntest"
 	"bicorn/horn/internal/rewrite"
 	"bicorn/horn/internal/spacer"
-	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -38,9 +38,9 @@ func roundTrip(ctx context.Context, z3 *smt.Z3, solver *smt.Solver, system *chc.
 	switch {
 	case err != nil:
 	case answer.Status == chc.Sat:
-		err = proof.CheckModel(solver, system, answer.Model)
+		err = kernel.CheckModel(solver, system, answer.Model)
 	case answer.Status == chc.Unsat:
-		err = proof.CheckRefutation(ctx, z3, system, answer.Refutation)
+		err = kernel.CheckRefutation(ctx, z3, system, answer.Refutation)
 	}
 	return answer.Status, err
 }
@@ -103,7 +103,7 @@ func TestUnusedArgumentsGetClosedFormsInSegments(t *testing.T) {
 	loop.Body = step(1, loop.Index, &chc.Derivation{Hole: loop})
 	back, err := r.Derivation(t.Context(), step(2, loop.Count, &chc.Derivation{Repeat: loop}))
 	if err == nil {
-		err = proof.CheckRefutation(t.Context(), testenv.Z3(t), system, back)
+		err = kernel.CheckRefutation(t.Context(), testenv.Z3(t), system, back)
 	}
 	if err != nil {
 		t.Error(err)

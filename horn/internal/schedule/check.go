@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bicorn/horn/internal/logic"
-	"bicorn/internal/proof"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -29,7 +29,7 @@ func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc
 		answer.Model = answer.Model.And(s.known)
 		err = s.checkModel(ctx, s.system.Clauses, answer.Model)
 	default:
-		err = proof.CheckRefutation(ctx, s.Z3, s.system, answer.Refutation)
+		err = kernel.CheckRefutation(ctx, s.Z3, s.system, answer.Refutation)
 	}
 	if err != nil {
 		return chc.GiveUp("its evidence was rejected: " + err.Error())
@@ -61,7 +61,7 @@ func (s *scheduler) checkModel(ctx context.Context, clauses []*chc.Clause, m chc
 		return err
 	}
 	defer solver.Close()
-	return proof.CheckModel(solver, &chc.System{Clauses: clauses}, m)
+	return kernel.CheckModel(solver, &chc.System{Clauses: clauses}, m)
 }
 
 // invariant returns what the engines have shared as a checked model of the given rules, or nil.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"bicorn/internal/proof"
 	"bicorn/internal/source"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 	"bicorn/logic/smt"
@@ -28,17 +28,17 @@ func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, pre
 		return nil, err
 	}
 	defer solver.Close()
-	weaken(&proof.Checker{Solver: solver}, system, out.Model)
+	weaken(&kernel.Checker{Solver: solver}, system, out.Model)
 	return out.Model, nil
 }
 
 // weaken repairs a model from which quantified definitions were left out. Z3 prints those only
 // for predicates that no query depends on, so whatever follows from them may be true as well.
-func weaken(checker *proof.Checker, system *chc.System, m chc.Model) {
+func weaken(checker *kernel.Checker, system *chc.System, m chc.Model) {
 	for changed := true; changed; {
 		changed = false
 		for i, err := range checker.CheckEach(system.Clauses, nil, m) {
-			if c := system.Clauses[i]; errors.Is(err, proof.ErrBroken) && !c.IsQuery() {
+			if c := system.Clauses[i]; errors.Is(err, kernel.ErrBroken) && !c.IsQuery() {
 				delete(m, c.Head.Pred)
 				changed = true
 			}

@@ -1,12 +1,12 @@
-package proof_test
+package kernel_test
 
 import (
 	"errors"
 	"strings"
 	"testing"
 
-	"bicorn/internal/proof"
 	"bicorn/internal/testenv"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -30,11 +30,11 @@ func TestOnlyAModelIsAccepted(t *testing.T) {
 	for name, def := range map[string]*term.Term{
 		"the start": term.False, "the step": term.Eq(v, term.Num(1)), "the query": term.Le(term.Num(1), v),
 	} {
-		if err := proof.CheckModel(testenv.Solver(t), system, chc.Model{p: def}); !errors.Is(err, proof.ErrBroken) {
+		if err := kernel.CheckModel(testenv.Solver(t), system, chc.Model{p: def}); !errors.Is(err, kernel.ErrBroken) {
 			t.Errorf("a definition that breaks %s gives %v", name, err)
 		}
 	}
-	if err := proof.CheckModel(testenv.Solver(t), system, chc.Model{p: term.Eq(term.Mod(n, term.Num(2)), term.Num(1))}); err == nil || !strings.Contains(err.Error(), "parameters") {
+	if err := kernel.CheckModel(testenv.Solver(t), system, chc.Model{p: term.Eq(term.Mod(n, term.Num(2)), term.Num(1))}); err == nil || !strings.Contains(err.Error(), "parameters") {
 		t.Errorf("a definition that a clause can capture gives %v", err)
 	}
 }
@@ -42,7 +42,7 @@ func TestOnlyAModelIsAccepted(t *testing.T) {
 func TestACertificateCarriesItsLemmas(t *testing.T) {
 	system, _ := odd()
 	p := system.Preds[0]
-	m, k := chc.Model{p: term.Eq(term.Mod(p.Params[0], term.Num(2)), term.Num(1))}, proof.Checker{Solver: testenv.Solver(t)}
+	m, k := chc.Model{p: term.Eq(term.Mod(p.Params[0], term.Num(2)), term.Num(1))}, kernel.Checker{Solver: testenv.Solver(t)}
 	var certificate strings.Builder
 	if err := errors.Join(k.Check(system.Clauses, nil, m), k.Write(&certificate, nil, system, m)); err != nil {
 		t.Fatal(err)
@@ -60,7 +60,7 @@ func TestACertificateKnowsTheBitOperationsOfAModel(t *testing.T) {
 		{Constraint: term.And(term.Le(zero, x), term.Le(zero, y)), Head: &chc.Atom{Pred: p, Args: p.Params}},
 	}}
 	for _, op := range []term.Op{term.OpBitAnd, term.OpBitOr, term.OpBitXor} {
-		m, k := chc.Model{p: term.Le(zero, term.Add(term.Make(op, x, y), term.Mul(x, y)))}, proof.Checker{Solver: testenv.Solver(t)}
+		m, k := chc.Model{p: term.Le(zero, term.Add(term.Make(op, x, y), term.Mul(x, y)))}, kernel.Checker{Solver: testenv.Solver(t)}
 		var kept, dropped strings.Builder
 		if err := errors.Join(k.Check(system.Clauses, nil, m), k.Write(&kept, nil, system, m), k.Write(&dropped, nil, system, nil)); err != nil {
 			t.Fatal(err)
@@ -73,7 +73,7 @@ func TestADeadSolverAcceptsNothing(t *testing.T) {
 	system, _ := odd()
 	solver, p := testenv.Solver(t), system.Preds[0]
 	solver.Close()
-	if err := proof.CheckModel(solver, system, chc.Model{p: term.Eq(term.Mod(p.Params[0], term.Num(2)), term.Num(1))}); err == nil {
+	if err := kernel.CheckModel(solver, system, chc.Model{p: term.Eq(term.Mod(p.Params[0], term.Num(2)), term.Num(1))}); err == nil {
 		t.Error("the model was accepted")
 	}
 }
