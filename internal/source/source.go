@@ -40,6 +40,23 @@ func (p Pos) After(text string) Pos {
 	return p
 }
 
+// A Span is a stretch of a file: where a construct is written. End is just past its last character.
+// The zero value is no stretch.
+type Span struct {
+	File       string
+	Start, End Pos
+}
+
+func (s Span) String() string { return s.File + ":" + s.Start.String() }
+
+// A Warning tells of something in a file that is read, but perhaps not as its author meant.
+type Warning struct {
+	Span
+	Message string
+}
+
+func (w Warning) String() string { return w.Span.String() + ": " + w.Message }
+
 // A File is decoded text whose lines end in "\n".
 type File struct {
 	Name string
@@ -67,6 +84,14 @@ func Read(name string, r io.Reader) (*File, error) {
 	return f, nil
 }
 
+// EndingLinesAtCR returns f as C reads it: a carriage return ends a line, with or without a line feed.
+func (f *File) EndingLinesAtCR() *File {
+	if !strings.Contains(f.Text, "\r") {
+		return f
+	}
+	return &File{Name: f.Name, Text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.Text)}
+}
+
 // Line returns line n without its end, or "" if there is none.
 func (f *File) Line(n int) string {
 	f.split.Do(func() { f.lines = strings.Split(f.Text, "\n") })
@@ -80,9 +105,11 @@ func (f *File) Line(n int) string {
 type Error struct {
 	File string
 	Pos  Pos
+	End  Pos // just past the faulty text; zero if that is not known
 	// Syntax tells text that does not parse from input that is ill-formed, unsupported or over a limit.
 	Syntax  bool
 	Message string
+	Next    *Error // a further fault, where the reader goes on after the first
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%s: %s", e.File, e.Pos, e.Message) }
