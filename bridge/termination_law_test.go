@@ -35,9 +35,9 @@ func requireEndless(t *testing.T, p *cfg.Program, c *bridge.Cycle) {
 			from[level], values[level] = n, term.Env{}
 			for _, v := range p.Signature(n) {
 				if v.CopyOf == nil {
-					values[level][v.Term] = machine.Value(v)
+					values[level].Set(v.Term, machine.Value(v))
 				} else if n == n.Proc.Entry {
-					values[level][v.Term] = machine.Value(v.CopyOf)
+					values[level].Set(v.Term, machine.Value(v.CopyOf))
 				}
 			}
 		}
@@ -47,7 +47,7 @@ func requireEndless(t *testing.T, p *cfg.Program, c *bridge.Cycle) {
 			}
 		}
 		if steps++; steps > e.Steps && n == e.At && (level == depth || !c.IsLoop()) {
-			if holds, err := values[level].Eval(e.Set); err == nil && holds.IsZero() {
+			if holds, err := values[level].Eval(e.Set); err == nil && holds.Int.IsZero() {
 				t.Fatalf("the run leaves the set %s", e.Set)
 			}
 		}
@@ -57,7 +57,7 @@ func requireEndless(t *testing.T, p *cfg.Program, c *bridge.Cycle) {
 		level := len(machine.Calls())
 		for _, choice := range e.Choices {
 			if choice.From == from[level] && choice.Havoc.From == machine.Node() {
-				value, _ = values[level].Eval(choice.Value)
+				value, _ = values[level].IntEvaluator()(choice.Value)
 			}
 		}
 		return value

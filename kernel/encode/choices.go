@@ -76,7 +76,7 @@ func (e *Encoding) initial(d *chc.Derivation) map[string]num.Int {
 	values, b := map[string]num.Int{}, e.origins[d.Clause].block
 	env := task{fact: d}.values(b.initial)
 	for _, c := range b.initial {
-		values[c.v.Name] = env[c.value]
+		values[c.v.Name] = env[c.value].Int
 	}
 	return values
 }
@@ -91,7 +91,7 @@ func (u *unfolding) expand(t task) []task {
 	d := t.fact
 	switch {
 	case d.Repeat != nil:
-		count, _ := t.rounds.env().Eval(d.Repeat.Count)
+		count, _ := t.rounds.env().IntEvaluator()(d.Repeat.Count)
 		if !u.roundsDraw(t) {
 			count = num.Min(count, num.Of(1))
 		}
@@ -191,21 +191,22 @@ func (u *unfolding) borrowed(t task) yield {
 func (r *round) env() term.Env {
 	env := term.Env{}
 	for ; r != nil; r = r.outer {
-		env[r.repeat.Index] = r.index
+		env.Set(r.repeat.Index, r.index)
 	}
 	return env
 }
 
 // values returns the values of the step's variables. A choice that its clause does not mention is free.
 func (t task) values(choices []choice) term.Env {
-	env, eval := term.Env{}, t.rounds.env().Evaluator()
+	env, eval := term.Env{}, t.rounds.env().IntEvaluator()
 	for _, c := range choices {
-		if env[c.value] = (num.Int{}); !c.v.Range.Has(num.Int{}) {
-			env[c.value] = c.v.Range.Lo
+		if env.Set(c.value, num.Int{}); !c.v.Range.Has(num.Int{}) {
+			env.Set(c.value, c.v.Range.Lo)
 		}
 	}
 	for v, value := range t.fact.Values {
-		env[v], _ = eval(value) // the derivation has been checked, and a wrong value would fail its replay
+		n, _ := eval(value) // the derivation has been checked, and a wrong value would fail its replay
+		env.Set(v, n)
 	}
 	return env
 }
@@ -213,10 +214,10 @@ func (t task) values(choices []choice) term.Env {
 func (e *Encoding) appendInputs(inputs []num.Int, t task) []num.Int {
 	from := e.origins[t.fact.Clause]
 	env := t.values(append(from.block.inputs[:from.inputs:from.inputs], from.block.initial...))
-	eval := env.Evaluator()
+	eval := env.IntEvaluator()
 	for _, c := range from.block.inputs[:from.inputs] {
 		if taken, _ := eval(c.path.since(nil)); !taken.IsZero() {
-			inputs = append(inputs, env[c.value])
+			inputs = append(inputs, env[c.value].Int)
 		}
 	}
 	return inputs

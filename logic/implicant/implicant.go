@@ -50,7 +50,7 @@ func (f *Finder) Find(formula *term.Term, env term.Env, pin func(operand *term.T
 	if f.variables == nil {
 		f.Quotients, f.variables = term.Binding{}, map[*term.Term]*term.Term{}
 	}
-	s := &search{Finder: f, eval: env.Evaluator(), pin: pin, done: map[*term.Term]*term.Term{}}
+	s := &search{Finder: f, eval: env.IntEvaluator(), pin: pin, done: map[*term.Term]*term.Term{}}
 	s.justify(formula)
 	return s.cube
 }
@@ -142,7 +142,7 @@ func (s *search) integer(t *term.Term) *term.Term {
 }
 
 func (s *search) operation(t *term.Term, args []*term.Term) *term.Term {
-	for i := 1; i >= 0 && term.Make(t.Op, args...).IsNonlinear(); i-- {
+	for i := 1; i >= 0 && t.With(args...).IsNonlinear(); i-- {
 		if !args[i].IsConst() && s.pin(t.Args[i]) {
 			value := term.Const(s.value(t.Args[i]))
 			s.add(args[i], value, 0, true)
@@ -153,7 +153,7 @@ func (s *search) operation(t *term.Term, args []*term.Term) *term.Term {
 	if isDivision && !args[0].IsConst() && args[1].IsConst() && !args[1].Is(0) {
 		return s.divide(t, args[0], args[1])
 	}
-	return term.Make(t.Op, args...)
+	return t.With(args...)
 }
 
 func (s *search) divide(t, dividend, divisor *term.Term) *term.Term {

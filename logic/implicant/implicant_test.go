@@ -36,7 +36,9 @@ func formula(t *rapid.T, depth int) *term.Term {
 }
 
 func TestCubeHasTheModelAndImpliesTheFormula(t *testing.T) {
-	at := func(a, b, c int64) term.Env { return term.Env{x: num.Of(a), y: num.Of(b), flag: num.Of(c)} }
+	at := func(a, b, c int64) term.Env {
+		return term.Env{x: term.Value{Int: num.Of(a)}, y: term.Value{Int: num.Of(b)}, flag: term.Value{Int: num.Of(c)}}
+	}
 	testenv.Check(t, func(t *rapid.T) {
 		f, pin := formula(t, 2), rapid.Bool().Draw(t, "pin")
 		model := at(rapid.Int64Range(-6, 6).Draw(t, "x"), rapid.Int64Range(-6, 6).Draw(t, "y"), rapid.Int64Range(0, 1).Draw(t, "flag"))

@@ -132,10 +132,10 @@ func (a *Abstraction) Complete(env term.Env) {
 	for _, o := range a.Operations {
 		delete(env, o.Var)
 	}
-	eval := env.Evaluator()
+	eval := env.IntEvaluator()
 	for _, o := range a.Operations {
 		if v, err := eval(o.Term()); err == nil {
-			env[o.Var] = v
+			env.Set(o.Var, v)
 		}
 	}
 }

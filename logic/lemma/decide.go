@@ -84,7 +84,7 @@ func (a *Abstraction) linearize(s *smt.Solver, formula *term.Term, vars []*term.
 		if time.Since(start) > refineTime {
 			break
 		}
-		r := refiner{solver: s, moduli: moduli, model: env.Evaluator(), until: start.Add(refineTime)}
+		r := refiner{solver: s, moduli: moduli, model: env.IntEvaluator(), until: start.Add(refineTime)}
 		if r.refine(a.Operations); len(r.found) == 0 {
 			break
 		}

@@ -40,10 +40,10 @@ func TestEveryLemmaHoldsAndAbstractionKeepsValues(t *testing.T) {
 			}
 		}
 		for range 40 {
-			env := term.Env{x: number.Draw(t, "x"), y: number.Draw(t, "y")}
+			env := term.Env{x: term.Value{Int: number.Draw(t, "x")}, y: term.Value{Int: number.Draw(t, "y")}}
 			a.Complete(env)
 			for _, instance := range instances {
-				if v, err := env.Eval(instance.Formula); err == nil && v.IsZero() {
+				if v, err := env.Eval(instance.Formula); err == nil && v.Int.IsZero() {
 					t.Fatalf("%s fails: %s", instance.Lemma, instance.Formula)
 				}
 			}
@@ -86,7 +86,7 @@ func TestLemmasCoverWhatDomainsKnow(t *testing.T) {
 
 func TestModelsAreExact(t *testing.T) {
 	formula := term.And(term.Eq(term.Mul(x, y), term.Num(91)), term.Lt(term.Num(1), x), term.Lt(x, y), term.Eq(z, term.Make(term.OpBitAnd, x, y)))
-	if result, env := Solve(testenv.Solver(t), formula, z); result != smt.Sat || !env[z].Is(7&13) {
+	if result, env := Solve(testenv.Solver(t), formula, z); result != smt.Sat || !env[z].Int.Is(7&13) {
 		t.Errorf("got %s, %v", result, env)
 	}
 }
@@ -104,7 +104,7 @@ func TestExpansionKeepsValues(t *testing.T) {
 		for _, o := range e.Operations {
 			e.expand(o)
 		}
-		env := term.Env{x: num.Of(small.Draw(t, "x")), y: num.Of(small.Draw(t, "y")), z: num.Of(small.Draw(t, "z"))}
+		env := term.Env{x: term.Value{Int: num.Of(small.Draw(t, "x"))}, y: term.Value{Int: num.Of(small.Draw(t, "y"))}, z: term.Value{Int: num.Of(small.Draw(t, "z"))}}
 		if e.Complete(env); !env.Holds(e.Lemmas()) {
 			t.Fatalf("some instance fails: %s", e.Lemmas())
 		}
@@ -125,7 +125,7 @@ func TestPolynomialIdentitiesNeedOnlyLinearReasoning(t *testing.T) {
 		if result, _ := a.expanded(testenv.Solver(t), term.Ne(left, term.Add(cube(x), step)), nil); result != smt.Unsat {
 			t.Errorf("abstracted %v: got %s", abstracted, result)
 		}
-		env := term.Env{x: num.Of(7)}
+		env := term.Env{x: term.Value{Int: num.Of(7)}}
 		if a.Complete(env); !env.Holds(a.Lemmas()) {
 			t.Errorf("some instance fails: %s", a.Lemmas())
 		}

@@ -38,7 +38,12 @@ func OfBig(v *big.Int) Int {
 }
 
 // Pow2 returns 2 to the power n.
-func Pow2(n uint) Int { return OfBig(new(big.Int).Lsh(big.NewInt(1), n)) }
+func Pow2(n uint) Int {
+	if n < 63 {
+		return Of(1 << n)
+	}
+	return OfBig(new(big.Int).Lsh(big.NewInt(1), n))
+}
 
 // Parse reads a decimal integer with an optional sign.
 func Parse(s string) (Int, bool) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"bicorn/internal/source"
-	"bicorn/logic/num"
+
 	"bicorn/logic/smtlib"
 	"bicorn/logic/term"
 )
@@ -208,7 +208,7 @@ func (s *Solver) Values(terms ...*term.Term) term.Env {
 		if _, ok := s.names[v]; ok {
 			return v
 		}
-		return term.Value(v.Sort, num.Int{})
+		return term.Zero(v.Sort)
 	})
 	pairs := s.askList("(get-value (" + s.list(term.Map(known, terms)) + "))")
 	if len(pairs) != len(terms) {
@@ -222,7 +222,7 @@ func (s *Solver) Values(terms ...*term.Term) term.Env {
 		if !ok {
 			return nil
 		}
-		env[terms[i]] = value.Val
+		env[terms[i]] = value.Value()
 	}
 	return env
 }

@@ -74,7 +74,7 @@ func (s splitter) combinations(t *term.Term) []branch {
 			b := choices[rest%len(choices)]
 			guards[j], args[j], rest = b.guard, b.value, rest/len(choices)
 		}
-		all[i] = branch{term.And(guards...), term.Make(t.Op, args...)}
+		all[i] = branch{term.And(guards...), t.With(args...)}
 	}
 	return all
 }

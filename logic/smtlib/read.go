@@ -149,7 +149,7 @@ func (r *Reader) Sort(e *Sexp) (term.Sort, error) {
 	if s, ok := r.sorts[e.Text]; ok && !e.IsList() {
 		return s, nil
 	}
-	return 0, r.unknown(e, "sort")
+	return term.Int, r.unknown(e, "sort")
 }
 
 // SortedVars returns a new variable for each pair in a list such as ((x Int) (b Bool)).

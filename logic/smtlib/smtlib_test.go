@@ -39,7 +39,7 @@ type sample struct {
 }
 
 func drawSample(t *rapid.T, env term.Env) sample {
-	pool := []sample{{x, env[x]}, {y, env[y]}}
+	pool := []sample{{x, env[x].Int}, {y, env[y].Int}}
 	for _, c := range rapid.SliceOfN(rapid.Int64Range(-3, 3), 2, 2).Draw(t, "constants") {
 		pool = append(pool, sample{term.Num(c), num.Of(c)})
 	}
@@ -53,7 +53,7 @@ func drawSample(t *rapid.T, env term.Env) sample {
 			{term.Eq(a.term, b.term), num.OfBool(a.value.Eq(b.value))}, {term.Lt(a.term, b.term), num.OfBool(a.value.Less(b.value))},
 			{term.Not(term.Le(a.term, b.term)), num.OfBool(b.value.Less(a.value))},
 			{term.And(p, q), num.OfBool(yes && also)}, {term.Or(p, term.Not(q)), num.OfBool(yes || !also)},
-			{term.Ite(p, b.term, x), map[bool]num.Int{true: b.value, false: env[x]}[yes]},
+			{term.Ite(p, b.term, x), map[bool]num.Int{true: b.value, false: env[x].Int}[yes]},
 		}).Draw(t, "next")
 		pool = append(pool, sample{term.AsInt(next.term), next.value})
 	}
@@ -63,7 +63,7 @@ func drawSample(t *rapid.T, env term.Env) sample {
 func TestATermMeansTheSameToUsOurReaderAndZ3(t *testing.T) {
 	solver := testenv.Solver(t)
 	testenv.Check(t, func(t *rapid.T) {
-		env := term.Env{x: num.Of(rapid.Int64Range(-9, 9).Draw(t, "x")), y: num.Of(rapid.Int64Range(-3, 3).Draw(t, "y"))}
+		env := term.Env{x: term.Value{Int: num.Of(rapid.Int64Range(-9, 9).Draw(t, "x"))}, y: term.Value{Int: num.Of(rapid.Int64Range(-3, 3).Draw(t, "y"))}}
 		s := drawSample(t, env)
 		text := smtlib.Term(s.term, func(v *term.Term) string { return v.Name })
 		back, err := read(text)
@@ -71,11 +71,11 @@ func TestATermMeansTheSameToUsOurReaderAndZ3(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, candidate := range []*term.Term{s.term, back, term.Linearize(s.term).Term()} {
-			if got, err := env.Eval(candidate); err != nil || !got.Eq(s.value) {
+			if got, err := env.Eval(candidate); err != nil || !got.Eq(term.Value{Int: s.value}) {
 				t.Fatalf("%s is %s (%v), want %s", candidate, got, err, s.value)
 			}
 		}
-		reply, err := solver.Ask("(simplify (let ((x " + constant(env[x]) + ") (y " + constant(env[y]) + ")) " + text + "))")
+		reply, err := solver.Ask("(simplify (let ((x " + constant(env[x].Int) + ") (y " + constant(env[y].Int) + ")) " + text + "))")
 		if err != nil || reply != constant(s.value) {
 			t.Fatalf("Z3 takes %s for %s (%v), want %s", text, reply, err, s.value)
 		}
@@ -123,7 +123,7 @@ func FuzzRead(f *testing.F) {
 
 func TestADefinitionKeepsItsMeaningWithoutIte(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
-		env := term.Env{x: num.Of(rapid.Int64Range(-9, 9).Draw(t, "x")), y: num.Of(rapid.Int64Range(-3, 3).Draw(t, "y"))}
+		env := term.Env{x: term.Value{Int: num.Of(rapid.Int64Range(-9, 9).Draw(t, "x"))}, y: term.Value{Int: num.Of(rapid.Int64Range(-3, 3).Draw(t, "y"))}}
 		s, pieces := drawSample(t, env), y
 		for i := range int64(8) {
 			pieces = term.Ite(term.Eq(x, term.Num(i)), term.Num(i*i%5-2), pieces)

@@ -1,6 +1,9 @@
 package term
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxText bounds formatted text, because a small DAG can stand for a huge tree.
 const maxText = 1 << 16
@@ -27,13 +30,14 @@ var infix = map[Op]struct {
 	OpOr: {"||", precOr}, OpAnd: {"&&", precAnd},
 	OpBitOr: {"|", precBitOr}, OpBitXor: {"^", precBitXor}, OpBitAnd: {"&", precBitAnd},
 	OpMul: {"*", precProduct}, OpQuo: {"/", precProduct}, OpRem: {"%", precProduct},
+	OpRealAdd: {"+", precSum}, OpRealMul: {"*", precProduct}, OpRealDiv: {"/", precProduct},
 }
 
 // String returns t in source syntax.
 func (t *Term) String() string { return Format(t, func(v *Term) string { return v.Name }) }
 
-// Format returns t in the syntax of C over unbounded integers, with variables
-// spelled by name. Text beyond 64 KiB is cut, and then ends in "…".
+// Format returns t in the syntax of C over unbounded integers, with variables spelled by name.
+// An operator that C lacks is written as a call. Text beyond 64 KiB is cut, and then ends in "…".
 func Format(t *Term, name func(*Term) string) string {
 	f := formatter{name: name}
 	f.term(t, precIte)
@@ -67,7 +71,7 @@ func (f *formatter) term(t *Term, context int) {
 	case t == False:
 		f.WriteString("false")
 	case t.Op == OpConst:
-		f.WriteString(t.Val.String())
+		f.constant(t, context)
 	case t.Op == OpVar:
 		f.WriteString(f.name(t))
 	case t.Op == OpAdd:
@@ -89,16 +93,58 @@ func (f *formatter) term(t *Term, context int) {
 		f.compare(t, "==", "==", precEq, context)
 	case t.Op == OpNot && t.Args[0].Op == OpEq:
 		f.compare(t.Args[0], "!=", "!=", precEq, context)
-	case t.Op == OpLe:
+	case t.Op == OpLe || t.Op == OpRealLe:
 		f.compare(t, "<=", ">=", precLess, context)
-	case t.Op == OpLt:
+	case t.Op == OpLt || t.Op == OpRealLt:
 		f.compare(t, "<", ">", precLess, context)
 	case t.Op == OpNot:
 		f.WriteByte('!')
 		f.term(t.Args[0], precUnary)
-	default:
+	case t.Op == OpSelect:
+		f.term(t.Args[0], precUnary)
+		f.list("[", t.Args[1:], "]")
+	case t.Op == OpForall:
+		f.group(precIte, context, func() {
+			bound := Copies(t.Bound())
+			name := f.name
+			f.name = func(v *Term) string {
+				if slices.Contains(bound, v) {
+					return v.Name
+				}
+				return name(v)
+			}
+			f.list("forall ", bound, ": ")
+			f.term(t.Instance(bound...), precIte)
+		})
+	case infix[t.Op].symbol != "":
 		f.chain(t, context)
+	case len(t.Args) == 0:
+		f.WriteString(t.Symbol())
+	default:
+		f.list(t.Symbol()+"(", t.Args, ")")
 	}
+}
+
+func (f *formatter) constant(t *Term, context int) {
+	switch expanded := t.Expand(); {
+	case expanded != t:
+		f.term(expanded, context)
+	case t.parts != nil:
+		f.group(precProduct, context+1, func() { f.WriteString(t.Value().Rat().String()) })
+	default:
+		f.WriteString(t.Val.String())
+	}
+}
+
+func (f *formatter) list(open string, terms []*Term, end string) {
+	f.WriteString(open)
+	for i, t := range terms {
+		if i > 0 {
+			f.WriteString(", ")
+		}
+		f.term(t, precIte)
+	}
+	f.WriteString(end)
 }
 
 func (f *formatter) chain(t *Term, context int) {
@@ -108,7 +154,7 @@ func (f *formatter) chain(t *Term, context int) {
 			prec := op.prec
 			if i > 0 {
 				f.WriteString(" " + op.symbol + " ")
-				if t.Sort == Int {
+				if t.Sort != Bool {
 					prec++
 				}
 			}

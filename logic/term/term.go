@@ -1,5 +1,10 @@
-// Package term is the one expression language of edges, invariants and clauses:
-// unbounded integers and Booleans, shared as an immutable DAG.
+// Package term is the one expression language of edges, invariants and clauses. Its terms
+// form an immutable DAG over Booleans, integers, reals, bit-vectors, arrays and datatypes.
+//
+//	a, i := term.NewVar("a", term.Array(term.Int, term.Int)), term.NewVar("i", term.Int)
+//	positive := term.Forall([]*term.Term{i}, term.Lt(term.Num(0), term.Select(a, i)))
+//
+// Each sort has one file, with its shape and its rows of the table of operators.
 //
 // A variable is its pointer; its name is only for display, so substitution never
 // captures. Other terms are not interned: compare them with [Equal], and memoise
@@ -13,50 +18,17 @@ import (
 	"bicorn/logic/num"
 )
 
-// A Sort is the type of a term.
-type Sort uint8
-
-// The sorts. A Boolean's value is the integer 0 or 1.
-const (
-	Int Sort = iota
-	Bool
-)
-
-func (s Sort) String() string { return [...]string{"Int", "Bool"}[s] }
-
-// An Op is the operator at the root of a term.
-type Op uint8
-
-// The operators. There is no subtraction: a - b is a + -1*b.
-const (
-	OpConst  Op = iota // Val
-	OpVar              // Name, Index
-	OpAdd              // two or more operands; a constant stands last
-	OpMul              // two operands; a constant stands first
-	OpQuo              // truncating and total: a/0 is 0
-	OpRem              // the sign of the dividend, and total: a%0 is a
-	OpDiv              // Euclidean, as in SMT-LIB: unspecified for a zero divisor
-	OpMod              // Euclidean, likewise
-	OpBitAnd           // two's complement of unbounded width
-	OpBitOr            // likewise
-	OpBitXor           // likewise
-	OpIte              // condition, then, else; of either sort
-	OpEq               // two operands of either sort
-	OpLe               // two integers
-	OpLt               // two integers
-	OpNot              // never of OpLe, OpLt or OpNot
-	OpAnd              // two or more operands
-	OpOr               // two or more operands
-)
-
 // A Term is an expression. Build terms with this package's constructors and never change one.
 type Term struct {
 	Op    Op
+	Field uint16 // of an OpField
+	Index int32  // of a variable, a number that its creator chose; of an operator, what its Op says
 	Sort  Sort
-	Index int32 // of a variable: a number that its creator chose
 	Args  []*Term
-	Val   num.Int
-	Name  string
+	Val   num.Int   // of a constant: the Int of its Value
+	Name  string    // of a variable
+	Func  *Function // of an OpCall or OpForall
+	parts *parts
 	hash  uint64
 }
 
@@ -97,20 +69,48 @@ func Truth(b bool) *Term {
 	return False
 }
 
-// Value returns the constant of the given sort that v stands for.
-func Value(sort Sort, v num.Int) *Term {
-	if sort == Bool {
-		return Truth(!v.IsZero())
+// Literal returns the constant of the given sort that v stands for.
+func Literal(sort Sort, v Value) *Term {
+	switch sort {
+	case Int:
+		return Const(v.Int)
+	case Bool:
+		return Truth(v.IsTrue())
 	}
-	return Const(v)
+	v = sort.shape().canonical(v)
+	return &Term{Op: OpConst, Sort: sort, Val: v.Int, parts: v.parts, hash: mix(4, v.hash())}
 }
 
-func node(op Op, sort Sort, args ...*Term) *Term {
-	h := uint64(op)
-	for _, a := range args {
-		h = mix(h, a.hash)
+// Zero returns the first constant of a sort: 0, false, an array of zeros, or the smallest value of a datatype.
+func Zero(sort Sort) *Term { return Literal(sort, Value{}) }
+
+// Value returns the value of the constant t.
+func (t *Term) Value() Value { return Value{t.Val, t.parts} }
+
+// Expand returns a constant array as stores and a constant of a datatype as its constructor, each applied to
+// constants. It returns any other term as it is.
+func (t *Term) Expand() *Term {
+	if s, ok := t.Sort.shape().(composite); ok && t.IsConst() {
+		return s.expand(t.Value())
 	}
-	return &Term{Op: op, Sort: sort, Args: args, hash: h}
+	return t
+}
+
+// node applies an operator without indices, and folds nothing.
+func node(op Op, sort Sort, args ...*Term) *Term {
+	return Term{Op: op, Sort: sort, Args: args}.sealed()
+}
+
+// sealed returns the application t with its hash.
+func (t Term) sealed() *Term {
+	t.hash = uint64(t.Op) | uint64(t.Field)<<8 | uint64(t.Index)<<24
+	if t.Op == OpForall {
+		t.hash = mix(t.hash, t.Func.Body.hash)
+	}
+	for _, a := range t.Args {
+		t.hash = mix(t.hash, a.hash)
+	}
+	return &t
 }
 
 func mix(h, v uint64) uint64 {
@@ -138,13 +138,17 @@ func Equal(a, b *Term) bool {
 		if a == b || same[a] == b {
 			return true
 		}
-		if a.Op != b.Op || a.Sort != b.Sort || a.Op == OpVar || !a.Val.Eq(b.Val) || !slices.EqualFunc(a.Args, b.Args, equal) {
+		if !sameRoot(a, b) || !slices.EqualFunc(a.Args, b.Args, equal) {
 			return false
 		}
 		same[a] = b
 		return true
 	}
 	return equal(a, b)
+}
+
+func sameRoot(a, b *Term) bool {
+	return a.Op == b.Op && a.Op != OpVar && a.Sort == b.Sort && a.Index == b.Index && a.Field == b.Field && a.Func == b.Func && a.Value().Eq(b.Value())
 }
 
 // A Set holds structurally distinct terms in the order of their insertion. The zero value is empty.

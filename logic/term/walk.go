@@ -55,7 +55,7 @@ func Rewriter(step func(*Term) *Term) func(*Term) *Term {
 		}
 		r := t
 		if args := Map(rewrite, t.Args); !slices.Equal(args, t.Args) {
-			r = Make(t.Op, args...)
+			r = t.With(args...)
 		}
 		r = step(r)
 		memo[t] = r
@@ -89,7 +89,7 @@ func Substituter(replace func(v *Term) *Term) func(*Term) *Term {
 		if r = t; t.Op == OpVar {
 			r = replace(t)
 		} else if args := Map(substitute, t.Args); !slices.Equal(args, t.Args) {
-			r = Make(t.Op, args...)
+			r = t.With(args...)
 		}
 		memo[t] = r
 		return r
@@ -164,7 +164,7 @@ func (t *Term) IsComparison() bool {
 	return t.Op == OpLe || t.Op == OpLt || t.Op == OpEq && t.Args[0].Sort == Int
 }
 
-// IsNonlinear reports whether the root of t lies outside linear integer arithmetic.
+// IsNonlinear reports whether the root of t is an operation on integers that lies outside linear arithmetic.
 func (t *Term) IsNonlinear() bool {
 	switch t.Op {
 	case OpMul:

@@ -16,7 +16,7 @@ func TestSplitWrapsKeepsTheValue(t *testing.T) {
 		t.Fatal("no wrap was split")
 	}
 	for v := int64(-3100); v <= 3100; v++ {
-		if env := (term.Env{x: num.Of(v)}); !env.Holds(term.Eq(split, nested)) {
+		if env := (term.Env{x: term.Value{Int: num.Of(v)}}); !env.Holds(term.Eq(split, nested)) {
 			t.Fatalf("the values differ at %d", v)
 		}
 	}

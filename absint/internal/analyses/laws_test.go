@@ -63,8 +63,8 @@ func drawSample(t *rapid.T, d *domain.Product) (s sample) {
 	for range rapid.IntRange(1, 3).Draw(t, "members") {
 		env, state := term.Env{}, d.Top()
 		for i, v := range vars {
-			env[v] = number.Draw(t, v.Name)
-			value := term.Const(env[v])
+			env.Set(v, number.Draw(t, v.Name))
+			value := term.Const(env[v].Int)
 			known := []*term.Term{term.Eq(v, value), term.Eq(v, value), term.Le(v, value), term.Le(value, v), term.Le(v, vars[i/2]), term.True}
 			if cond := rapid.SampledFrom(known).Draw(t, "known"); env.Holds(cond) {
 				state = d.Assume(state, cond, domain.Alone{})
@@ -150,7 +150,7 @@ func TestStepsAgreeWithConcreteArithmetic(t *testing.T) {
 			for _, env := range s.members {
 				requireMembers(t, d, "the guarded state", assumed[env.Holds(cond)], env)
 				after := maps.Clone(env)
-				if after[x], _ = env.Eval(e); !known.Has(after[x]) {
+				if after[x], _ = env.Eval(e); !known.Has(after[x].Int) {
 					t.Fatalf("%s is not in %+v", after[x], known)
 				}
 				requireMembers(t, d, "the assignment", assigned, after)

@@ -79,7 +79,7 @@ func (s *speller) facts(facts []*symbolic.Fact) []Fact {
 func (s *speller) state(vars []*term.Term, env term.Env) []Value {
 	var current, older []Value
 	for _, v := range vars {
-		if value := (Value{s.name(v), env[v]}); s.path.Current(v) != nil {
+		if value := (Value{s.name(v), env[v].Int}); s.path.Current(v) != nil {
 			current = append(current, value)
 		} else {
 			older = append(older, value)

@@ -133,7 +133,7 @@ func (v *Prover) stopWhere(n *cfg.Node, cond *term.Term) func(*cfg.Edge, *fronte
 			entry := term.Env{}
 			for _, x := range vars {
 				if input := v.Program.VarOf(x).CopyOf; input != nil {
-					entry[x] = m.Value(input)
+					entry.Set(x, m.Value(input))
 				}
 			}
 			activations = append(activations, entry)
@@ -144,7 +144,7 @@ func (v *Prover) stopWhere(n *cfg.Node, cond *term.Term) func(*cfg.Edge, *fronte
 		env := activations[len(activations)-1]
 		for _, x := range vars {
 			if variable := v.Program.VarOf(x); variable.CopyOf == nil {
-				env[x] = m.Value(variable)
+				env.Set(x, m.Value(variable))
 			}
 		}
 		return !env.Holds(cond)

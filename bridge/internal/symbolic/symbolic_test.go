@@ -81,7 +81,7 @@ func TestTidyFactsSayTheSame(t *testing.T) {
 		whole := term.And(rapid.SliceOfN(clause, 1, 5).Draw(t, "clauses")...)
 		tidy := term.And(new(tidier).facts(whole)...)
 		for i := range int64(49) {
-			if env := (term.Env{x: num.Of(i/7 - 3), y: num.Of(i%7 - 3)}); env.Holds(whole) != env.Holds(tidy) {
+			if env := (term.Env{x: term.Value{Int: num.Of(i/7 - 3)}, y: term.Value{Int: num.Of(i%7 - 3)}}); env.Holds(whole) != env.Holds(tidy) {
 				t.Fatalf("%s became %s", whole, tidy)
 			}
 		}

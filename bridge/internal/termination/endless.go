@@ -40,7 +40,7 @@ func (run *suspect) note(c *Cycle, point *chc.Pred, at mark) {
 		var same []*term.Term
 		for _, v := range point.Params {
 			if value, ok := at.state[v]; ok && (!c.within[point] || slices.Contains(c.steering[point], v)) {
-				same = append(same, term.Eq(v, term.Const(value)))
+				same = append(same, term.Eq(v, term.Const(value.Int)))
 			}
 		}
 		set.Add(term.And(same...))

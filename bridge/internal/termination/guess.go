@@ -92,8 +92,8 @@ func (t *trap) guess() {
 			if value, ok := t.suspect.state[v]; ok {
 				set.Add(term.Le(term.Num(0), v))
 				set.Add(term.Le(v, term.Num(0)))
-				set.Add(term.Le(term.Const(value), v))
-				set.Add(term.Le(v, term.Const(value)))
+				set.Add(term.Le(term.Const(value.Int), v))
+				set.Add(term.Le(v, term.Const(value.Int)))
 			}
 		}
 		if seen := t.suspect.seen[t.Node(l.point)]; seen == nil {

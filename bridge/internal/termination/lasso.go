@@ -38,7 +38,7 @@ func (t *closure) followLasso(ctx context.Context, f *Finding, lasso *chc.Deriva
 	o := frontend.RunOptions{Choices: stem, Draw: t.random(0), MaxSteps: longStem}
 	found := t.try(ctx, t.cycle, t.Node(t.head), o, st, func(m *frontend.Machine) bool {
 		for v, value := range stateOf(t.Program, m) {
-			if !start[v].Val.Eq(value) {
+			if !start[v].Val.Eq(value.Int) {
 				return false
 			}
 		}

@@ -46,7 +46,7 @@ func TestTrapHasNoModelIfTheRunEnds(t *testing.T) {
 			run := &suspect{head: cycle.Heads[0], state: term.Env{}}
 			run.strategy = &strategy{graph: s.graph, choices: map[Site]*term.Term{}, draw: func(*cfg.Var) num.Int { return num.Of(300) }}
 			for _, x := range readable(p, run.head) {
-				run.state[x.Term] = num.Int{}
+				run.state.Set(x.Term, num.Int{})
 			}
 			clauses := s.newTrap(cycle, run)
 			if answer := v.Extend(t.Context(), &clauses.Extension); answer.Status != c.want {

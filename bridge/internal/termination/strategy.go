@@ -95,9 +95,9 @@ func stateOf(p *cfg.Program, m *frontend.Machine) term.Env {
 	env := term.Env{}
 	for _, v := range readable(p, m.Node()) {
 		if v.CopyOf != nil {
-			env[v.Term] = m.Value(v.CopyOf)
+			env.Set(v.Term, m.Value(v.CopyOf))
 		} else {
-			env[v.Term] = m.Value(v)
+			env.Set(v.Term, m.Value(v))
 		}
 	}
 	return env
@@ -128,5 +128,5 @@ func (f *follower) observe(m *frontend.Machine) {
 func (f *follower) draw() num.Int {
 	last := f.passed[len(f.machine.Calls())]
 	value, _ := last.state.Eval(f.choice(Site{last.node, f.machine.Node().Out[0]})) // beyond the limit on integers any value will do
-	return value
+	return value.Int
 }

@@ -160,7 +160,7 @@ func (t *Termination) addRecurrence(p *cfg.Program, c *bridge.Cycle) {
 	r := &Recurrence{At: Describe(e.At), State: map[string]num.Int{}, Set: spellAt(p, e.At, e.Set), Choices: []Choice{}}
 	for v, value := range e.State {
 		if !p.VarOf(v).Hidden {
-			r.State[spellAt(p, e.At, v)] = value
+			r.State[spellAt(p, e.At, v)] = value.Int
 		}
 	}
 	start, set := "the run comes to the "+r.At, "from there it never leaves the set: "+r.Set

@@ -150,7 +150,7 @@ func (s *search) firstHit(t *trend) (num.Int, bool) {
 	if result != smt.Sat {
 		return num.Int{}, false
 	}
-	return bisect(one.Neg(), env[index], func(limit num.Int) bool {
+	return bisect(one.Neg(), env[index].Int, func(limit num.Int) bool {
 		result, _ := s.helper.Solve(term.And(hits, term.Le(index, term.Const(limit))))
 		return result == smt.Sat
 	}), true

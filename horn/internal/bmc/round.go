@@ -108,7 +108,7 @@ func (r *round) values(l *lap) term.Env {
 	env := term.Env{}
 	set := func(vars []*term.Term, values []num.Int) {
 		for i, v := range vars {
-			env[v] = values[i]
+			env.Set(v, values[i])
 		}
 	}
 	for i, f := range l.given {
@@ -134,7 +134,7 @@ type trend struct {
 func (r *round) extrapolate(laps []*lap) *trend {
 	evals := make([]func(*term.Term) (num.Int, error), len(laps))
 	for i, l := range laps {
-		evals[i] = r.values(l).Evaluator()
+		evals[i] = r.values(l).IntEvaluator()
 	}
 	sample := func(t *term.Term) (poly, bool) {
 		samples := make([]num.Int, len(laps))

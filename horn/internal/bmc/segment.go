@@ -79,7 +79,7 @@ func (t *trend) ground(count num.Int) *segment {
 	s := &segment{round: t.round, index: term.NewVar("i", term.Int), count: term.Const(count), forms: term.Binding{}}
 	for v, form := range t.forms {
 		if v.Sort == term.Bool {
-			s.forms[v] = term.Value(term.Bool, form.coeff(0))
+			s.forms[v] = term.Literal(term.Bool, term.Value{Int: form.coeff(0)})
 		} else if v.Op == term.OpVar {
 			s.forms[v] = form.term(s.index)
 		}
@@ -95,7 +95,7 @@ func (t *trend) ground(count num.Int) *segment {
 func groundAtom(p *chc.Pred, values []num.Int) chc.Atom {
 	a := chc.Atom{Pred: p}
 	for i, v := range values {
-		a.Args = append(a.Args, term.Value(p.Params[i].Sort, v))
+		a.Args = append(a.Args, term.Literal(p.Params[i].Sort, term.Value{Int: v}))
 	}
 	return a
 }
@@ -126,7 +126,7 @@ func (s *segment) inRound(values term.Binding, index *term.Term) func(*term.Term
 		if form, ok := s.forms[v]; ok {
 			return outer(form)
 		}
-		return term.Value(v.Sort, num.Int{})
+		return term.Zero(v.Sort)
 	})
 }
 
@@ -181,7 +181,7 @@ func (all segments) derivation(f *sim.Fact) *chc.Derivation {
 		}
 		values, premises := make(term.Binding, len(f.Values)), make([]*chc.Derivation, len(f.Premises))
 		for i, v := range vars[f.Clause] {
-			values[v] = term.Value(v.Sort, f.Values[i])
+			values[v] = term.Literal(v.Sort, term.Value{Int: f.Values[i]})
 		}
 		for i, premise := range f.Premises {
 			premises[i] = done[premise]

@@ -252,7 +252,7 @@ func (u *unrolling) derive(f *placed, chosen map[*placed]*way, env term.Env) *ch
 	w := chosen[f]
 	values, premises := term.Binding{}, make([]*chc.Derivation, len(w.premises))
 	for v, renamed := range w.values {
-		values[v] = term.Value(v.Sort, env[renamed])
+		values[v] = env.Literal(renamed)
 	}
 	for i, premise := range w.premises {
 		premises[i] = u.derive(premise, chosen, env)

@@ -69,7 +69,7 @@ func (a *abstraction) refine(s *smt.Solver, failure *fact) (*driver.Fact, error)
 func (n *node) ground(env term.Env) *driver.Fact {
 	f := &driver.Fact{}
 	if n.head.Pred != nil {
-		atom := n.head.Map(func(v *term.Term) *term.Term { return term.Value(v.Sort, env[v]) })
+		atom := n.head.Map(func(v *term.Term) *term.Term { return env.Literal(v) })
 		f.Atom = &atom
 	}
 	for _, child := range n.children {

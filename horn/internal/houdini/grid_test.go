@@ -23,7 +23,7 @@ func drawVector(t *rapid.T, n int) vector {
 func TestGridLaws(t *testing.T) {
 	vars := []*term.Term{term.NewVar("x", term.Int), term.NewVar("y", term.Int), term.NewVar("z", term.Int)}
 	holds := func(g *grid, point vector) bool {
-		return term.Env{vars[0]: point[0], vars[1]: point[1], vars[2]: point[2]}.Holds(term.And(g.facts(vars)...))
+		return term.Env{vars[0]: term.Value{Int: point[0]}, vars[1]: term.Value{Int: point[1]}, vars[2]: term.Value{Int: point[2]}}.Holds(term.And(g.facts(vars)...))
 	}
 	testenv.Check(t, func(t *rapid.T) {
 		keep := rapid.SampledFrom([]func(num.Int) num.Int{num.Int.Abs, noModulus, (&text{}).modulus}).Draw(t, "keep")

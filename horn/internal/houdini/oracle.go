@@ -191,7 +191,7 @@ func valuesOf(terms []*term.Term, env term.Env) (smt.Result, []num.Int) {
 	}
 	values := make([]num.Int, len(terms))
 	for i, t := range terms {
-		values[i] = env[t]
+		values[i] = env[t].Int
 	}
 	return smt.Sat, values
 }

@@ -78,7 +78,7 @@ func (v *view) of(t *term.Term) *term.Term {
 	seen, ok := v.memo[t]
 	if !ok {
 		if args := term.Map(v.of, t.Args); !slices.Contains(args, nil) {
-			seen = term.Make(t.Op, args...)
+			seen = t.With(args...)
 		}
 		v.memo[t] = seen
 	}
@@ -124,7 +124,7 @@ func variants(t *term.Term, memo map[*term.Term][]*term.Term) []*term.Term {
 			choices = longer[:min(len(longer), maxVariants)]
 		}
 		for _, args := range choices {
-			found = append(found, term.Make(t.Op, args...))
+			found = append(found, t.With(args...))
 		}
 	}
 	memo[t] = found[:min(len(found), maxVariants)]

@@ -17,8 +17,8 @@ import (
 func drawEnv(t *rapid.T, vars []*term.Term) term.Env {
 	env := term.Env{}
 	for _, v := range vars {
-		if env[v] = num.Of(rapid.Int64Range(-6, 6).Draw(t, v.Name)); v.Sort == term.Bool {
-			env[v] = num.OfBool(env[v].Sign() > 0)
+		if env.Set(v, num.Of(rapid.Int64Range(-6, 6).Draw(t, v.Name))); v.Sort == term.Bool {
+			env.Set(v, num.OfBool(env[v].Int.Sign() > 0))
 		}
 	}
 	return env

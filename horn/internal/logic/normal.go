@@ -92,7 +92,7 @@ func (n *Normalizer) rebuild(t *term.Term, operand func(*term.Term) *term.Term) 
 	case isSum(t):
 		return n.intern(n.linear(t, operand).Term())
 	}
-	r := term.Make(t.Op, term.Map(operand, t.Args)...)
+	r := t.With(term.Map(operand, t.Args)...)
 	if isSum(r) {
 		return n.Normal(r)
 	}

@@ -14,7 +14,7 @@ import (
 //
 // This is model-based projection (Komuravelli, Gurfinkel and Chaki, CAV 2014) over Cooper's method.
 func Project(formula *term.Term, keep VarSet, env term.Env) []*term.Term {
-	p := &projection{keep: keep, covers: keep.Coverer(), env: env, eval: env.Evaluator(),
+	p := &projection{keep: keep, covers: keep.Coverer(), env: env, eval: env.IntEvaluator(),
 		justified: map[*term.Term]bool{}, purified: map[*term.Term]*term.Term{}}
 	p.justify(formula)
 	for {
@@ -132,9 +132,9 @@ func (p *projection) purify(t *term.Term) *term.Term {
 	case t.Op == term.OpIte:
 		r = p.purify(p.branch(t))
 	case isSum(t) || p.covers(t):
-		r = term.Make(t.Op, term.Map(p.purify, t.Args)...)
+		r = t.With(term.Map(p.purify, t.Args)...)
 	case t.IsNonlinear():
-		r = term.Make(t.Op, term.Map(p.fix, t.Args)...)
+		r = t.With(term.Map(p.fix, t.Args)...)
 	case t.Op == term.OpQuo || t.Op == term.OpRem:
 		r = p.purify(smtlib.Euclidean(t))
 	default:
@@ -158,7 +158,7 @@ func (p *projection) fix(t *term.Term) *term.Term {
 func (p *projection) divide(t *term.Term) *term.Term {
 	dividend, divisor := p.purify(t.Args[0]), t.Args[1]
 	quotient := term.NewVar("q", term.Int)
-	p.env[quotient] = p.value(dividend).Div(divisor.Val)
+	p.env.Set(quotient, p.value(dividend).Div(divisor.Val))
 	remainder := term.Sub(dividend, term.Mul(divisor, quotient))
 	p.add(term.OpLe, term.Neg(remainder))
 	p.add(term.OpLe, term.Sub(remainder, term.Const(divisor.Val.Abs().Sub(num.Of(1)))))

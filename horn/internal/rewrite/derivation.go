@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bicorn/logic/chc"
-	"bicorn/logic/num"
+
 	"bicorn/logic/term"
 )
 
@@ -95,7 +95,7 @@ func (t *translator) step(c *chc.Clause, values term.Binding, premises []*chc.De
 		if value, ok := values[v]; ok {
 			return value
 		}
-		return term.Value(v.Sort, num.Int{})
+		return term.Zero(v.Sort)
 	}
 	for o := t.origins[c]; o != nil; o = t.origins[c] {
 		if c = o.clause; len(o.values) > 0 {

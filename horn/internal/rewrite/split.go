@@ -136,7 +136,7 @@ func (s *splitter) cases(constraint *term.Term, targets []*term.Term) ([][]*term
 			return cases, result == smt.Unsat
 		}
 		env := solver.Values(targets...)
-		values := term.Map(func(t *term.Term) *term.Term { return term.Value(t.Sort, env[t]) }, targets)
+		values := term.Map(func(t *term.Term) *term.Term { return env.Literal(t) }, targets)
 		cases = append(cases, values)
 		solver.Assert(term.Not(term.AllEq(targets, values)))
 	}

@@ -70,7 +70,7 @@ func without(c *chc.Clause, dropped map[*term.Term]bool) *chc.Clause {
 			if args := term.Map(visit, t.Args); dropped[t] {
 				memo[t] = args[0]
 			} else if memo[t] = t; !slices.Equal(args, t.Args) {
-				memo[t] = term.Make(t.Op, args...)
+				memo[t] = t.With(args...)
 			}
 		}
 		return memo[t]

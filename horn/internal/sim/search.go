@@ -121,7 +121,7 @@ func (r *Run) ask(c *rule, goals []goal) bool {
 	known, wanted := term.Binding{}, []*term.Term(nil)
 	for _, v := range c.vars {
 		if n := &c.nodes[v]; n.known {
-			known[n.Term] = term.Value(n.Sort, n.value)
+			known[n.Term] = term.Literal(n.Sort, term.Value{Int: n.value})
 		} else {
 			wanted = append(wanted, n.Term)
 		}
@@ -129,7 +129,7 @@ func (r *Run) ask(c *rule, goals []goal) bool {
 	parts := make([]*term.Term, len(goals))
 	for i, g := range goals {
 		n := &c.nodes[g.node]
-		parts[i] = term.Eq(n.Term, term.Value(n.Sort, g.value))
+		parts[i] = term.Eq(n.Term, term.Literal(n.Sort, term.Value{Int: g.value}))
 	}
 	result, env := solver.Solve(known.Apply(term.And(parts...)), wanted...)
 	if result != smt.Sat {
@@ -137,7 +137,7 @@ func (r *Run) ask(c *rule, goals []goal) bool {
 	}
 	for _, v := range c.vars {
 		if n := &c.nodes[v]; !n.known {
-			c.learn(v, env[n.Term])
+			c.learn(v, env[n.Term].Int)
 		}
 	}
 	if open, ok := c.propagate(goals); !ok || len(open) > 0 {

@@ -46,7 +46,7 @@ func (w *world) boolean(depth int) *term.Term {
 		// An equality that holds, since a random one seldom does.
 		a, b := w.integer(0), w.integer(depth)
 		gap, _ := w.env.Eval(term.Sub(a, b))
-		return term.Eq(a, term.Add(b, term.Const(gap)))
+		return term.Eq(a, term.Add(b, term.Const(gap.Int)))
 	case choice == 2:
 		return term.Eq(w.integer(depth), term.Num(int64(w.below(3))))
 	case depth == 0 || choice == 3:
@@ -62,7 +62,7 @@ func TestCasesCoverEverySolution(t *testing.T) {
 		for i := range 8 {
 			v, b := term.NewIndexedVar(string(rune('a'+i)), term.Int, i), term.NewIndexedVar(string(rune('A'+i)), term.Bool, 8+i)
 			w.ints, w.flags = append(w.ints, v), append(w.flags, b)
-			w.env[v], w.env[b] = num.Of(rapid.Int64Range(-300, 300).Draw(t, v.Name)), num.Of(int64(w.below(2)))
+			w.env[v], w.env[b] = term.Value{Int: num.Of(rapid.Int64Range(-300, 300).Draw(t, v.Name))}, term.Value{Int: num.Of(int64(w.below(2)))}
 		}
 		for _, names := range [][]string{{"octagon"}, {"affine"}, {"polyhedra"}, {"affine", "octagon"}, {"phases"}} {
 			family, _ := relational.Family(names...)
@@ -94,7 +94,7 @@ func requireCovered(w *world, top *pack.State) {
 	}
 	start := top
 	for i, v := range w.ints[:known] {
-		start = start.Meet(linear.Constraint{Expr: linear.Var(i).Shift(w.env[v].Neg()), Test: linear.Test{Inequality: w.below(2) == 0}})
+		start = start.Meet(linear.Constraint{Expr: linear.Var(i).Shift(w.env[v].Int.Neg()), Test: linear.Test{Inequality: w.below(2) == 0}})
 	}
 	found, _ := cases.Split(p, start, cases.Options{Branches: []int{0, 4, 64}[w.below(3)], Merges: w.below(100)})
 	for _, c := range found {

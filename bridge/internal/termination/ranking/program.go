@@ -28,7 +28,7 @@ func openProgram(solver *smt.Solver, demands, wanted []*term.Term) *program {
 	solver.Push()
 	for i, v := range term.Vars(append(wanted[:len(wanted):len(wanted)], demands...)...) {
 		p.names[v] = "r" + strconv.Itoa(i)
-		solver.Send("(declare-const " + p.names[v] + [...]string{term.Int: " Real)", term.Bool: " Bool)"}[v.Sort])
+		solver.Send("(declare-const " + p.names[v] + map[term.Sort]string{term.Int: " Real)", term.Bool: " Bool)"}[v.Sort])
 	}
 	p.assert(demands...)
 	return p
@@ -81,7 +81,7 @@ func (p *program) read() term.Env {
 	}
 	values := term.Env{}
 	for i, v := range p.wanted {
-		values[v] = num.OfBig(exact[i].Mul(exact[i], scale).Num())
+		values.Set(v, num.OfBig(exact[i].Mul(exact[i], scale).Num()))
 	}
 	return values
 }

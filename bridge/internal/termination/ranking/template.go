@@ -146,7 +146,7 @@ func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
 	}
 	tries := 0
 	for _, u := range t.unknowns {
-		if zero := term.Eq(u, term.Num(0)); lp.values[u].IsZero() {
+		if zero := term.Eq(u, term.Num(0)); lp.values[u].Int.IsZero() {
 			lp.assert(zero)
 		} else if tries++; tries <= maxPolish && ctx.Err() == nil {
 			lp.tighten(zero)
@@ -169,7 +169,7 @@ func (t *template) read(values term.Env, r Ranking) (rest []*Edge) {
 		}
 		var facts []*term.Term
 		for k, l := range e.literals {
-			if !values[t.bounds[i][k]].IsZero() {
+			if !values[t.bounds[i][k]].Int.IsZero() {
 				facts = append(facts, l.term())
 			}
 		}
@@ -183,18 +183,18 @@ func (t *template) read(values term.Env, r Ranking) (rest []*Edge) {
 func (t *template) reduced(functions map[*Node]affine, values term.Env) map[*Node]term.Linear {
 	var divisor num.Int
 	for _, f := range functions {
-		divisor = num.GCD(divisor, values[f.constant].Sub(values[functions[t.nodes[0]].constant]))
+		divisor = num.GCD(divisor, values[f.constant].Int.Sub(values[functions[t.nodes[0]].constant].Int))
 		for _, c := range f.coeffs {
-			divisor = num.GCD(divisor, values[c])
+			divisor = num.GCD(divisor, values[c].Int)
 		}
 	}
 	divisor = num.Max(divisor, num.Of(1))
 	forms := map[*Node]term.Linear{}
 	for n, f := range functions {
-		form := term.Linear{Const: values[f.constant].Div(divisor)}
+		form := term.Linear{Const: values[f.constant].Int.Div(divisor)}
 		for i, c := range f.coeffs {
-			if !values[c].IsZero() {
-				form.Summands = append(form.Summands, term.Summand{Coeff: values[c].Quo(divisor), Atom: n.Vars[i]})
+			if !values[c].Int.IsZero() {
+				form.Summands = append(form.Summands, term.Summand{Coeff: values[c].Int.Quo(divisor), Atom: n.Vars[i]})
 			}
 		}
 		forms[n] = form
