@@ -62,6 +62,9 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 // UNKNOWN says that it may be zero, and REFUTED that it is zero whenever it is evaluated.
 func (r *Result) Verdict(c *cfg.Check) verdict.Verdict { return r.verdicts[c.ID] }
 
+// Decide is Verdict for a check that is not among those of the program, such as one of a guard.
+func (r *Result) Decide(c *cfg.Check) verdict.Verdict { return r.solution.Verdict(c) }
+
 // Invariant returns a formula over the signature of n. Together these formulas
 // are a model of the program's Horn clauses, from which each verdict follows.
 func (r *Result) Invariant(n *cfg.Node) *term.Term { return r.solution.Invariant(n) }

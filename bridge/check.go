@@ -10,8 +10,8 @@ import (
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/horn"
-	"bicorn/internal/taskdef"
 	"bicorn/logic/smt"
 )
 
@@ -38,7 +38,7 @@ func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 		return nil, err
 	}
 	defer s.Close()
-	if p.Property == taskdef.Termination {
+	if p.Property == property.Termination {
 		return s.checkTermination(ctx)
 	}
 	checks := o.Checks

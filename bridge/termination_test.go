@@ -8,7 +8,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend"
-	"bicorn/internal/taskdef"
+	"bicorn/frontend/property"
 	"bicorn/internal/testenv"
 )
 
@@ -19,7 +19,7 @@ func cyclesOf(t testing.TB, text string, limit time.Duration) *bridge.Report {
 	if !strings.HasPrefix(text, "int ") {
 		file = &frontend.File{Name: "p.vimp", Text: strings.ReplaceAll(text, "input()", "__voblint_nondet_int()")}
 	}
-	p, err := frontend.Parse(file, frontend.Options{Property: taskdef.Termination})
+	p, err := frontend.Parse(file, frontend.Options{Property: property.Termination})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
@@ -80,7 +80,7 @@ func TestTermination(t *testing.T) {
 
 func TestAnInterruptIsNoTimeout(t *testing.T) {
 	file := &frontend.File{Name: "p.vimp", Text: `fun main() { while (n > 0) { n = n - 1; } }`}
-	p, err := frontend.Parse(file, frontend.Options{Property: taskdef.Termination})
+	p, err := frontend.Parse(file, frontend.Options{Property: property.Termination})
 	if err != nil {
 		t.Fatal(err)
 	}

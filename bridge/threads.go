@@ -13,8 +13,8 @@ import (
 	"bicorn/bridge/internal/interleave"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/taskdef"
 )
 
 // ThreadOptions says how to check a program with threads. The zero value is the default.
@@ -78,10 +78,10 @@ func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Thread
 		return nil, err
 	case !p.Threads:
 		return nil, errors.New("the program was not read as one with threads")
-	case p.Property == taskdef.Termination:
+	case p.Property == property.Termination:
 		return nil, fmt.Errorf("%s: %w", p.Property, cfg.ErrThreads)
 	}
-	if o.Checks == nil && p.Property != taskdef.NoDataRace {
+	if o.Checks == nil && p.Property != property.NoDataRace {
 		o.Checks = p.Checks
 	}
 	r := &ThreadReport{Program: p, Result: verdict.Safe, Digests: digests, Phases: map[string]float64{}}
@@ -147,7 +147,7 @@ func (r *ThreadReport) analyze(ctx context.Context, checks []*cfg.Check) {
 	}
 	for _, v := range result.Variables {
 		switch {
-		case r.Program.Property != taskdef.NoDataRace:
+		case r.Program.Property != property.NoDataRace:
 		case v.Suspect:
 			r.Variables = append(r.Variables, RaceFinding{SharedVariable: v, Verdict: verdict.Unknown, Reason: unseparated})
 		default:

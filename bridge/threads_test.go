@@ -13,8 +13,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/taskdef"
 	"bicorn/internal/testenv"
 )
 
@@ -77,7 +77,7 @@ func runThreadCases(t *testing.T, property string, cases []threadCase) {
 const safe, unsafe, unknown = verdict.Safe, verdict.Unsafe, verdict.Undecided
 
 func TestRacesOfThreadsAndJoins(t *testing.T) {
-	runThreadCases(t, taskdef.NoDataRace, []threadCase{
+	runThreadCases(t, property.NoDataRace, []threadCase{
 		{"no threads", safe, "", "g = 1;"},
 		{"before and after", safe, "", "g = 2; GO(t, bare) JOIN(t) g = 3;"},
 		{"main returns", unsafe, "", "GO(s, bare) GO(t, bare)"},
@@ -109,7 +109,7 @@ func TestRacesOfLocks(t *testing.T) {
 	const readers = "pthread_rwlock_t w; THREAD(f) { pthread_rwlock_rdlock(&w); h = g; pthread_rwlock_unlock(&w); return 0; }"
 	const once = "pthread_once_t o; void set(void) { g = 1; } THREAD(f) { pthread_once(&o, set); return 0; }"
 	const passes = "THREAD(f) { L(m) U(m) g = 1; return 0; }"
-	runThreadCases(t, taskdef.NoDataRace, []threadCase{
+	runThreadCases(t, property.NoDataRace, []threadCase{
 		{"correlated", safe, "", "int x = rand() - 9; GO(t, locked) if (x) L(m) if (x) g = 2; if (x) U(m)"},
 		{"changed between", unsafe, "", "int x = rand() % 2; GO(t, locked) if (x) L(m) x = !x; if (x) g = 2;"},
 		{"trylock tested", safe, "", "GO(t, locked) if (pthread_mutex_trylock(&m) == 0) { g = 2; U(m) }"},
@@ -153,7 +153,7 @@ func TestEveryAccessCounts(t *testing.T) {
 		"switch (g) {}", `puts(strerror(g));`, "__goblint_check(g);", "int a[g];", "typedef int T[g];", "int (*p)[g];", "exit(g);", "assert(g < 5);", "pthread_exit((void *)(long)g);"} {
 		cases = append(cases, threadCase{read, unsafe, "", "GO(t, bare) " + read})
 	}
-	runThreadCases(t, taskdef.NoDataRace, cases)
+	runThreadCases(t, property.NoDataRace, cases)
 }
 
 func TestAssertionsWithThreads(t *testing.T) {
@@ -173,7 +173,7 @@ func TestAssertionsWithThreads(t *testing.T) {
 		{"ids are no numbers", unknown, "", "GO(t, idle) assert(t < 100);"},
 		{"an assignment keeps its value", unknown, "", "pthread_t u; assert((u = 0) + pthread_create(&u, 0, idle, 0) == 0);"},
 	})
-	runThreadCases(t, taskdef.NoOverflow, []threadCase{
+	runThreadCases(t, property.NoOverflow, []threadCase{
 		{"beside an exit", unsafe, "int quit(void) { pthread_exit(0); }", "int x = 2147483647; x = -quit() + (x + 1);"},
 	})
 }
@@ -194,7 +194,7 @@ func TestWhatThreadsCannotHaveIsRefused(t *testing.T) {
 	} {
 		text := threadPrelude + "pthread_spinlock_t spin; THREAD(uses) { undefined(arg); return 0; } " +
 			"void promises(void) { __voblint_ensures(g == 1); } int main(void) { " + main + " }"
-		if _, err := readThreads(text, taskdef.NoDataRace); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readThreads(text, property.NoDataRace); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", main, err, want)
 		}
 	}
@@ -217,7 +217,7 @@ func TestSequentialEnginesRefuseThreads(t *testing.T) {
 
 func TestTooManyDigestsFallBackOnLocksets(t *testing.T) {
 	main := strings.Repeat("if (__VERIFIER_nondet_int()) GO(t, locked)\n", 14)
-	r := checkThreads(t, threadPrelude+"int main(void) { "+main+"}", taskdef.NoDataRace)
+	r := checkThreads(t, threadPrelude+"int main(void) { "+main+"}", property.NoDataRace)
 	if r.Result != safe || len(r.Digests) != 3 || len(r.Notes) != 1 {
 		t.Errorf("got %s with the digests %v and the notes %q", r.Result, r.Digests, r.Notes)
 	}
@@ -235,10 +235,10 @@ func TestPublicRaceProgramsAreDecidedOrRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := readThreads(string(text), taskdef.NoDataRace); err != nil {
+		if _, err := readThreads(string(text), property.NoDataRace); err != nil {
 			continue
 		}
-		if got := checkThreads(t, string(text), taskdef.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
+		if got := checkThreads(t, string(text), property.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
 			t.Errorf("%s: got %s, and its label is %s", name, got, label)
 		}
 	}
@@ -261,7 +261,7 @@ func ExampleCheckThreads() {
 
 func TestAWaitTakesItsMutexOnlyIfItHeldIt(t *testing.T) {
 	const checked = "pthread_cond_t c; pthread_mutex_t e = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP; "
-	runThreadCases(t, taskdef.NoDataRace, []threadCase{
+	runThreadCases(t, property.NoDataRace, []threadCase{
 		{"held", verdict.Safe, checked + "THREAD(f) { L(e) pthread_cond_wait(&c, &e); g++; U(e) return NULL; }", "GO(t, f) L(e) g++; U(e)"},
 		{"not held", verdict.Unsafe, checked + "THREAD(f) { pthread_cond_wait(&c, &e); g++; U(e) return NULL; }", "GO(t, f) L(e) g++; U(e)"},
 	})

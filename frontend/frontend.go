@@ -16,8 +16,8 @@ import (
 	"bicorn/frontend/internal/c"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/vimp"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // A File is decoded source text with a name.
@@ -40,7 +40,7 @@ type Options struct {
 	// Language is VIMP or C. If it is empty, a file whose name ends in .c, .i or .h is C.
 	Language string
 	// Property says which checks to make: "unreach-call", "no-overflow", "termination" or
-	// "no-data-race", as in SV-COMP. If it is empty, every assertion is a check.
+	// "no-data-race", as in SV-COMP. If it is empty or "assertions", every assertion is a check.
 	Property string
 	// Probes asks for further checks. The Check of one that lies at no statement stays nil.
 	Probes []*cfg.Probe
@@ -71,16 +71,24 @@ func (o Options) LanguageOf(f *File) string {
 	return VIMP
 }
 
+// property returns o.Property as a graph spells it.
+func (o Options) property() string {
+	if o.Property == property.Assertions {
+		return ""
+	}
+	return o.Property
+}
+
 func (o Options) forC() c.Options {
 	reading := syntax.Options{ILP32: o.ILP32, IncludeDirs: o.IncludeDirs, Defines: o.Defines, NoFiles: o.NoFiles}
-	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.Property, Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads}
+	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads}
 }
 
 // Parse returns the graph of a program. A fault in the program is an [*Error].
 func Parse(f *File, o Options) (p *cfg.Program, err error) {
 	language := o.LanguageOf(f)
 	switch {
-	case o.Property == taskdef.NoOverflow && (language == VIMP || o.MathIntegers):
+	case o.Property == property.NoOverflow && (language == VIMP || o.MathIntegers):
 		return nil, errors.New("unbounded integers cannot overflow: no-overflow is a property of C with machine integers")
 	case language == C:
 		p, err = c.Lower(f, o.forC())
@@ -92,7 +100,7 @@ func Parse(f *File, o Options) (p *cfg.Program, err error) {
 		p, err = vimp.Lower(f, vimp.Options{Probes: o.Probes, ChecksAssume: o.ChecksAssume})
 	}
 	if err == nil {
-		p.Language, p.Property = language, o.Property
+		p.Language, p.Property = language, o.property()
 	}
 	return p, err
 }

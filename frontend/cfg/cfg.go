@@ -27,8 +27,19 @@ type Program struct {
 	Hints   []*Hint
 	// Assumptions says, in sentences for the report, what lowering took for granted.
 	Assumptions []string
-	// Property is the question that the checks were made for, spelled as in package taskdef; "" for all assertions.
+	// Guards lists the places where a run may end for that reason. Variant, set if there are some, lowers the source again.
+	Guards  []*Guard
+	Variant func(Variant) (*Program, error)
+	// Warnings tells of source text that is perhaps not read as its author meant.
+	Warnings []source.Warning
+	// LeftOut has the functions that hold assertions and that no run from Entry can call.
+	LeftOut []Omission
+	// Includes names the files that were read besides File.
+	Includes []string
+	// Property is the question that the checks were made for, spelled as in package property; "" for all assertions.
 	Property string
+	// Entry is the function at which the source's runs start, if that is not main.
+	Entry string
 	// Language is "vimp" or "c", and DataModel "LP64" or "ILP32" for C. They serve reports, never engines.
 	Language, DataModel string
 	// Threads says that runs are interleavings: see thread.go. Engines for sequential programs answer ErrThreads.
@@ -37,6 +48,12 @@ type Program struct {
 
 	live     func() [][]*Var // by Node.ID
 	modified [][]*Var        // by Proc.ID
+}
+
+// An Omission is a function that is not in the graph.
+type Omission struct {
+	Name string
+	Pos  source.Pos
 }
 
 // A Proc is a procedure. A call binds Params, gives every other local its Init and goes to Entry.
@@ -208,7 +225,13 @@ const (
 	RemainderDivisor                  // the divisor of % is not zero
 	Overflow                          // a signed operation stays in range
 	Claim                             // asked for by a Probe
+	OfGuard                           // in a Variant; its Text says what it is to fail
 )
+
+// String returns the kind as reports print it.
+func (k CheckKind) String() string {
+	return [...]string{"assertion", "division", "division", "overflow", "invariant", "guard"}[k]
+}
 
 // IsDivisor reports whether k is one of the two kinds of divisor check.
 func (k CheckKind) IsDivisor() bool { return k == DivisionDivisor || k == RemainderDivisor }

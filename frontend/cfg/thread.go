@@ -13,7 +13,7 @@ import (
 // So an edge makes at most one shared access. A data race is a state in which two threads
 // are about to access one variable that is not atomic, and at least one of them to store it.
 //
-// Threads are numbered from 1, which is Main, in the order of their creation.
+// Threads are numbered from 1, which is Main, in the order of their creation. Their ids are distinct, and mean nothing else.
 // Liveness and signatures know nothing of threads, and hold for locals only.
 
 // ErrThreads is the answer of an engine for sequential programs to one with Threads.
@@ -24,11 +24,11 @@ type Op uint8
 
 // The operations.
 const (
-	Spawn     Op = iota // starts Callee, which has no parameters; Var := the number of the new thread
+	Spawn     Op = iota // starts Callee, which has no parameters; Var := the id of the new thread
 	Join                // waits for the end of the thread Expr; Var := 0
 	Detach              // forbids joining the thread Expr
 	Quit                // ends the thread, and not the run even if it is the first
-	Self                // Var := the number of the thread
+	Self                // Var := the id of the thread
 	Acquire             // takes Lock; Var := 0 or an error
 	Release             // gives Lock up; Var := 0 or an error
 	Reset               // gives the mutex Lock the kind Expr

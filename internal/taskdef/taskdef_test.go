@@ -50,20 +50,3 @@ options: {language: C, data_model: lp64}
 		}
 	}
 }
-
-func TestParseProperty(t *testing.T) {
-	for formula, want := range map[string]string{
-		"G ! call(reach_error())":      UnreachCall,
-		"G ! overflow":                 NoOverflow,
-		"F end":                        Termination,
-		"G ! data-race":                NoDataRace,
-		"G ! call(__VERIFIER_error())": "",
-		"G valid-free":                 "",
-		"F end) )\nCHECK( init(main()), LTL(G valid-free": "",
-	} {
-		got, err := ParseProperty(&source.File{Text: "CHECK( init(main()), LTL(" + formula + ") )\n"})
-		if got != want || (err != nil) != (want == "") {
-			t.Errorf("%s: got %q, %v", formula, got, err)
-		}
-	}
-}

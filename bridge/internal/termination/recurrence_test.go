@@ -6,8 +6,8 @@ import (
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/horn"
-	"bicorn/internal/taskdef"
 	"bicorn/internal/testenv"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
@@ -35,7 +35,7 @@ func TestTrapHasNoModelIfTheRunEnds(t *testing.T) {
 		"input out of range": {`int main() { for (;;) __VERIFIER_nondet_uchar(); }`, chc.Unsat},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: prelude + c.program}, frontend.Options{Property: taskdef.Termination})
+			p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: prelude + c.program}, frontend.Options{Property: property.Termination})
 			if err != nil {
 				t.Fatal(err)
 			}

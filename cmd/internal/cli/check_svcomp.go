@@ -14,8 +14,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/witness"
 	"bicorn/frontend"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/taskdef"
 )
 
 // evidenceFlags name the files in which other tools get the evidence about a C program.
@@ -33,7 +33,7 @@ func admitEvidence(job *checkJob) error {
 	case f == evidenceFlags{}:
 	case p.Language != frontend.C:
 		return errors.New("--witness and --harness are for C programs")
-	case p.Property == taskdef.Termination:
+	case p.Property == property.Termination:
 		return fmt.Errorf("--witness and --harness are not available for the property %s", p.Property)
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/findings"
-	"bicorn/internal/taskdef"
+	"bicorn/frontend/property"
 )
 
 // admitThreads refuses, before any work, what a program with threads cannot have.
@@ -19,15 +19,15 @@ import (
 func admitThreads(cmd *cobra.Command, job *checkJob) (err error) {
 	p := job.program
 	switch {
-	case !p.Threads && p.Property == taskdef.NoDataRace:
+	case !p.Threads && p.Property == property.NoDataRace:
 		return fmt.Errorf("%s: %s is a property of C programs%w", p.File.Name, p.Property, exitRejected)
 	case !p.Threads:
 		return nil
-	case p.Property == taskdef.Termination:
+	case p.Property == property.Termination:
 		return fmt.Errorf("%s: threads are not supported for the property %s%w", p.File.Name, p.Property, exitRejected)
 	}
 	admitted, reading := []string{"digests", "sarif", "ignore-params"}, new(app).languageFlagSet()
-	if p.Property != taskdef.NoDataRace {
+	if p.Property != property.NoDataRace {
 		admitted = append(admitted, "check")
 	}
 	cmd.LocalNonPersistentFlags().VisitAll(func(given *pflag.Flag) {

@@ -12,8 +12,8 @@ import (
 	"bicorn/cmd/internal/compare/runner"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/horn"
-	"bicorn/internal/taskdef"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 	"bicorn/logic/smtlib"
@@ -70,7 +70,7 @@ func (in *inspector) program(ctx context.Context, path string) (*runner.Inspecti
 		return nil, err
 	}
 	switch checks := p.Obligations(); {
-	case !taskdef.IsOfChecks(p.Property):
+	case property.Named(p.Property).Subject != property.Checks:
 		return &runner.Inspection{}, nil
 	case in.invariantsOf == "":
 		return &runner.Inspection{Empty: len(checks) == 0, Inexact: chcio.IsInexact(horn.Encode(p, horn.EncodeOptions{}).System(checks...))}, nil

@@ -15,8 +15,8 @@ import (
 	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/sequents"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/taskdef"
 )
 
 type explainFlags struct {
@@ -81,7 +81,7 @@ func (a *app) explain(cmd *cobra.Command, f *explainFlags, operand string) error
 	if err != nil {
 		return err
 	}
-	if p.Threads || p.Property == taskdef.NoDataRace {
+	if p.Threads || p.Property == property.NoDataRace {
 		return fmt.Errorf("%s: there are no facts or sequents for threads and data races; 'bicorn check' shows each access and schedule, and --playground steps through them%w", p.File.Name, exitRejected)
 	}
 	options, limit, err := a.checkOptions(&f.methodFlags, p)

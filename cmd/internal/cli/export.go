@@ -13,8 +13,8 @@ import (
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/horn"
-	"bicorn/internal/taskdef"
 	"bicorn/logic/chc"
 )
 
@@ -103,7 +103,7 @@ func (a *app) encode(ctx context.Context, f *exportFlags, p *cfg.Program) (*horn
 	if err = cmp.Or(err, requireClauses(p)); err != nil {
 		return nil, nil, err
 	}
-	if !taskdef.IsOfChecks(p.Property) {
+	if property.Named(p.Property).Subject != property.Checks {
 		return nil, nil, fmt.Errorf("%s: Horn clauses cannot express the property %s%w", p.File.Name, p.Property, exitRejected)
 	}
 	encoding := horn.Encode(p, options)
@@ -134,7 +134,7 @@ func (a *app) analyzeWithin(ctx context.Context, flags *params.Flags, p *cfg.Pro
 
 // requireClauses refuses a program whose property Horn clauses do not express.
 func requireClauses(p *cfg.Program) error {
-	if p.Property == taskdef.Termination || p.Property == taskdef.NoDataRace {
+	if p.Property == property.Termination || p.Property == property.NoDataRace {
 		return fmt.Errorf("%s: the clauses cannot express %s, which only check decides%w", p.File.Name, p.Property, exitRejected)
 	}
 	return nil

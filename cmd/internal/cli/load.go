@@ -13,6 +13,7 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )
@@ -23,7 +24,7 @@ type languageOptions struct {
 	includeDirs, defines                       []string
 }
 
-var properties = []string{taskdef.UnreachCall, taskdef.NoOverflow, taskdef.Termination, taskdef.NoDataRace}
+var properties = []string{property.UnreachCall, property.NoOverflow, property.Termination, property.NoDataRace}
 
 // languageFlags registers the flags that say how to read a program. Every command that calls load calls it.
 func (a *app) languageFlags(cmd *cobra.Command) {
@@ -114,7 +115,7 @@ func (a *app) property(name string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	return taskdef.ParseProperty(f)
+	return property.Parse(f)
 }
 
 // openTask reads the program of a task definition, which supplies what the flags leave open.

@@ -8,9 +8,9 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/taskdef"
 )
 
 const (
@@ -46,14 +46,14 @@ func (v *verification) addScripts(found *bridge.Report, o horn.EncodeOptions) {
 		v.Clauses, v.Certificate = leftOut(errTooLong, clausesCommand), leftOut(errTooLong, certificateCommand)
 		return
 	}
-	if p.Property != taskdef.Termination {
+	if p.Property != property.Termination {
 		v.Clauses = scriptOf(clausesCommand, func(w io.Writer) error {
 			comments := append([]string{"A solver answers sat if the checks hold, and unsat if one can fail."}, p.Assumptions...)
 			return horn.Write(w, horn.Encode(p, o).System(p.Obligations()...), comments...)
 		})
 	}
 	isProof := func(f bridge.Finding) bool { return f.Verdict.Holds() || f.Verdict == verdict.Refuted }
-	if p.Property == taskdef.Termination || slices.ContainsFunc(found.Findings, isProof) {
+	if p.Property == property.Termination || slices.ContainsFunc(found.Findings, isProof) {
 		v.Certificate = scriptOf(certificateCommand, found.WriteCertificate)
 	}
 }

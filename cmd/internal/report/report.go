@@ -8,9 +8,9 @@ import (
 
 	"bicorn/absint"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // A Report is what "analyze --json" prints.
@@ -63,7 +63,7 @@ func New(r *absint.Result) *Report {
 		Version: 1, File: p.File.Name, Analysis: r.Config.Analyses, Result: verdict.Safe,
 		Checks: []Check{}, Diagnostics: []Diagnostic{}, Assumptions: p.Assumptions,
 	}
-	if !taskdef.IsOfChecks(p.Property) {
+	if property.Named(p.Property).Subject != property.Checks {
 		report.Result = verdict.Undecided
 	}
 	for _, c := range p.Checks {

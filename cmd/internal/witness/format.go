@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 const (
@@ -98,7 +98,7 @@ func (w *Witness) at(pos source.Pos, function string) location {
 // Write writes w as YAML, under the given version of Bicorn. Stored is the program's file, byte for byte.
 func (w *Witness) Write(out io.Writer, version string, stored []byte) error {
 	p, sum := w.program, sha256.Sum256(stored)
-	specification := map[string]string{taskdef.NoOverflow: "G ! overflow"}[p.Property]
+	specification := map[string]string{property.NoOverflow: "G ! overflow"}[p.Property]
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
 	return cmp.Or(encoder.Encode([]entry{{w.entryType, metadata{

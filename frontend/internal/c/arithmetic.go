@@ -82,7 +82,10 @@ func product(a, b value) value {
 }
 
 // result takes the mathematical result of the operation e. A signed one must fit its type.
-func (f *function) result(e *syntax.Expr, v value) value {
+func (f *function) result(e *syntax.Expr, v value) value { return f.resultIf(e, v, term.True) }
+
+// resultIf is result for an operation that also overflows unless ok holds.
+func (f *function) resultIf(e *syntax.Expr, v value, ok *term.Term) value {
 	if f.Math {
 		return anyOf(v.term, v.typ)
 	}
@@ -90,19 +93,30 @@ func (f *function) result(e *syntax.Expr, v value) value {
 		return v
 	}
 	lo, hi := v.typ.Bounds()
-	f.noOverflow(e, term.And(f.atLeast(v, lo), f.atMost(v, hi)))
-	if hi.Less(v.lo) || v.hi.Less(lo) {
+	f.noOverflow(e, term.And(ok, f.fits(v)))
+	switch {
+	case f.variant == cfg.Lifted:
+		return v
+	case hi.Less(v.lo) || v.hi.Less(lo):
 		return constant(num.Int{}, v.typ) // no run gets past the operation
 	}
 	return bounded(v.term, v.typ, num.Max(v.lo, lo), num.Min(v.hi, hi))
 }
 
+// fits returns the condition that the term of v lies within its type.
+func (l *lowering) fits(v value) *term.Term {
+	lo, hi := v.typ.Bounds()
+	return term.And(l.atLeast(v, lo), l.atMost(v, hi))
+}
+
 func (f *function) noOverflow(e *syntax.Expr, ok *term.Term) {
 	isLiteral := e.Op == syntax.Unary && e.Args[0].Op == syntax.Const && ok == term.True
+	kind := cfg.NoOverflow
 	if f.checksOverflow() && !f.quiet && !isLiteral {
 		f.check(cfg.Overflow, e.Pos, ok, e.Brief(), e)
+		kind = checked
 	}
-	f.require(ok)
+	f.require(kind, e, ok)
 }
 
 // divide returns the quotient or remainder of a by the exact b.
@@ -138,7 +152,7 @@ func (f *function) requireQuotient(e *syntax.Expr, a, b value) {
 			f.check(kind, e.Pos, nonzero, e.Brief(), e)
 			f.assumption("no divisor is zero")
 		}
-		f.require(nonzero)
+		f.require(cfg.NonzeroDiv, e, nonzero)
 	}
 	if least, _ := a.typ.Bounds(); !f.Math && !a.typ.Unsigned {
 		f.noOverflow(e, term.Or(f.differs(a, least), f.differs(b, num.Of(-1))))

@@ -3,6 +3,7 @@ package c
 import (
 	"fmt"
 
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -22,7 +23,10 @@ func (f *function) shift(e *syntax.Expr, a, amount value) value {
 		width, rule = mathWidth, fmt.Sprintf("every shift is by 0 to %d bits", mathWidth-1)
 	}
 	first, last := num.Int{}, num.Of(width-1)
-	f.requireThat(term.And(f.atLeast(amount, first), f.atMost(amount, last)), rule)
+	inRange := term.And(f.atLeast(amount, first), f.atMost(amount, last))
+	if f.require(cfg.ShiftAmount, e, inRange); inRange != term.True && !f.quiet {
+		f.assumption(rule)
+	}
 	if !f.Math || amount.term.IsConst() {
 		first, last = num.Min(num.Max(first, amount.lo), last), num.Max(num.Min(last, amount.hi), first)
 	}
@@ -42,18 +46,20 @@ func (f *function) shift(e *syntax.Expr, a, amount value) value {
 	if e.Token == ">>" {
 		return cases(lo, hi)
 	}
-	shifted := f.result(e, cases(lo, hi))
-	if !f.Math {
-		f.requireThat(f.atLeast(a, num.Int{}), "no negative value is shifted left")
-	}
-	return shifted
+	return f.shiftedLeft(e, a, cases(lo, hi))
 }
 
-// requireThat is require for a rule that the report must state.
-func (f *function) requireThat(ok *term.Term, rule string) {
-	if f.require(ok); ok != term.True && !f.quiet {
-		f.assumption(rule)
+// shiftedLeft takes the mathematical result of shifting a. A signed one wraps, as gcc documents, unless overflow is checked.
+func (f *function) shiftedLeft(e *syntax.Expr, a, shifted value) value {
+	natural := f.atLeast(a, num.Int{})
+	if f.Math || a.typ.Unsigned || f.checksOverflow() && !f.quiet {
+		return f.resultIf(e, shifted, natural)
 	}
+	if term.And(natural, f.fits(shifted)) != term.True {
+		// A shift that may wrap has a step of its own, which stored schedules and stems count.
+		f.guards = append(f.guards, &cfg.Guard{Kind: checked, When: term.True, Cond: term.True})
+	}
+	return shifted
 }
 
 // bitwise applies &, | or ^ to two values of one type.

@@ -6,6 +6,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/internal/source"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -23,10 +24,10 @@ func (f *function) call(e *syntax.Expr, target *cfg.Var, used bool) value {
 		return f.refusef(e.Pos, "effects in the second argument of %s are not supported", e.Func.Name)
 	case r == hints:
 		return f.misplacedHint(e)
-	case (r == asserts || r == assumes || r == absolute) && len(e.Args) != 1 || r == identity && len(e.Args) == 0:
+	case (r.takesCondition() || r == absolute) && len(conditionOf(e)) != 1 || r == identity && len(e.Args) == 0:
 		return f.refusef(e.Pos, "%s takes one argument, not %d", e.Func.Name, len(e.Args))
-	case r == asserts || r == assumes:
-		f.condition(e, r == asserts)
+	case r.takesCondition():
+		f.condition(e, r)
 		return constant(num.Int{}, e.Type)
 	}
 	args := f.arguments(e)
@@ -39,6 +40,9 @@ func (f *function) call(e *syntax.Expr, target *cfg.Var, used bool) value {
 	case halts:
 		if e.Func.Name == "__builtin_unreachable" {
 			f.assumption("__builtin_unreachable is not reached")
+			if f.assumeAt(cfg.NotReached, e, term.False, e.Brief()) == term.True {
+				break
+			}
 		}
 		f.halt()
 	case identity:
@@ -90,22 +94,35 @@ func (f *function) arguments(e *syntax.Expr) []value {
 	})
 }
 
-// condition lowers an assertion or an assumption.
-func (f *function) condition(e *syntax.Expr, isCheck bool) {
+// conditionOf returns the arguments of e, but for a message that follows the first.
+func conditionOf(e *syntax.Expr) []*syntax.Expr {
+	if len(e.Args) == 2 && isInert(e.Args[1]) && !e.Args[1].Type.IsInteger() {
+		return e.Args[:1]
+	}
+	return e.Args
+}
+
+// condition lowers a call whose role takes a condition.
+func (f *function) condition(e *syntax.Expr, r role) {
 	arg := e.Args[0]
 	v := f.value(arg)
-	if params := e.Func.Params; len(params) == 1 && params[0].Type.IsInteger() && params[0].Type.Bits < v.typ.Bits {
+	if params := e.Func.Params; len(params) > 0 && params[0].Type.IsInteger() && params[0].Type.Bits < v.typ.Bits {
 		v = f.convert(v, params[0].Type)
 	}
 	cond, text := f.holds(v), "assume("+arg.Brief()+")"
-	if isCheck {
+	if r.checksCondition() {
 		f.check(cfg.Assertion, e.Pos, cond, arg.String(), arg)
 		f.Checks[len(f.Checks)-1].Failure = failureIn(e.Func)
 		text = "check(" + arg.Brief() + ")"
+	} else if r == assumes {
+		cond = f.assumeAt(cfg.Assumed, e, cond, arg.Brief())
 	}
-	if cond == term.False {
+	switch {
+	case r == observes || r == ignores:
+		f.step(&cfg.Edge{Pos: e.Pos, Text: e.Brief()})
+	case cond == term.False:
 		f.halt()
-	} else {
+	default:
 		f.step(&cfg.Edge{Kind: cfg.Assume, Expr: cond, Pos: e.Pos, Text: text})
 	}
 }
@@ -137,6 +154,9 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	f.touchLibrary(e)
 	name := e.Func.Name
 	within, says := f.resultRange(name)
+	if r == external && soundsLikeCheck(name) {
+		f.warnOnce(e.Pos, name+" has no body and is not known here, so it neither checks nor assumes anything; define it with assert or __VERIFIER_assume")
+	}
 	switch {
 	case r == draws:
 	case r == prints && !used:
@@ -162,7 +182,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	}
 	input := &cfg.InputCall{Function: name, End: e.End}
 	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input})
-	f.require(f.fitsSign(target, t))
+	f.bound(f.fitsSign(target, t))
 	return f.convert(held(target, t), e.Type)
 }
 
@@ -192,19 +212,24 @@ func (f *function) guardMissingResult() {
 		return
 	}
 	f.remarks = append(f.remarks, remark{node: f.fallsOff.From, assumption: "where the result of " + f.decl.Name + " is used, it has returned one"})
+	returned := func(pos source.Pos, cond *term.Term) *cfg.Guard {
+		return &cfg.Guard{Kind: cfg.HasResult, Pos: pos, Text: f.decl.Name, When: term.True, Cond: cond}
+	}
 	if !f.started && !slices.ContainsFunc(f.calls, func(call *cfg.Edge) bool { return !uses(call) }) {
-		f.fallsOff.Kind, f.fallsOff.Expr, f.fallsOff.Implicit, f.fallsOff.Text = cfg.Assume, term.False, true, definedText
+		f.fallsOff.Kind, f.fallsOff.Implicit, f.fallsOff.Text = cfg.Assume, true, definedText
+		f.fallsOff.Expr = f.enforce(f.fallsOff.From, returned(f.fallsOff.Pos, term.False))
 		return
 	}
 	missing := f.NewVar(nil, f.decl.Name+".void", f.decl.Pos)
 	missing.Hidden, missing.PerThread, missing.Range = true, true, &cfg.Range{Hi: num.Of(1)}
 	f.fallsOff.Kind, f.fallsOff.Var, f.fallsOff.Expr, f.fallsOff.Text = cfg.Assign, missing, term.Num(1), missing.Name+" := 1"
 	for _, call := range f.calls {
-		next := &cfg.Edge{Kind: cfg.Assign, Var: missing, Expr: term.Num(0), Text: missing.Name + " := 0"}
 		if uses(call) {
-			next = &cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: term.Eq(missing.Term, term.Num(0)), Text: definedText}
+			next := f.insertAfter(call, &cfg.Edge{Kind: cfg.Assume, Implicit: true, Text: definedText})
+			next.Expr = f.enforce(next.From, returned(call.Pos, term.Eq(missing.Term, term.Num(0))))
+		} else {
+			f.insertAfter(call, &cfg.Edge{Kind: cfg.Assign, Var: missing, Expr: term.Num(0), Text: missing.Name + " := 0"})
 		}
-		f.insertAfter(call, next)
 	}
 }
 

@@ -91,7 +91,7 @@ func (f *function) pure(e *syntax.Expr) (v value, defined *term.Term, err error)
 	guards, when, quiet := f.guards, f.when, f.quiet
 	f.guards, f.when, f.quiet = nil, nil, true
 	v = f.value(e)
-	defined = term.And(f.guards...)
+	defined = allHold(f.guards...)
 	f.guards, f.when, f.quiet = guards, when, quiet
 	return v, defined, nil
 }

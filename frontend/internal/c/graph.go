@@ -23,7 +23,7 @@ type function struct {
 	pos     source.Pos // of the statement in hand
 	marks   cfg.Marks  // for the next statement
 
-	guards []*term.Term // what the operations since the last edge need in order to be defined
+	guards []*cfg.Guard // what the operations since the last edge need in order to be defined
 	when   []*term.Term // the conditions under which the operand in hand is evaluated
 	quiet  bool         // the expression in hand is not part of a run, and adds no checks or edges
 	copies int          // how many times the expression in hand is lowered, once for each order
@@ -39,9 +39,6 @@ type function struct {
 	calls             []*cfg.Edge       // of this function
 	started           bool              // a thread begins with it, and ignores its result
 }
-
-// definedText labels the edges that exclude undefined behaviour.
-const definedText = "[defined]"
 
 // A flow is edges that still lack their target.
 type flow []*cfg.Edge
@@ -114,23 +111,6 @@ func (f *function) step(e *cfg.Edge) *cfg.Edge {
 	}
 	f.here, f.pending = nil, flow{e}
 	return e
-}
-
-// require says that the operation in hand is undefined unless ok holds.
-func (f *function) require(ok *term.Term) {
-	if ok != term.True {
-		f.guards = append(f.guards, term.Implies(term.And(f.when...), ok))
-	}
-}
-
-// flush assumes the guards, in one edge.
-func (f *function) flush() {
-	if len(f.guards) == 0 {
-		return
-	}
-	ok := term.And(f.guards...)
-	f.guards = nil
-	f.step(&cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: ok, Text: definedText})
 }
 
 // fork leaves the current point by two ways. A constant condition leaves one of them without an edge.

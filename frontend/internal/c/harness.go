@@ -94,22 +94,26 @@ func (h *harness) supply(f *syntax.Func) {
 	r, failure := h.role(f), fmt.Sprintf("__bicorn_stop(%q, 1)", f.Name+" failed")
 	if r == fails {
 		failure = fmt.Sprintf("__bicorn_stop(%q, 1)", f.Name+" was called")
-	} else if r != asserts {
+	} else if !r.checksCondition() {
 		failure = `__bicorn_stop("the run ends before any check has failed", 0)`
 	}
 	switch named := libraryRole(f); {
 	case f.Body != nil && r == fails:
 		h.insertAfterText(f.Body.Pos, "{", " "+failure+";")
-	case f.Body != nil && r == asserts:
+	case f.Body != nil && r.checksCondition() && len(f.Params) > 0:
 		h.insertAfterText(f.Body.Pos, "{", fmt.Sprintf(" if (!%s) %s;", f.Params[0].Name, failure))
 	case f.Body != nil || !h.isCalled(f) || f.Name == syntax.ExpandedAssert || f.Standard && h.results[f.Name] == nil && r != halts:
+	case r == ignores && f.Declared:
+		h.define(f, "void", "void", "")
+	case r == ignores:
+		fmt.Fprintf(&h.before, "#define %s(condition, ...) ((void)(condition))\n", f.Name)
 	case r == hints:
 		fmt.Fprintf(&h.before, "#define %s(...) ((void)0)\n", f.Name)
-	case (named == asserts || named == assumes) && !f.Declared:
-		fmt.Fprintf(&h.before, "#define %s(condition) ((condition) ? (void)0 : %s)\n", f.Name, failure)
-	case named == asserts || named == assumes:
+	case named.takesCondition() && !f.Declared:
+		fmt.Fprintf(&h.before, "#define %s(condition, ...) ((condition) ? (void)0 : %s)\n", f.Name, failure)
+	case named.takesCondition():
 		t := syntax.Int()
-		if len(f.Params) == 1 && f.Params[0].Type.IsInteger() {
+		if len(f.Params) > 0 && f.Params[0].Type.IsInteger() {
 			t = f.Params[0].Type
 		}
 		h.define(f, "void", t.String()+" condition", "if (!condition) "+failure+";")

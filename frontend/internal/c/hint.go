@@ -6,6 +6,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/contract"
+	"bicorn/logic/term"
 )
 
 // contract takes what a function requires and ensures from the top of its body, and returns the rest.
@@ -66,4 +67,30 @@ func (f *function) misplacedHint(e *syntax.Expr) value {
 		return f.refusef(e.Pos, "%s takes one argument, not %d", e.Func.Name, len(e.Args))
 	}
 	return f.refuse(contract.Misplaced(f.File, e.Pos, contract.KindOf(e.Func.Name)))
+}
+
+// hasContract reports whether f says what it requires or ensures.
+func hasContract(f *syntax.Func) bool {
+	return slices.ContainsFunc(f.Calls, func(g *syntax.Func) bool {
+		kind := contract.KindOf(g.Name)
+		return g.Body == nil && (kind == cfg.Requires || kind == cfg.Ensures)
+	})
+}
+
+// applyContracts adds the checks of the contracts. What the entry requires is assumed of its first call, which no source makes.
+func (l *lowering) applyContracts() error {
+	root := l.queue[0]
+	if root.decl == l.entry {
+		return contract.Apply(l.Program, nil)
+	}
+	calls := l.functions[l.entry].calls
+	first := calls[slices.IndexFunc(calls, func(call *cfg.Edge) bool { return call.From.Proc == l.Main })]
+	err := contract.Apply(l.Program, first)
+	for _, h := range first.Callee.Entry.Hints {
+		text := "what " + l.entry.Name + " requires holds when it starts: " + h.Text
+		step := l.insertAfter(first.From.In[0], &cfg.Edge{Kind: cfg.Assume, Text: "assume(" + h.Text + ")"})
+		step.Expr = l.enforce(step.From, &cfg.Guard{Kind: cfg.Assumed, Pos: h.Pos, Text: h.Text, When: term.True, Cond: contract.Required(h, first)})
+		l.remarks = append(l.remarks, remark{node: step.From, assumption: text})
+	}
+	return err
 }

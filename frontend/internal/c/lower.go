@@ -14,14 +14,12 @@ package c
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/frontend/internal/contract"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // Options says how to read a file and what to ask of it.
@@ -43,6 +41,8 @@ type lowering struct {
 	entry *syntax.Func
 	sites map[*syntax.Stmt][]*site
 
+	variant cfg.Variant // or 0 for the graph itself
+
 	functions  map[*syntax.Func]*function
 	queue      []*function
 	globals    map[*syntax.Var]*cfg.Var
@@ -53,13 +53,6 @@ type lowering struct {
 	roles      map[*syntax.Func]role
 	learnt     map[*syntax.Func]*accesses // nil while in progress
 	remarks    []remark
-}
-
-// A remark is an error or an assumption that counts only if a path leads to its node.
-type remark struct {
-	node       *cfg.Node
-	err        error
-	assumption string
 }
 
 // Lower reads f and returns its graph. Only the functions that the entry can call are in it.
@@ -76,13 +69,30 @@ func lower(f *source.File, o Options) (*lowering, error) {
 	if err != nil {
 		return nil, err
 	}
+	l, err := lowerUnit(f, unit, sites, o, 0)
+	if err == nil && len(l.Guards) > 0 && len(o.Probes) == 0 {
+		l.Variant = func(v cfg.Variant) (*cfg.Program, error) {
+			other, err := lowerUnit(f, unit, nil, o, v)
+			if err != nil {
+				return nil, err
+			}
+			return other.Program, nil
+		}
+	}
+	return l, err
+}
+
+func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site, o Options, variant cfg.Variant) (*lowering, error) {
 	name := cmp.Or(o.Entry, "main")
 	entry := unit.Func(name)
 	if entry == nil || entry.Body == nil {
 		return nil, f.Rejectf(source.Pos{Line: 1, Column: 1}, "the function %s is not defined; --entry names the one to start at", name)
 	}
 	l := newLowering(f, unit, o)
-	l.entry, l.sites = entry, sites
+	l.entry, l.sites, l.variant = entry, sites, variant
+	if name != "main" {
+		l.Program.Entry = name
+	}
 	withProbes := probed(sites)
 	for g := range withProbes {
 		l.roles[g] = defined
@@ -101,8 +111,11 @@ func lower(f *source.File, o Options) (*lowering, error) {
 		g.guardMissingResult()
 	}
 	l.sortProcs()
-	if err := contract.Apply(l.Program); err != nil {
+	if err := l.applyContracts(); err != nil {
 		return nil, err
+	}
+	if variant != 0 {
+		l.exposeGuards()
 	}
 	l.Finish()
 	return l, cmp.Or(l.settleRemarks(), l.checkThreads())
@@ -110,7 +123,7 @@ func lower(f *source.File, o Options) (*lowering, error) {
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 	l := &lowering{
-		Program: &cfg.Program{File: f, DataModel: "LP64"},
+		Program: &cfg.Program{File: f, DataModel: "LP64", Includes: unit.Includes},
 		Options: o, unit: unit,
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
@@ -131,13 +144,13 @@ func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 func (l *lowering) asks(property string) bool { return l.Options.Property == property }
 
 // checksOverflow reports whether signed operations are checks.
-func (l *lowering) checksOverflow() bool { return l.asks(taskdef.NoOverflow) }
+func (l *lowering) checksOverflow() bool { return l.asks(property.NoOverflow) }
 
-// start makes Main: the entry function itself, or a caller of it if it has others.
+// start makes Main: the entry function itself, or a caller of it if it has others or a contract.
 func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
 	root := entry
 	calls := func(g *syntax.Func) bool { return (g == entry || others[g]) && l.summary(g).calls[entry] }
-	if slices.ContainsFunc(l.unit.Funcs, calls) {
+	if slices.ContainsFunc(l.unit.Funcs, calls) || hasContract(entry) {
 		call := &syntax.Expr{Op: syntax.Call, Func: entry, Pos: entry.Pos, Type: entry.Result, Traits: syntax.Effects}
 		for _, p := range entry.Params {
 			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, Type: p.Type, Pos: p.Pos, Token: p.Name})
@@ -190,47 +203,4 @@ func (l *lowering) sortProcs() {
 	for i, p := range l.Procs {
 		p.ID = i
 	}
-}
-
-// settleRemarks returns the first error that a path leads to, and else fills in the assumptions.
-func (l *lowering) settleRemarks() error {
-	called := map[*cfg.Proc]bool{l.Main: true}
-	for work := []*cfg.Proc{l.Main}; len(work) > 0; work = work[1:] {
-		for _, n := range work[0].Order {
-			for _, e := range n.Out {
-				if e.Callee != nil && !called[e.Callee] {
-					called[e.Callee], work = true, append(work, e.Callee)
-				}
-			}
-		}
-	}
-	if !l.Math && !l.checksOverflow() {
-		l.Assumptions = []string{"signed arithmetic does not overflow"}
-	}
-	said := map[string]bool{}
-	for _, r := range l.remarks {
-		switch {
-		case !r.node.Is(cfg.Reachable) || !called[r.node.Proc] || said[r.assumption]:
-		case r.err != nil:
-			return r.err
-		default:
-			said[r.assumption], l.Assumptions = true, append(l.Assumptions, r.assumption)
-		}
-	}
-	return nil
-}
-
-// assumption puts a sentence in the report if a path leads here.
-func (f *function) assumption(text string) {
-	f.remarks = append(f.remarks, remark{node: f.node(), assumption: text})
-}
-
-// refuse rejects the program if a path leads here. The value stands in for what could not be lowered.
-func (f *function) refuse(err error) value {
-	f.remarks = append(f.remarks, remark{node: f.node(), err: err})
-	return integer(0)
-}
-
-func (f *function) refusef(pos source.Pos, format string, args ...any) value {
-	return f.refuse(&source.Error{File: f.File.Name, Pos: pos, Message: fmt.Sprintf(format, args...)})
 }

@@ -7,7 +7,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/internal/taskdef"
+	"bicorn/frontend/property"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -72,7 +72,7 @@ func (l *lowering) addCallees(a *accesses, known map[*syntax.Func]*accesses) {
 	}
 	for ; len(work) > 0; work = work[1:] {
 		if r := l.role(work[0]); r != defined {
-			a.checks, a.halts = a.checks || r == asserts || r == fails, a.halts || r == assumes || r == halts
+			a.checks, a.halts = a.checks || r.isCheck(), a.halts || r == assumes || r == halts
 			a.computes = a.computes || r == absolute
 			continue
 		}
@@ -145,7 +145,7 @@ func (l *lowering) canFail(a *accesses) bool { return a.checks || a.computes && 
 
 // hides reports whether a, by going first, can keep a run from something in b that matters to the property.
 func (l *lowering) hides(a, b *accesses) bool {
-	return a.jumps || (a.halts || a.loops) && l.canFail(b) || a.halts && b.loops && l.asks(taskdef.Termination)
+	return a.jumps || (a.halts || a.loops) && l.canFail(b) || a.halts && b.loops && l.asks(property.Termination)
 }
 
 // writesLate reports whether e can write v after its last sequence point.

@@ -5,8 +5,8 @@ import (
 
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/contract"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // A role says what a call of a function means.
@@ -15,6 +15,8 @@ type role uint8
 const (
 	defined     role = iota // its body runs
 	asserts                 // a check of its argument, which ends the run if it fails
+	observes                // a check of its argument, after which the run goes on
+	ignores                 // nothing but its argument: such a check that the property does not count
 	fails                   // a check that fails
 	assumes                 // the run ends unless its argument holds
 	halts                   // the run ends
@@ -27,6 +29,18 @@ const (
 	unsupported             // its effects are beyond the graph
 )
 
+func (r role) checksCondition() bool { return r == asserts || r == observes }
+
+func (r role) takesCondition() bool { return r.checksCondition() || r == ignores || r == assumes }
+
+func (r role) isCheck() bool { return r.checksCondition() || r == fails }
+
+// soundsLikeCheck reports whether a name speaks of asserting or assuming.
+func soundsLikeCheck(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "assert") || strings.Contains(name, "assum")
+}
+
 const reachError = "reach_error"
 
 // libraryRole returns the role of a function that has no body.
@@ -35,11 +49,13 @@ func libraryRole(f *syntax.Func) role {
 		return unsupported
 	}
 	switch f.Name {
-	case "assert", syntax.ExpandedAssert, "__VERIFIER_assert", "__goblint_assert":
+	case "assert", syntax.ExpandedAssert, "__VERIFIER_assert", "__goblint_assert", "sassert", "klee_assert":
 		return asserts
+	case "__CPROVER_assert", "__goblint_check", "__voblint_check":
+		return observes
 	case reachError, "__VERIFIER_error", "__assert_fail", "__assert", "__assert_rtn", "__assert_perror_fail":
 		return fails
-	case "assume", "__VERIFIER_assume", "assume_abort_if_not", "__goblint_assume":
+	case "assume", "__VERIFIER_assume", "assume_abort_if_not", "__goblint_assume", "__CPROVER_assume", "klee_assume":
 		return assumes
 	case "abort", "exit", "_exit", "_Exit", "quick_exit", "__builtin_abort", "__builtin_trap":
 		return halts
@@ -80,6 +96,8 @@ func (l *lowering) role(f *syntax.Func) role {
 		r = l.definedRole(f)
 	} else if r = libraryRole(f); r == asserts && !l.counts(f) {
 		r = assumes
+	} else if r == observes && !l.counts(f) {
+		r = ignores
 	} else if r == fails && !l.counts(f) {
 		r = halts
 	}
@@ -90,7 +108,7 @@ func (l *lowering) role(f *syntax.Func) role {
 // counts reports whether a failure in f breaks the property. SV-COMP's unreach-call speaks
 // of reach_error alone; in a file without that function it stands for all assertions.
 func (l *lowering) counts(f *syntax.Func) bool {
-	if l.asks(taskdef.UnreachCall) {
+	if l.asks(property.UnreachCall) {
 		return f.Name == reachError || f.Name == "__VERIFIER_assert" || l.unit.Func(reachError) == nil
 	}
 	return l.asks("")
@@ -104,11 +122,11 @@ func (l *lowering) definedRole(f *syntax.Func) role {
 		return fails
 	case named == fails && l.firstAction(f.Body) == halts:
 		return halts
-	case named == asserts && l.asks("") && len(f.Params) == 1 && !l.summary(f).checks:
+	case named.checksCondition() && l.asks("") && (len(f.Params) == 1 || named == observes) && !l.summary(f).checks:
 		if len(l.summary(f).writes) > 0 {
 			return unsupported // its body would be skipped
 		}
-		return asserts
+		return named
 	}
 	if failure := guarded(f); failure != nil {
 		switch l.firstAction(failure) {

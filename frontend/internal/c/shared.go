@@ -5,8 +5,8 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 	"bicorn/logic/term"
 )
 
@@ -27,7 +27,7 @@ func (l *lowering) decideThreads(entry *syntax.Func) {
 	if !l.AllowThreads {
 		return
 	}
-	l.Threads = l.asks(taskdef.NoDataRace)
+	l.Threads = l.asks(property.NoDataRace)
 	for g := range l.summary(entry).calls {
 		l.Threads = l.Threads || isThreadCall(g)
 	}

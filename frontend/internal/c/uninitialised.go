@@ -159,9 +159,9 @@ func (f *function) bear(vars ...*syntax.Var) {
 func (f *function) argument(p *syntax.Var, isCount bool) {
 	v := f.local(p)
 	if v.Arbitrary = true; isCount {
-		f.require(term.Le(term.Const(num.Int{}), v.Term))
+		f.bound(term.Le(term.Const(num.Int{}), v.Term))
 	}
-	f.require(f.fitsSign(v, p.Type))
+	f.bound(f.fitsSign(v, p.Type))
 }
 
 // drawUninitialised adds an input for each birth of a variable whose value may be read.

@@ -44,8 +44,8 @@ func Ambiguous(f *source.File, pos source.Pos) error {
 	return f.Rejectf(pos, "%s%s calls the returned value '%s': rename the parameter or global of that name", Prefix, cfg.Ensures, Result)
 }
 
-// Apply adds the checks for the contracts among p.Hints.
-func Apply(p *cfg.Program) error {
+// Apply adds the checks for the contracts among p.Hints. It adds none to the exempt call, which may be nil.
+func Apply(p *cfg.Program, exempt *cfg.Edge) error {
 	if len(p.Hints) == 0 {
 		return nil
 	}
@@ -59,13 +59,18 @@ func Apply(p *cfg.Program) error {
 		}
 	}
 	for _, n := range p.Nodes {
-		if call := n.Call(); call != nil {
+		if call := n.Call(); call != nil && call != exempt {
 			for _, h := range call.Callee.Entry.Hints {
-				b.check(h, call, term.Bind(cfg.Terms(call.Callee.Params), call.Args))
+				b.check(h, call, Required(h, call))
 			}
 		}
 	}
 	return nil
+}
+
+// Required returns what a precondition of the callee asks of a call.
+func Required(h *cfg.Hint, call *cfg.Edge) *term.Term {
+	return term.Bind(cfg.Terms(call.Callee.Params), call.Args).Apply(h.Cond)
 }
 
 type builder struct {
@@ -101,7 +106,7 @@ func (b *builder) procedure(f *cfg.Proc) error {
 			} else if slices.Contains(b.variables(h.Cond), f.Result) {
 				return b.File.Rejectf(h.Pos, "%s has no '%s' when it returns at %s", f.Name, Result, e.Pos)
 			}
-			b.check(h, e, value)
+			b.check(h, e, value.Apply(h.Cond))
 		}
 	}
 	return nil
@@ -151,9 +156,8 @@ func returns(f *cfg.Proc) []*cfg.Edge {
 	return found
 }
 
-// check requires h, with actual values for its variables, just before e.
-func (b *builder) check(h *cfg.Hint, e *cfg.Edge, actual term.Binding) {
-	cond := actual.Apply(h.Cond)
+// check requires cond, which is h with actual values for its variables, just before e.
+func (b *builder) check(h *cfg.Hint, e *cfg.Edge, cond *term.Term) {
 	text := h.Node.Proc.Name + " " + string(h.Kind) + " " + h.Text
 	named := slices.DeleteFunc(b.variables(cond), func(v *cfg.Var) bool { return v.Hidden })
 	b.AddCheck(&cfg.Check{Node: e.From, Pos: e.Pos, Cond: cond, Text: text, Vars: named})

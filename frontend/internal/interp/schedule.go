@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
-	"bicorn/internal/taskdef"
+	"bicorn/frontend/property"
 	"bicorn/logic/num"
 )
 
@@ -65,7 +65,7 @@ func (r *interleaving) improvise() {
 	if r.Draw != nil {
 		r.random = rand.New(rand.NewPCG(r.Seed, 2))
 	}
-	for r.out.End == "" && (r.program.Property != taskdef.NoDataRace || !r.raced()) && !r.finished() {
+	for r.out.End == "" && (r.program.Property != property.NoDataRace || !r.raced()) && !r.finished() {
 		n, first := r.world.Threads(), r.last-1
 		if r.random != nil && !r.world.IsPrivate(r.last) {
 			first = r.random.IntN(n)

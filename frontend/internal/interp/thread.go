@@ -13,6 +13,15 @@ const (
 	maxThreads = 1 << 16
 )
 
+// The ids of threads are distinct and otherwise arbitrary, and no proof may take more for granted. A run gives them as
+// the GNU C library does: addresses that fall by whole pages. They are small enough for a pthread_t that is an int.
+const (
+	idBase   = 0x77d9a740
+	idStride = 0x1000
+)
+
+func idOf(number int) num.Int { return num.Of(idBase - idStride*int64(number)) }
+
 // fetch copies the variables that r reads from a thread into the cells of the machine.
 func (w *World) fetch(t *thread, r *routine) {
 	m := w.machine
@@ -134,14 +143,14 @@ func (w *World) sync(number int, e *cfg.Edge, operand num.Int) (result num.Int, 
 		if next := e.To.Out; len(next) == 1 && next[0].Kind == cfg.Assign && next[0].Var.IsShared() {
 			child.parent = number
 		}
-		return num.Of(int64(len(w.threads))), true
+		return idOf(len(w.threads)), true
 	case cfg.Join, cfg.Detach:
 		return result, w.reclaim(operand, a.Op == cfg.Join)
 	case cfg.Quit:
 		w.end(w.threads[number-1])
 		return result, true
 	case cfg.Self:
-		return num.Of(int64(number)), true
+		return idOf(number), true
 	default:
 		code, ok := w.useLock(number, a, operand)
 		if l := w.locks[a.Lock.ID]; ok && l.kind == cfg.Section {
@@ -153,8 +162,8 @@ func (w *World) sync(number int, e *cfg.Edge, operand num.Int) (result num.Int, 
 
 // reclaim joins or detaches a thread.
 func (w *World) reclaim(id num.Int, waits bool) bool {
-	number, small := id.Int64()
-	if !small || number < 1 || number > int64(len(w.threads)) {
+	number, small := num.Of(idBase).Sub(id).Div(num.Of(idStride)).Int64()
+	if !small || number < 1 || number > int64(len(w.threads)) || !id.Eq(idOf(int(number))) {
 		return false
 	}
 	if t := w.threads[number-1]; t.detached || waits && !t.ended {

@@ -77,6 +77,8 @@ func failureText(c *cfg.Check) string {
 		return c.Text + " has a zero divisor"
 	case c.Kind == cfg.Overflow:
 		return c.Text + " overflows"
+	case c.Kind == cfg.OfGuard:
+		return c.Text
 	}
 	return c.Text + " is false"
 }

@@ -41,7 +41,7 @@ func Lower(f *source.File, o Options) (*cfg.Program, error) {
 			return nil, err
 		}
 	}
-	if err := contract.Apply(l.Program); err != nil {
+	if err := contract.Apply(l.Program, nil); err != nil {
 		return nil, err
 	}
 	l.Finish()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/compare/results"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )
@@ -78,7 +79,7 @@ func (e *Experiment) addProperties(task results.Task, properties []taskdef.Prope
 		if err != nil {
 			return err
 		}
-		if wanted, err = taskdef.ParseProperty(f); err != nil {
+		if wanted, err = property.Parse(f); err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,7 @@ func propertyName(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name, _ := taskdef.ParseProperty(f) // "" if it is not supported
+	name, _ := property.Parse(f) // "" if it is not supported
 	return name, nil
 }
 

@@ -12,8 +12,8 @@ import (
 	"bicorn/absint"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // A Program is source text with the settings that the user chose, by the names of their flags.
@@ -84,8 +84,8 @@ func (p Program) Load() (Job, error) {
 		options.MathIntegers, options.ILP32 = job.Values["integers"] == "math", job.Values["data-model"] == "ILP32"
 		options.Entry = job.Values["entry"]
 	}
-	if p.Language != frontend.C && options.Property == taskdef.NoDataRace {
-		return job, errors.New(taskdef.NoDataRace + " is a property of C programs")
+	if p.Language != frontend.C && options.Property == property.NoDataRace {
+		return job, errors.New(property.NoDataRace + " is a property of C programs")
 	}
 	job.Program, err = frontend.Parse(file, options)
 	return job, err

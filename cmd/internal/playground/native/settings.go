@@ -14,8 +14,8 @@ import (
 	"bicorn/absint"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
+	"bicorn/frontend/property"
 	"bicorn/internal/source"
-	"bicorn/internal/taskdef"
 )
 
 // A Setting is a flag that the page offers, with its value.
@@ -43,7 +43,7 @@ func one(group, name, help string, choices ...string) Setting {
 
 // offered lists all that a request may set, with the defaults.
 var offered = []Setting{
-	one(ofProgram, "property", "What to verify", allAssertions, taskdef.UnreachCall, taskdef.NoOverflow, taskdef.Termination, taskdef.NoDataRace),
+	one(ofProgram, "property", "What to verify", allAssertions, property.UnreachCall, property.NoOverflow, property.Termination, property.NoDataRace),
 	one(ofProgram, "integers", "C: whether integers wrap", "machine", "math"),
 	one(ofProgram, "data-model", "C: the width of long", "LP64", "ILP32"),
 	{"entry", ofProgram, "text", nil, "main", "C: the function at which runs start"},

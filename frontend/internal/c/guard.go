@@ -1,0 +1,78 @@
+package c
+
+import (
+	"slices"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/logic/term"
+)
+
+// definedText labels the edges that exclude undefined behaviour.
+const definedText = "[defined]"
+
+// checked stands for the kind of a guard that the report need not tell of: a check precedes it, or it only bounds an input.
+const checked cfg.GuardKind = ""
+
+// require says that the operation e is undefined unless ok holds.
+func (f *function) require(kind cfg.GuardKind, e *syntax.Expr, ok *term.Term) {
+	if ok != term.True {
+		f.guards = append(f.guards, &cfg.Guard{Kind: kind, Pos: e.Pos, Text: e.Brief(), When: term.And(f.when...), Cond: ok})
+	}
+}
+
+// bound says that the input just drawn satisfies ok.
+func (f *function) bound(ok *term.Term) {
+	if ok != term.True {
+		f.guards = append(f.guards, &cfg.Guard{Kind: checked, When: term.True, Cond: ok})
+	}
+}
+
+// allHold returns the condition that a run gets past the guards.
+func allHold(guards ...*cfg.Guard) *term.Term {
+	conds := make([]*term.Term, len(guards))
+	for i, g := range guards {
+		conds[i] = term.Implies(g.When, g.Cond)
+	}
+	return term.And(conds...)
+}
+
+// flush assumes the guards, in one edge.
+func (f *function) flush() {
+	if guards := f.guards; len(guards) > 0 {
+		f.guards = nil
+		f.step(&cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: f.enforce(f.node(), guards...), Text: definedText})
+	}
+}
+
+// enforce records guards at n, and returns the condition of the edge that leaves n.
+func (l *lowering) enforce(n *cfg.Node, guards ...*cfg.Guard) *term.Term {
+	for _, g := range guards {
+		if g.Node = n; g.Kind != checked && g.Cond != term.True {
+			l.Guards = append(l.Guards, g)
+		}
+	}
+	if l.variant == cfg.Lifted {
+		guards = slices.DeleteFunc(guards, func(g *cfg.Guard) bool { return g.Kind != checked })
+	}
+	return allHold(guards...)
+}
+
+// assumeAt is enforce for one condition, which e gives rise to.
+func (f *function) assumeAt(kind cfg.GuardKind, e *syntax.Expr, cond *term.Term, text string) *term.Term {
+	f.flush()
+	return f.enforce(f.node(), &cfg.Guard{Kind: kind, Pos: e.Pos, Text: text, When: term.True, Cond: cond})
+}
+
+// exposeGuards adds the checks that make the graph a variant.
+func (l *lowering) exposeGuards() {
+	for _, c := range l.Checks {
+		if l.variant == cfg.Lifted {
+			c.Cond = term.False
+		}
+	}
+	for _, g := range l.Guards {
+		broken, kept := g.Checks()
+		g.Broken, g.Kept = l.AddCheck(broken), l.AddCheck(kept)
+	}
+}

@@ -1,0 +1,24 @@
+package property
+
+import (
+	"testing"
+
+	"bicorn/internal/source"
+)
+
+func TestParse(t *testing.T) {
+	for formula, want := range map[string]string{
+		"G ! call(reach_error())":      UnreachCall,
+		"G ! overflow":                 NoOverflow,
+		"F end":                        Termination,
+		"G ! data-race":                NoDataRace,
+		"G ! call(__VERIFIER_error())": "",
+		"G valid-free":                 "",
+		"F end) )\nCHECK( init(main()), LTL(G valid-free": "",
+	} {
+		got, err := Parse(&source.File{Text: "CHECK( init(main()), LTL(" + formula + ") )\n"})
+		if got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: got %q, %v", formula, got, err)
+		}
+	}
+}
