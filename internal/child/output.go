@@ -8,18 +8,21 @@ import (
 	"strings"
 )
 
+// maxComplaint is how many bytes of standard error an error quotes.
+const maxComplaint = 300
+
 // Output runs a program and returns its standard output, also if it fails. It kills a program
 // that prints more than limit bytes, and whatever the program leaves behind.
 func Output(ctx context.Context, limit int, path string, args ...string) (string, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout := &capped{limit: limit, full: func() { stop(fmt.Errorf("it printed more than %d MiB", limit>>20)) }}
-	stderr := &capped{limit: 300, full: func() {}}
+	stderr := &capped{limit: maxComplaint, full: func() {}}
 	cmd := Command(ctx, path, args...)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = cmd.Cancel() // fails if the group is already empty
+	wait, err := Start(cmd)
+	if err == nil {
+		err = wait()
 	}
 	switch said, _, _ := strings.Cut(strings.TrimSpace(stderr.text.String()), "\n"); {
 	case ctx.Err() != nil:

@@ -44,8 +44,8 @@ func (z *Z3) Version() string {
 	z.once.Do(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
-		if out, err := child.Command(ctx, z.Path, "-version").Output(); err == nil {
-			z.version = regexp.MustCompile(`\d+(\.\d+)+`).FindString(string(out))
+		if out, err := child.Output(ctx, 1<<20, z.Path, "-version"); err == nil {
+			z.version = regexp.MustCompile(`\d+(\.\d+)+`).FindString(out)
 		}
 	})
 	return z.version
@@ -56,7 +56,7 @@ func (z *Z3) Version() string {
 type Pipe struct {
 	ctx    context.Context
 	stop   context.CancelFunc
-	cmd    *exec.Cmd
+	wait   func() error
 	in     io.Writer
 	out    *bufio.Reader
 	queued strings.Builder
@@ -77,11 +77,12 @@ func (z *Z3) Open(ctx context.Context, options ...string) (*Pipe, error) {
 	cmd := child.Command(ctx, z.Path, args...)
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
+	wait, startErr := child.Start(cmd)
+	if err := cmp.Or(inErr, outErr, startErr); err != nil {
 		stop()
 		return nil, fmt.Errorf("cannot start Z3: %w", err)
 	}
-	return &Pipe{ctx: ctx, stop: stop, cmd: cmd, in: in, out: bufio.NewReader(out)}, nil
+	return &Pipe{ctx: ctx, stop: stop, wait: wait, in: in, out: bufio.NewReader(out)}, nil
 }
 
 // Send queues commands that print nothing. They go out with the next Ask.
@@ -131,5 +132,5 @@ func (p *Pipe) Err() error { return p.err }
 // Close kills the process and waits for it.
 func (p *Pipe) Close() {
 	p.stop()
-	p.reaped.Do(func() { _ = p.cmd.Wait() }) // a killed process always reports an error
+	p.reaped.Do(func() { _ = p.wait() }) // a killed process always reports an error
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/cmd/internal/sarif"
+	"bicorn/internal/child"
 	"bicorn/logic/smt"
 )
 
@@ -71,6 +72,7 @@ func Main() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer child.Sweep()
 	context.AfterFunc(ctx, stop)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return a.exitCode(a.root().ExecuteContext(ctx))

@@ -6,12 +6,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"bicorn/internal/child"
 )
 
 // adopt makes this process the parent of its descendants' orphans, and binds this thread to cores.
@@ -63,38 +64,23 @@ func (f *family) descendants() []process {
 		return f.listByPS() // a kernel without CONFIG_PROC_CHILDREN
 	}
 	var members []process
-	seen := map[string]bool{}
-	for queue := children("self"); len(queue) > 0; queue = queue[1:] {
-		if pid := queue[0]; !seen[pid] {
-			seen[pid] = true
-			if p, ok := readStat(pid); ok {
-				members, queue = append(members, p), append(queue, children(pid)...)
-			}
+	for _, pid := range child.Descendants(os.Getpid()) {
+		if p, ok := readStat(pid); ok {
+			members = append(members, p)
 		}
 	}
 	return members
 }
 
-// children ignores errors, which mean that the process or one of its threads has ended.
-func children(pid string) (pids []string) {
-	dir := filepath.Join("/proc", pid, "task")
-	threads, _ := os.ReadDir(dir)
-	for _, thread := range threads {
-		list, _ := os.ReadFile(filepath.Join(dir, thread.Name(), "children"))
-		pids = append(pids, strings.Fields(string(list))...)
-	}
-	return pids
-}
-
 // readStat reads fields 14 to 17 (times, in hundredths of a second) and 24 (resident pages) of proc_pid_stat(5).
-func readStat(pid string) (process, bool) {
-	stat, _ := os.ReadFile(filepath.Join("/proc", pid, "stat"))
+func readStat(pid int) (process, bool) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	const first = 3 // the field after the name, which may hold anything
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= 24-first {
 		return process{}, false
 	}
-	p := process{pid: int(number(pid)), memory: number(fields[24-first]) * int64(os.Getpagesize())}
+	p := process{pid: pid, memory: number(fields[24-first]) * int64(os.Getpagesize())}
 	for _, ticks := range fields[14-first : 18-first] {
 		p.cpu += time.Duration(number(ticks)) * 10 * time.Millisecond
 	}

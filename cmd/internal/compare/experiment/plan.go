@@ -113,12 +113,14 @@ func firstLine(ctx context.Context, command []string) string {
 	defer cancel()
 	cmd := child.Command(ctx, command[0], command[1:]...)
 	out, err := cmd.StdoutPipe()
-	if cmd.Stderr = cmd.Stdout; err != nil || cmd.Start() != nil {
+	cmd.Stderr = cmd.Stdout
+	wait, startErr := child.Start(cmd)
+	if err != nil || startErr != nil {
 		return ""
 	}
 	text, _ := io.ReadAll(io.LimitReader(out, 1024)) // what came before an error will do
 	cancel()
-	_ = cmd.Wait() // a usage message often comes with a failure
+	_ = wait() // a usage message often comes with a failure
 	line, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")
 	return strings.TrimSpace(line)
 }

@@ -26,7 +26,6 @@ import (
 	"bicorn/cmd/internal/compare/experiment"
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/compare/runner"
-	"bicorn/internal/child"
 	"bicorn/internal/taskdef"
 )
 
@@ -159,7 +158,7 @@ func (j *job) finished() (runs int) {
 }
 
 func command(ctx context.Context, input, name string, args ...string) (string, error) {
-	cmd := child.Command(ctx, name, args...)
+	cmd := exec.CommandContext(ctx, name, args...) // not a child.Command: a job inherits its environment, and must outlive us
 	var complaints strings.Builder
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaints
 	out, err := cmd.Output()
