@@ -10,6 +10,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/equations"
 	"bicorn/absint/internal/solver"
+	"bicorn/absint/internal/value"
 )
 
 // maxContexts bounds the contexts of a procedure, as docs/analyze.md states.
@@ -20,6 +21,8 @@ const maxContexts = 512
 type Config struct {
 	// Analyses are distinct names from [Analyses], which cooperate in one solve.
 	Analyses []string
+	// Domains are the caller's own, which Analyses may name too. If there are any, they are its default.
+	Domains []ValueDomain
 	// Context is none, entry-state or call-string.
 	Context string
 	// ContextDepth is how many call sites a call string keeps.
@@ -42,7 +45,7 @@ type Config struct {
 }
 
 // Analyses returns the names of all analyses.
-func Analyses() []string { return analyses.Names() }
+func Analyses() []string { return analyses.All().Names() }
 
 // Resolve returns c with every default spelled out, or an error that says what is wrong with it.
 func (c Config) Resolve() (Config, error) {
@@ -52,13 +55,23 @@ func (c Config) Resolve() (Config, error) {
 
 // options spells out the defaults of c, and translates it.
 func (c *Config) options() (equations.Options, error) {
+	table, defaults := analyses.All(), []string(nil)
+	for _, d := range c.Domains {
+		if d.Name == "" || d.Round == nil || d.Text == nil || slices.Contains(table.Names(), d.Name) {
+			return equations.Options{}, fmt.Errorf("the value domain %q needs a Name of its own, a Round and a Text", d.Name)
+		}
+		table, defaults = append(table, (&value.Family{Round: d.Round, Text: d.Text}).Analysis(d.Name)), append(defaults, d.Name)
+	}
+	if defaults == nil {
+		defaults = []string{"interval"}
+	}
 	if len(c.Analyses) == 0 {
-		c.Analyses = []string{"interval"}
+		c.Analyses = defaults
 	}
 	if c.NarrowBound == nil {
 		c.NarrowBound = new(5)
 	}
-	found, err := analyses.Find(c.Analyses...)
+	found, err := table.Find(c.Analyses...)
 	choose := func(field *string, what string, names ...string) int {
 		if *field == "" {
 			*field = names[0]

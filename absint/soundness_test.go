@@ -15,10 +15,11 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/fault"
 	"bicorn/internal/testenv"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
+	"bicorn/logic/intset"
+	"bicorn/logic/num"
 	"bicorn/logic/smt"
 )
 
@@ -112,9 +113,15 @@ func TestRandomProgramsUnderRandomConfigurations(t *testing.T) {
 	})
 }
 
+// allZero is an unsound analysis, for which each value that a program computes is 0.
+func allZero() absint.Config {
+	round := func(intset.Set) intset.Set { return intset.Exactly(num.Of(0)) }
+	return absint.Config{Domains: []absint.ValueDomain{{Name: "zero", Round: round, Text: func(intset.Set) string { return "0" }}}}
+}
+
 func TestPlantedFaultBreaksTheModel(t *testing.T) {
 	p := parse(t, "fun main() { i = 0; while (i < 5) { i = i + 1; } __voblint_check(i == 7); }")
-	r, err := absint.Analyze(fault.Plant(t.Context(), fault.DropIncrements), p, absint.Config{})
+	r, err := absint.Analyze(t.Context(), p, allZero())
 	if err != nil || r.Verdict(p.Checks[0]) != verdict.Dead {
 		t.Fatalf("the fault has no effect: %v", err)
 	}

@@ -12,7 +12,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
-	"bicorn/internal/fault"
+	"bicorn/logic/intset"
+	"bicorn/logic/num"
 )
 
 // Each kind trips some verifier. A check's line ends in its verdict.
@@ -230,14 +231,20 @@ fun main() {
   __voblint_check(i < 3); // VIOLATED
 }`
 
+// allZero is an unsound analysis, for which each value that a program computes is 0.
+func allZero() absint.Config {
+	round := func(intset.Set) intset.Set { return intset.Exactly(num.Of(0)) }
+	return absint.Config{Domains: []absint.ValueDomain{{Name: "zero", Round: round, Text: func(intset.Set) string { return "0" }}}}
+}
+
 func TestAnUnsoundTransferFunctionIsCaught(t *testing.T) {
-	ctx, p := fault.Plant(t.Context(), fault.DropIncrements), lower(t, counting)
-	native, err := absint.Analyze(ctx, p, absint.Config{})
+	ctx, p := t.Context(), lower(t, counting)
+	native, err := absint.Analyze(ctx, p, allZero())
 	if err != nil || native.Verdict(p.Checks[0]) != verdict.Proved {
 		t.Fatalf("the fault has no effect: %v", err)
 	}
 
-	report := check(ctx, t, p, bridge.CheckOptions{}, patience)
+	report := check(ctx, t, p, bridge.CheckOptions{Analysis: allZero()}, patience)
 	if wantMarks(t, report); len(report.Notes) == 0 || !strings.Contains(report.Notes[0], "failed their check") {
 		t.Errorf("the check of the certificate noticed nothing: %q", report.Notes)
 	}
@@ -258,7 +265,7 @@ func TestAWrongSummaryIsContradictedByARun(t *testing.T) {
 global g;
 fun bump(by) { by = by + 1; g = g + by; }
 fun main() { bump(0); bump(g); x = g; __voblint_check(x >= 0); }`)
-	native, err := absint.Analyze(fault.Plant(t.Context(), fault.DropIncrements), p, absint.Config{Analyses: []string{"affine"}})
+	native, err := absint.Analyze(t.Context(), p, allZero())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,22 +10,21 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/order"
 	"bicorn/absint/internal/relational"
-	"bicorn/absint/internal/value/congruence"
-	"bicorn/absint/internal/value/integer"
-	"bicorn/absint/internal/value/interval"
-	"bicorn/absint/internal/value/parity"
-	"bicorn/absint/internal/value/sign"
+	"bicorn/absint/internal/value"
 )
 
+// A Table is a list of analyses with distinct names.
+type Table []domain.Analysis
+
 // All returns every analysis, in the order of the help.
-func All() []domain.Analysis {
-	return []domain.Analysis{
+func All() Table {
+	return Table{
 		// Values.
-		{Name: "interval", New: interval.New},
-		{Name: "sign", New: sign.New},
-		{Name: "parity", New: parity.New},
-		{Name: "congruence", New: congruence.New},
-		{Name: "int", New: integer.New},
+		value.Intervals().Analysis("interval"),
+		value.Signs().Analysis("sign"),
+		value.Parities().Analysis("parity"),
+		value.Congruences().Analysis("congruence"),
+		{Name: "int", New: value.Integers},
 
 		// Relations.
 		{Name: "order", Relational: true, New: order.New},
@@ -36,18 +35,18 @@ func All() []domain.Analysis {
 	}
 }
 
-// Names returns the names of All.
-func Names() []string {
+// Names returns the names of the analyses.
+func (t Table) Names() []string {
 	var names []string
-	for _, a := range All() {
+	for _, a := range t {
 		names = append(names, a.Name)
 	}
 	return names
 }
 
 // Find returns the analyses with the given distinct names.
-func Find(names ...string) ([]domain.Analysis, error) {
-	all, known := All(), Names()
+func (t Table) Find(names ...string) ([]domain.Analysis, error) {
+	known := t.Names()
 	found := make([]domain.Analysis, len(names))
 	for i, name := range names {
 		at := slices.Index(known, name)
@@ -57,7 +56,7 @@ func Find(names ...string) ([]domain.Analysis, error) {
 		case slices.Contains(names[:i], name):
 			return nil, fmt.Errorf("the analysis %q is listed twice", name)
 		}
-		found[i] = all[at]
+		found[i] = t[at]
 	}
 	return found, nil
 }

@@ -87,7 +87,7 @@ func requireMembers(t *rapid.T, d *domain.Product, what string, s domain.State, 
 
 // forEach checks a property of every analysis alone, and of lists that cooperate.
 func forEach(t *testing.T, property func(*rapid.T, *domain.Product)) {
-	lists := map[string]*rapid.Generator[[]domain.Analysis]{"together": rapid.Map(rapid.Permutation(All()), func(all []domain.Analysis) []domain.Analysis { return all[:2] })}
+	lists := map[string]*rapid.Generator[[]domain.Analysis]{"together": rapid.Map(rapid.Permutation(All()), func(all Table) []domain.Analysis { return all[:2] })}
 	for _, a := range All() {
 		lists[a.Name] = rapid.Just([]domain.Analysis{a})
 	}

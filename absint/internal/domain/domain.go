@@ -7,6 +7,7 @@ package domain
 
 import (
 	"bicorn/frontend/cfg"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -47,7 +48,7 @@ type Domain interface {
 	Rename(s State, from, to []*term.Term) State
 
 	// Facts returns what s knows of the value of the integer e.
-	Facts(s State, e *term.Term) Facts
+	Facts(s State, e *term.Term) intset.Set
 	// Formula returns s as a quantifier-free formula. s mentions no variable outside vars.
 	Formula(s State, vars []*term.Term) *term.Term
 	// Describe returns s for a reader: the values of vars, or a relational domain's whole relation.
@@ -62,7 +63,7 @@ type Valuer interface {
 // An Oracle speaks of the state before a step, for all the analyses of a solve together.
 type Oracle interface {
 	// Facts returns what is known of the value of the integer e.
-	Facts(e *term.Term) Facts
+	Facts(e *term.Term) intset.Set
 	// Scope returns the variables that still matter after the step, if they are known.
 	Scope() []*term.Term
 }
@@ -71,7 +72,7 @@ type Oracle interface {
 type Alone struct{}
 
 // Facts returns no facts.
-func (Alone) Facts(*term.Term) Facts { return Facts{} }
+func (Alone) Facts(*term.Term) intset.Set { return intset.Set{} }
 
 // Scope returns no variables.
 func (Alone) Scope() []*term.Term { return nil }

@@ -3,6 +3,7 @@ package domain
 import (
 	"strings"
 
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -113,7 +114,7 @@ type together struct {
 	state   State
 }
 
-func (t together) Facts(e *term.Term) Facts {
+func (t together) Facts(e *term.Term) intset.Set {
 	return t.product.Facts(t.state, e).Meet(t.Oracle.Facts(e))
 }
 
@@ -296,11 +297,11 @@ func (p *Product) Rename(s State, from, to []*term.Term) State {
 }
 
 // Facts returns what the analyses together know of e.
-func (p *Product) Facts(s State, e *term.Term) Facts {
+func (p *Product) Facts(s State, e *term.Term) intset.Set {
 	if s == nil {
-		return Impossible()
+		return intset.Impossible()
 	}
-	var known Facts
+	var known intset.Set
 	for i, d := range p.domains {
 		known = known.Meet(d.Facts(p.part(s, i), e))
 	}

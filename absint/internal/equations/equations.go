@@ -12,7 +12,6 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/solver"
 	"bicorn/frontend/cfg"
-	"bicorn/internal/fault"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -67,7 +66,6 @@ type System struct {
 	Program *cfg.Program
 
 	options     Options
-	fault       fault.Transfer
 	relational  bool
 	thresholds  func(v *term.Term) []num.Int // nil for plain widening
 	procs       []procedure                  // by Proc.ID
@@ -80,7 +78,7 @@ type System struct {
 
 // Solve sets up the equations of p and solves them. It fails only when ctx ends.
 func Solve(ctx context.Context, p *cfg.Program, o Options) (*Solution, error) {
-	s := &System{Program: p, options: o, fault: fault.Planted(ctx), routes: map[Unknown]*Activation{}, entered: map[Unknown]domain.State{}}
+	s := &System{Program: p, options: o, routes: map[Unknown]*Activation{}, entered: map[Unknown]domain.State{}}
 	s.prepare()
 	s.Product = domain.NewProduct(o.Analyses, &domain.Setting{Program: p, Refinement: o.Refinement})
 	s.relational = s.Relational()

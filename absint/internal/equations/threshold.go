@@ -34,7 +34,7 @@ func newThresholds(p *cfg.Program) *thresholds {
 		}
 	}
 	for i, values := range t.own {
-		t.own[i] = ascending(values)
+		t.own[i] = num.Ascending(values)
 	}
 	return t
 }
@@ -113,23 +113,17 @@ func (t *thresholds) of(v *term.Term) []num.Int {
 	if ok {
 		return all
 	}
-	all = ascending(slices.Concat(t.own[v.Index], []num.Int{{}}))
+	all = num.Ascending(slices.Concat(t.own[v.Index], []num.Int{{}}))
 	for _, w := range t.neighbours[v.Index] {
 		if theirs := t.own[w.Index]; len(theirs) <= maxThresholds {
-			if more := ascending(slices.Concat(all, theirs)); len(more) <= maxThresholds {
+			if more := num.Ascending(slices.Concat(all, theirs)); len(more) <= maxThresholds {
 				all = more
 			}
 		}
 	}
 	if r := t.program.VarOf(v).Range; r != nil {
-		all = ascending(append(all, r.Lo, r.Hi))
+		all = num.Ascending(append(all, r.Lo, r.Hi))
 	}
 	t.merged[v] = all
 	return all
-}
-
-// ascending sorts values in place, and drops repeats.
-func ascending(values []num.Int) []num.Int {
-	slices.SortFunc(values, num.Int.Cmp)
-	return slices.CompactFunc(values, num.Int.Eq)
 }

@@ -98,19 +98,15 @@ func (s *System) transfer(t step, state domain.State) domain.State {
 	for _, g := range shared {
 		state = s.Meet(state, t.env.Get(Global(g)))
 	}
-	expr := e.Expr
-	if s.fault != nil && expr != nil {
-		expr = s.fault(e)
-	}
 	switch o := s.oracle(e.To); {
 	case e.Kind == cfg.Assume:
-		state = s.Assume(state, expr, o)
+		state = s.Assume(state, e.Expr, o)
 	case e.Kind == cfg.Havoc:
 		state = s.Assume(s.Forget(state, []*term.Term{e.Var.Term}), e.Var.Range.Contains(e.Var.Term), o)
 	case e.Kind == cfg.Call:
 		state = s.call(t, state)
 	case e.Var != nil:
-		state = s.Assign(state, e.Var.Term, expr, o)
+		state = s.Assign(state, e.Var.Term, e.Expr, o)
 	}
 	if state != nil && e.Var != nil && s.isShared(e.Var) {
 		written := []*term.Term{e.Var.Term}

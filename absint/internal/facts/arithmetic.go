@@ -1,7 +1,7 @@
 package facts
 
 import (
-	"bicorn/absint/internal/domain"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -10,7 +10,7 @@ import (
 const MaxBits = 1024
 
 // Apply returns a set that holds the result of an integer operator on all members of a and b.
-func Apply(op term.Op, a, b domain.Facts) domain.Facts {
+func Apply(op term.Op, a, b intset.Set) intset.Set {
 	switch op {
 	case term.OpAdd:
 		return limited(Add(a, b))
@@ -25,18 +25,18 @@ func Apply(op term.Op, a, b domain.Facts) domain.Facts {
 }
 
 // Add returns the sums of members of a and b.
-func Add(a, b domain.Facts) domain.Facts {
+func Add(a, b intset.Set) intset.Set {
 	sum := between(lower(a).plus(lower(b)), upper(a).plus(upper(b)))
 	if a.Modulus.IsZero() && b.Modulus.IsZero() {
 		return sum
 	}
 	ra, ma := a.Class()
 	rb, mb := b.Class()
-	return sum.Meet(domain.Congruent(ra.Add(rb), num.GCD(ma, mb)))
+	return sum.Meet(intset.Congruent(ra.Add(rb), num.GCD(ma, mb)))
 }
 
 // Neg returns the negated members of a.
-func Neg(a domain.Facts) domain.Facts {
+func Neg(a intset.Set) intset.Set {
 	f := between(upper(a).neg(), lower(a).neg())
 	if !a.Modulus.IsZero() {
 		f.Modulus, f.Residue = a.Modulus, a.Residue.Neg().Mod(a.Modulus)
@@ -45,7 +45,7 @@ func Neg(a domain.Facts) domain.Facts {
 }
 
 // Mul returns a set that holds the products of members of a and b.
-func Mul(a, b domain.Facts) domain.Facts {
+func Mul(a, b intset.Set) intset.Set {
 	if c, ok := a.Constant(); ok && c.Is(1) {
 		return b
 	} else if ok && c.Is(-1) {
@@ -56,11 +56,11 @@ func Mul(a, b domain.Facts) domain.Facts {
 	ra, ma := a.Class()
 	rb, mb := b.Class()
 	modulus := num.GCD(num.GCD(ra.Mul(mb), rb.Mul(ma)), ma.Mul(mb))
-	return limited(between(p.min(q).min(r.min(s)), p.max(q).max(r.max(s))).Meet(domain.Congruent(ra.Mul(rb), modulus)))
+	return limited(between(p.min(q).min(r.min(s)), p.max(q).max(r.max(s))).Meet(intset.Congruent(ra.Mul(rb), modulus)))
 }
 
 // limited weakens what has outgrown MaxBits, and keeps its sign and parity.
-func limited(f domain.Facts) domain.Facts {
+func limited(f intset.Set) intset.Set {
 	if max(f.Lo.BitLen(), f.Hi.BitLen(), f.Modulus.BitLen()) <= MaxBits {
 		return f
 	}
@@ -68,7 +68,7 @@ func limited(f domain.Facts) domain.Facts {
 	if modulus.IsZero() || modulus.BitLen() > MaxBits {
 		modulus = num.GCD(modulus, num.Of(2))
 	}
-	return between(limitedBelow(lower(f)), limitedBelow(upper(f).neg()).neg()).Meet(domain.Congruent(residue, modulus))
+	return between(limitedBelow(lower(f)), limitedBelow(upper(f).neg()).neg()).Meet(intset.Congruent(residue, modulus))
 }
 
 func limitedBelow(lo bound) bound {
@@ -82,17 +82,17 @@ func limitedBelow(lo bound) bound {
 }
 
 // Divide returns a set that holds each x for which k*x is a member of f. It may be empty; k is not 0.
-func Divide(f domain.Facts, k num.Int) domain.Facts {
+func Divide(f intset.Set, k num.Int) intset.Set {
 	if k.Sign() < 0 {
 		f, k = Neg(f), k.Neg()
 	}
 	if k.Is(1) {
 		return f
 	}
-	if f = f.Meet(domain.Congruent(num.Int{}, k)); f.IsEmpty() {
+	if f = f.Meet(intset.Congruent(num.Int{}, k)); f.IsEmpty() {
 		return f
 	}
 	residue, modulus := f.Class()
 	f.Lo, f.Hi = f.Lo.Quo(k), f.Hi.Quo(k)
-	return f.Bounds().Meet(domain.Congruent(residue.Quo(k), modulus.Quo(k)))
+	return f.Bounds().Meet(intset.Congruent(residue.Quo(k), modulus.Quo(k)))
 }

@@ -1,20 +1,20 @@
 package facts
 
 import (
-	"bicorn/absint/internal/domain"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
 // bitwise knows constants, the lowest bit, the width of the operands and what their signs imply.
-func bitwise(op term.Op, a, b domain.Facts) domain.Facts {
+func bitwise(op term.Op, a, b intset.Set) intset.Set {
 	if x, ok := a.Constant(); ok {
 		if y, ok := b.Constant(); ok {
 			z, _ := term.Apply(op, x, y)
-			return limited(domain.Exactly(z))
+			return limited(intset.Exactly(z))
 		}
 	}
-	var f domain.Facts
+	var f intset.Set
 	switch op {
 	case term.OpBitAnd:
 		f = conjunction(a, b)
@@ -27,17 +27,17 @@ func bitwise(op term.Op, a, b domain.Facts) domain.Facts {
 }
 
 // complement returns the members of f with all bits flipped.
-func complement(f domain.Facts) domain.Facts { return Add(Neg(f), domain.Exactly(num.Of(-1))) }
+func complement(f intset.Set) intset.Set { return Add(Neg(f), intset.Exactly(num.Of(-1))) }
 
-func natural(f domain.Facts) bool  { return lower(f).sign() >= 0 }
-func negative(f domain.Facts) bool { return upper(f).sign() < 0 }
+func natural(f intset.Set) bool  { return lower(f).sign() >= 0 }
+func negative(f intset.Set) bool { return upper(f).sign() < 0 }
 
 // conjunction bounds a & b. Clearing bits makes a number smaller, unless it clears the sign.
-func conjunction(a, b domain.Facts) (f domain.Facts) {
+func conjunction(a, b intset.Set) (f intset.Set) {
 	if negative(a) && negative(b) {
 		return between(lower(a).plus(lower(b)).plus(finite(1)), upper(a).min(upper(b)))
 	}
-	for _, x := range []domain.Facts{a, b} {
+	for _, x := range []intset.Set{a, b} {
 		if natural(x) {
 			f = f.Meet(between(finite(0), upper(x)))
 		}
@@ -46,7 +46,7 @@ func conjunction(a, b domain.Facts) (f domain.Facts) {
 }
 
 // difference bounds a ^ b. Flipping all bits of an operand flips those of the result.
-func difference(a, b domain.Facts) domain.Facts {
+func difference(a, b intset.Set) intset.Set {
 	switch {
 	case negative(a):
 		return complement(difference(complement(a), b))
@@ -55,27 +55,27 @@ func difference(a, b domain.Facts) domain.Facts {
 	case natural(a) && natural(b):
 		return between(finite(0), upper(a).plus(upper(b)))
 	}
-	return domain.Facts{}
+	return intset.Set{}
 }
 
 // width returns the integers that need no more bits than the members of a and b do.
-func width(a, b domain.Facts) domain.Facts {
+func width(a, b intset.Set) intset.Set {
 	if !a.HasLo || !a.HasHi || !b.HasLo || !b.HasHi {
-		return domain.Facts{}
+		return intset.Set{}
 	}
 	most := num.Max(num.Max(a.Hi, b.Hi), num.Min(a.Lo, b.Lo).Add(num.Of(1)).Neg())
 	size := num.Pow2(uint(most.BitLen()))
-	return domain.Between(size.Neg(), size.Sub(num.Of(1)))
+	return intset.Between(size.Neg(), size.Sub(num.Of(1)))
 }
 
 // lowestBit returns the parity of the result, if all parities of the operands give the same.
-func lowestBit(op term.Op, a, b domain.Facts) domain.Facts {
-	f, two := domain.Impossible(), num.Of(2)
+func lowestBit(op term.Op, a, b intset.Set) intset.Set {
+	f, two := intset.Impossible(), num.Of(2)
 	for i := range int64(4) {
 		x, y := num.Of(i/2), num.Of(i%2)
-		if !a.Meet(domain.Congruent(x, two)).IsEmpty() && !b.Meet(domain.Congruent(y, two)).IsEmpty() {
+		if !a.Meet(intset.Congruent(x, two)).IsEmpty() && !b.Meet(intset.Congruent(y, two)).IsEmpty() {
 			z, _ := term.Apply(op, x, y)
-			f = Join(f, domain.Congruent(z, two))
+			f = Join(f, intset.Congruent(z, two))
 		}
 	}
 	return f

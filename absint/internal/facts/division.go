@@ -1,22 +1,22 @@
 package facts
 
 import (
-	"bicorn/absint/internal/domain"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
-func positive(f domain.Facts) domain.Facts { return f.Meet(domain.AtLeast(num.Of(1))) }
+func positive(f intset.Set) intset.Set { return f.Meet(intset.AtLeast(num.Of(1))) }
 
 // quotient divides by the positive, negative and zero members of b in turn.
 // Both kinds of quotient change sign with the divisor.
-func quotient(op term.Op, a, b domain.Facts) domain.Facts {
-	f := domain.Impossible()
+func quotient(op term.Op, a, b intset.Set) intset.Set {
+	f := intset.Impossible()
 	if b.Has(num.Int{}) {
 		if op == term.OpDiv {
-			return domain.Facts{}
+			return intset.Set{}
 		}
-		f = domain.Exactly(num.Int{})
+		f = intset.Exactly(num.Int{})
 	}
 	if d := positive(b); !d.IsEmpty() {
 		f = Join(f, quotientByPositive(op, a, d))
@@ -27,7 +27,7 @@ func quotient(op term.Op, a, b domain.Facts) domain.Facts {
 	return f
 }
 
-func quotientByPositive(op term.Op, a, b domain.Facts) domain.Facts {
+func quotientByPositive(op term.Op, a, b intset.Set) intset.Set {
 	divide := func(x, d bound) bound {
 		switch {
 		case x.infinite != 0:
@@ -50,25 +50,25 @@ func quotientByPositive(op term.Op, a, b domain.Facts) domain.Facts {
 	// The divisor divides the modulus, so the residue survives if all members round the same way.
 	switch {
 	case op == term.OpDiv || lower(a).sign() >= 0 || a.Residue.Rem(k).IsZero():
-		return f.Meet(domain.Congruent(a.Residue.Quo(k), a.Modulus.Quo(k)))
+		return f.Meet(intset.Congruent(a.Residue.Quo(k), a.Modulus.Quo(k)))
 	case upper(a).sign() <= 0:
-		return f.Meet(domain.Congruent(a.Residue.Sub(a.Modulus).Quo(k), a.Modulus.Quo(k)))
+		return f.Meet(intset.Congruent(a.Residue.Sub(a.Modulus).Quo(k), a.Modulus.Quo(k)))
 	}
 	return f
 }
 
 // remainder is exact where the divisor is a constant and the dividend lies within one of its periods.
-func remainder(op term.Op, a, b domain.Facts) domain.Facts {
+func remainder(op term.Op, a, b intset.Set) intset.Set {
 	mayBeZero := b.Has(num.Int{})
 	if mayBeZero && op == term.OpMod {
-		return domain.Facts{}
+		return intset.Set{}
 	}
 	size := Join(positive(b), positive(Neg(b)))
 	if size.IsEmpty() {
 		return a
 	}
 	if offset, ok := offset(op, a, size); ok && (!mayBeZero || offset.IsZero()) {
-		return Add(a, domain.Exactly(offset.Neg()))
+		return Add(a, intset.Exactly(offset.Neg()))
 	}
 	most := upper(size).plus(finite(-1))
 	f := between(finite(0), most)
@@ -78,7 +78,7 @@ func remainder(op term.Op, a, b domain.Facts) domain.Facts {
 	// The remainder differs from the dividend by a multiple of the divisor.
 	ra, ma := a.Class()
 	rb, mb := b.Class()
-	f = f.Meet(domain.Congruent(ra, num.GCD(ma, num.GCD(rb, mb))))
+	f = f.Meet(intset.Congruent(ra, num.GCD(ma, num.GCD(rb, mb))))
 	if mayBeZero {
 		return Join(f, a)
 	}
@@ -94,7 +94,7 @@ func quotientOf(op term.Op) term.Op {
 }
 
 // offset returns dividend minus remainder, if that is the same for all members of a and the positive size.
-func offset(op term.Op, a, size domain.Facts) (num.Int, bool) {
+func offset(op term.Op, a, size intset.Set) (num.Int, bool) {
 	q, sameQuotient := quotientByPositive(quotientOf(op), a, size).Constant()
 	k, sameSize := size.Constant()
 	return q.Mul(k), sameQuotient && (sameSize || q.IsZero())
@@ -102,8 +102,8 @@ func offset(op term.Op, a, size domain.Facts) (num.Int, bool) {
 
 // Dividends returns a set that holds each member of a for which one of the four division
 // operators, with the divisor k, gives a member of result. It may be empty; k is not 0.
-func Dividends(op term.Op, a domain.Facts, k num.Int, result domain.Facts) domain.Facts {
-	size := domain.Exactly(k.Abs())
+func Dividends(op term.Op, a intset.Set, k num.Int, result intset.Set) intset.Set {
+	size := intset.Exactly(k.Abs())
 	if op == term.OpQuo || op == term.OpDiv {
 		if k.Sign() < 0 {
 			result = Neg(result)
@@ -119,15 +119,15 @@ func Dividends(op term.Op, a domain.Facts, k num.Int, result domain.Facts) domai
 		return between(lo, hi)
 	}
 	if offset, ok := offset(op, a, size); ok {
-		return Add(result, domain.Exactly(offset))
+		return Add(result, intset.Exactly(offset))
 	}
 	residue, modulus := result.Class()
-	f := domain.Congruent(residue, num.GCD(modulus, k))
+	f := intset.Congruent(residue, num.GCD(modulus, k))
 	switch {
 	case op == term.OpRem && lower(result).sign() > 0:
-		return f.Meet(domain.AtLeast(result.Lo))
+		return f.Meet(intset.AtLeast(result.Lo))
 	case op == term.OpRem && upper(result).sign() < 0:
-		return f.Meet(domain.AtMost(result.Hi))
+		return f.Meet(intset.AtMost(result.Hi))
 	}
 	return f
 }

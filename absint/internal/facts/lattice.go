@@ -2,33 +2,21 @@
 // interval arithmetic of Cousot and Cousot (1976) and the congruence arithmetic of Granger (1989),
 // from which each value domain takes its part.
 //
-// Operands are not empty, and their bounds are members: what [domain.Facts.Meet] returns.
+// Operands are not empty, and their bounds are members: what [intset.Set.Meet] returns.
 package facts
 
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 )
 
-// Leq reports whether a is contained in b.
-func Leq(a, b domain.Facts) bool {
-	if b.HasLo && (!a.HasLo || a.Lo.Less(b.Lo)) || b.HasHi && (!a.HasHi || b.Hi.Less(a.Hi)) {
-		return false
-	}
-	if b.Modulus.IsZero() {
-		return true
-	}
-	residue, modulus := a.Class()
-	return modulus.Rem(b.Modulus).IsZero() && residue.Mod(b.Modulus).Eq(b.Residue)
-}
-
 // IsAll reports whether f is the set of all integers.
-func IsAll(f domain.Facts) bool { return !f.HasLo && !f.HasHi && f.Modulus.IsZero() }
+func IsAll(f intset.Set) bool { return !f.HasLo && !f.HasHi && f.Modulus.IsZero() }
 
 // Join returns the smallest set that contains a and b, either of which may be empty.
-func Join(a, b domain.Facts) domain.Facts {
+func Join(a, b intset.Set) intset.Set {
 	switch {
 	case a.IsEmpty():
 		return b
@@ -38,12 +26,12 @@ func Join(a, b domain.Facts) domain.Facts {
 	ra, ma := a.Class()
 	rb, mb := b.Class()
 	return between(lower(a).min(lower(b)), upper(a).max(upper(b))).
-		Meet(domain.Congruent(ra, num.GCD(num.GCD(ma, mb), ra.Sub(rb))))
+		Meet(intset.Congruent(ra, num.GCD(num.GCD(ma, mb), ra.Sub(rb))))
 }
 
 // Widen returns a set above prev and next. A bound that grew moves to the nearest of the
 // ascending stops, or to infinity. Residues need no widening: a modulus has finitely many divisors.
-func Widen(prev, next domain.Facts, stops []num.Int) domain.Facts {
+func Widen(prev, next intset.Set, stops []num.Int) intset.Set {
 	f := Join(prev, next)
 	if f.HasLo && f.Lo.Less(prev.Lo) {
 		i, found := slices.BinarySearchFunc(stops, f.Lo, num.Int.Cmp)
@@ -57,12 +45,12 @@ func Widen(prev, next domain.Facts, stops []num.Int) domain.Facts {
 			f.Hi = stops[i]
 		}
 	}
-	return domain.Facts{}.Meet(f)
+	return intset.Set{}.Meet(f)
 }
 
 // Narrow returns next, but for the finite bounds of prev that are not among stops.
-func Narrow(prev, next domain.Facts, stops []num.Int) domain.Facts {
-	f := domain.Facts{Modulus: next.Modulus, Residue: next.Residue}
+func Narrow(prev, next intset.Set, stops []num.Int) intset.Set {
+	f := intset.Set{Modulus: next.Modulus, Residue: next.Residue}
 	if _, ok := next.Constant(); ok {
 		f.Modulus, f.Residue = prev.Modulus, prev.Residue
 	}
@@ -84,22 +72,22 @@ type bound struct {
 
 func finite(n int64) bound { return bound{n: num.Of(n)} }
 
-func lower(f domain.Facts) bound {
+func lower(f intset.Set) bound {
 	if !f.HasLo {
 		return bound{infinite: -1}
 	}
 	return bound{n: f.Lo}
 }
 
-func upper(f domain.Facts) bound {
+func upper(f intset.Set) bound {
 	if !f.HasHi {
 		return bound{infinite: 1}
 	}
 	return bound{n: f.Hi}
 }
 
-func between(lo, hi bound) domain.Facts {
-	return domain.Facts{Lo: lo.n, Hi: hi.n, HasLo: lo.infinite == 0, HasHi: hi.infinite == 0}
+func between(lo, hi bound) intset.Set {
+	return intset.Set{Lo: lo.n, Hi: hi.n, HasLo: lo.infinite == 0, HasHi: hi.infinite == 0}
 }
 
 func (a bound) sign() int {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bicorn/absint/internal/domain"
+	"bicorn/logic/intset"
 	"bicorn/logic/term"
 )
 
@@ -93,7 +94,7 @@ func (orders) Rename(s domain.State, from, to []*term.Term) domain.State {
 	return normalized(renamed)
 }
 
-func (orders) Facts(s domain.State, e *term.Term) domain.Facts {
+func (orders) Facts(s domain.State, e *term.Term) intset.Set {
 	return newReasoner().facts(s.(relation), e)
 }
 

@@ -3,8 +3,8 @@ package order
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -27,22 +27,22 @@ func difference(l term.Linear) (k num.Int, x, y *term.Term, ok bool) {
 }
 
 // facts bounds the difference of two related variables, and splits conditional terms into their cases.
-func (q *reasoner) facts(r relation, e *term.Term) (f domain.Facts) {
+func (q *reasoner) facts(r relation, e *term.Term) (f intset.Set) {
 	if q.fuel--; q.fuel < 0 {
 		return f
 	}
 	l := term.Linearize(e)
 	if len(l.Summands) == 0 {
-		return domain.Exactly(l.Const)
+		return intset.Exactly(l.Const)
 	}
 	if _, x, y, ok := difference(l); ok {
-		return domain.Facts{Lo: l.Const, Hi: l.Const, HasLo: r.has(y, x), HasHi: r.has(x, y)}
+		return intset.Set{Lo: l.Const, Hi: l.Const, HasLo: r.has(y, x), HasHi: r.has(x, y)}
 	}
 	i := slices.IndexFunc(l.Summands, func(s term.Summand) bool { return s.Atom.Op == term.OpIte })
 	if i < 0 {
 		return f
 	}
-	f = domain.Impossible()
+	f = intset.Impossible()
 	ite := l.Summands[i].Atom
 	for j, cond := range []*term.Term{ite.Args[0], term.Not(ite.Args[0])} {
 		if within, ok := q.assume(r, cond); ok {

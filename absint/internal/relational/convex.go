@@ -8,9 +8,10 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -111,7 +112,7 @@ func simple(t *term.Term, depth int) (sum linear.Expr, ok bool) {
 // A memory is an oracle that is asked once for each term, since an answer costs a search in every analysis.
 type memory struct {
 	domain.Oracle
-	answers map[*term.Term]domain.Facts
+	answers map[*term.Term]intset.Set
 }
 
 func remember(o domain.Oracle) domain.Oracle {
@@ -121,11 +122,11 @@ func remember(o domain.Oracle) domain.Oracle {
 	return &memory{Oracle: o}
 }
 
-func (m *memory) Facts(e *term.Term) domain.Facts {
+func (m *memory) Facts(e *term.Term) intset.Set {
 	known, ok := m.answers[e]
 	if !ok {
 		if known = m.Oracle.Facts(e); m.answers == nil {
-			m.answers = map[*term.Term]domain.Facts{}
+			m.answers = map[*term.Term]intset.Set{}
 		}
 		m.answers[e] = known
 	}
@@ -136,11 +137,11 @@ func isLocal(v int) bool { return v >= firstLocal }
 
 func (d *convex) Assign(s domain.State, v, e *term.Term, o domain.Oracle) domain.State {
 	if sum, ok := simple(e, simpleDepth); ok {
-		return unwrap(s).Assign([]linear.Def{{Var: number(v), Value: sum}}, isLocal)
+		return unwrap(s).Assign([]pack.Def{{Var: number(v), Value: sum}}, isLocal)
 	}
 	var after *pack.State
 	for _, c := range d.split(unwrap(s), e, cases.Options{Merges: maxMerges, Known: remember(o).Facts}) {
-		after = after.Join(c.State.Assign([]linear.Def{{Var: number(v), Value: c.Outputs[0]}}, isLocal))
+		after = after.Join(c.State.Assign([]pack.Def{{Var: number(v), Value: c.Outputs[0]}}, isLocal))
 	}
 	return wrap(after)
 }
@@ -149,7 +150,7 @@ func (d *convex) Assume(s domain.State, cond *term.Term, o domain.Oracle) domain
 	// With the bounds of other analyses, i >= 100 may mean i == 100, which even the affine domain can keep.
 	if cond.Op == term.OpLe || cond.Op == term.OpLt {
 		gap := term.Sub(cond.Args[1], cond.Args[0])
-		if c, ok := o.Facts(gap).Meet(domain.AtLeast(num.OfBool(cond.Op == term.OpLt))).Constant(); ok {
+		if c, ok := o.Facts(gap).Meet(intset.AtLeast(num.OfBool(cond.Op == term.OpLt))).Constant(); ok {
 			cond = term.Eq(gap, term.Const(c))
 		}
 	}
@@ -177,11 +178,11 @@ func (d *convex) Rename(s domain.State, from, to []*term.Term) domain.State {
 	return unwrap(s).Rename(func(v int) int { return numbers[v] })
 }
 
-func (d *convex) Facts(s domain.State, e *term.Term) domain.Facts {
+func (d *convex) Facts(s domain.State, e *term.Term) intset.Set {
 	if sum, ok := simple(e, simpleDepth); ok {
 		return unwrap(s).Range(sum)
 	}
-	values := domain.Impossible()
+	values := intset.Impossible()
 	for _, c := range d.split(unwrap(s), e, cases.Options{Branches: queryBranches}) {
 		values = facts.Join(values, c.State.Range(c.Outputs[0]))
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/linear"
 	"bicorn/logic/term"
 )
 

@@ -11,6 +11,7 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/relational/cases"
+	"bicorn/logic/intset"
 	"bicorn/logic/term"
 )
 
@@ -120,8 +121,8 @@ func (d phases) Rename(s domain.State, from, to []*term.Term) domain.State {
 	return each(s, func(m domain.State) domain.State { return d.convex.Rename(m, from, to) })
 }
 
-func (d phases) Facts(s domain.State, e *term.Term) domain.Facts {
-	values := domain.Impossible()
+func (d phases) Facts(s domain.State, e *term.Term) intset.Set {
+	values := intset.Impossible()
 	for _, m := range membersOf(s) {
 		values = facts.Join(values, d.convex.Facts(m.state, e))
 	}

@@ -1,7 +1,7 @@
 // Package relational offers the domains that relate variables: octagons, affine equalities with
 // congruences, polyhedra, and phases, which keeps several states of the last two apart.
 //
-// Its subpackages are layers. A linear.Shape is a domain over a few numbered variables, pack
+// Its subpackages are layers. A shape.Shape is a domain over a few numbered variables, pack
 // extends it to any number of them, and cases turns terms into linear constraints.
 package relational
 
@@ -12,11 +12,11 @@ import (
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/relational/affine"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/octagon"
 	"bicorn/absint/internal/relational/pack"
 	"bicorn/absint/internal/relational/polyhedra"
 	"bicorn/absint/internal/relational/reduced"
+	"bicorn/absint/internal/relational/shape"
 	"bicorn/logic/term"
 )
 
@@ -29,7 +29,7 @@ const (
 )
 
 // Family returns the one family of shapes that does the work of all the named analyses, if there is one.
-func Family(names ...string) (linear.Family, bool) {
+func Family(names ...string) (shape.Family, bool) {
 	switch strings.Join(slices.Sorted(slices.Values(names)), ",") {
 	case Octagon:
 		return octagon.Family(), true
@@ -42,7 +42,7 @@ func Family(names ...string) (linear.Family, bool) {
 	case Affine + "," + Polyhedra, Phases:
 		return reduced.Family(polyhedra.Family()), true
 	}
-	return linear.Family{}, false
+	return shape.Family{}, false
 }
 
 // Analysis returns the analysis with one of this package's names.

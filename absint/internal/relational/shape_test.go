@@ -6,28 +6,29 @@ import (
 
 	"pgregory.net/rapid"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
 	"bicorn/internal/testenv"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
 // hull joins random points, which it returns too.
-func hull(t *rapid.T, name string, n int) (shape linear.Shape, points []linear.Vec) {
+func hull(t *rapid.T, name string, n int) (joined shape.Shape, points []linear.Vec) {
 	family, _ := Family(name)
 	for range rapid.IntRange(1, 5).Draw(t, "points") {
 		point, single := drawVec(t, n, 9), family.Top(n)
 		point[0] = num.Of(1)
 		for i := 1; i <= n; i++ {
-			single = single.Meet(linear.Row{Vec: linear.Unit(n, i).Shift(point[i].Neg())})
+			single = single.Meet(shape.Row{Vec: linear.Unit(n+1, i).Shift(point[i].Neg())})
 		}
-		if points = append(points, point); shape == nil {
-			shape = single
+		if points = append(points, point); joined == nil {
+			joined = single
 		}
-		shape = shape.Join(single)
+		joined = joined.Join(single)
 	}
-	return shape, points
+	return joined, points
 }
 
 func drawVec(t *rapid.T, n int, size int64) linear.Vec {
@@ -40,24 +41,24 @@ func TestHullsAreTheBest(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			testenv.Check(t, func(t *rapid.T) {
 				n := rapid.IntRange(2, 4).Draw(t, "variables")
-				shape, points := hull(t, name, n)
+				joined, points := hull(t, name, n)
 				e := drawVec(t, n, 5)
 				if name == Octagon {
 					e = drawVec(t, 2, 1).Pad(0, n-2)
 				}
-				want := domain.Impossible()
+				want := intset.Impossible()
 				for _, p := range points {
-					want = facts.Join(want, domain.Exactly(e.Dot(p)))
-					if slices.ContainsFunc(shape.Rows(), func(r linear.Row) bool { return !r.Passing().Has(r.Vec.Dot(p)) }) {
-						t.Fatalf("%v lacks %v", shape.Rows(), p)
+					want = facts.Join(want, intset.Exactly(e.Dot(p)))
+					if slices.ContainsFunc(joined.Rows(), func(r shape.Row) bool { return !r.Passing().Has(r.Vec.Dot(p)) }) {
+						t.Fatalf("%v lacks %v", joined.Rows(), p)
 					}
 				}
 				if _, isConstant := want.Constant(); name != Affine {
-					want = domain.Between(want.Lo, want.Hi)
+					want = intset.Between(want.Lo, want.Hi)
 				} else if !isConstant {
-					want = domain.Facts{Modulus: want.Modulus, Residue: want.Residue}
+					want = intset.Set{Modulus: want.Modulus, Residue: want.Residue}
 				}
-				if got := shape.Range(e); !facts.Leq(got, want) || !facts.Leq(want, got) {
+				if got := joined.Range(e); !got.Leq(want) || !want.Leq(got) {
 					t.Fatalf("%v is %+v, not %+v", e, got, want)
 				}
 			})

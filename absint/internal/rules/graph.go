@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/relational/cases"
+	"bicorn/internal/scc"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
@@ -87,38 +88,18 @@ func lower[S region[S]](r *rule, c *chc.Clause, top S) {
 	}
 }
 
-// components returns the strongly connected components, each after those that it depends on (Tarjan, 1972).
+// components numbers the strongly connected components and returns them, each after those that it depends on.
 func (g *graph) components() [][]*predicate {
-	var all [][]*predicate
-	var stack []*predicate
-	depth := map[*predicate]int{}
-	var visit func(p *predicate) int
-	visit = func(p *predicate) int {
-		if depth[p] > 0 {
-			return depth[p]
-		}
-		stack = append(stack, p)
-		own := len(stack)
-		depth[p] = own
-		lowest := own
+	all := scc.Of(g.preds, func(p *predicate) (premises []*predicate) {
 		for _, r := range p.rules {
-			for _, q := range r.body {
-				if q.component == 0 {
-					lowest = min(lowest, visit(q))
-				}
-			}
+			premises = append(premises, r.body...)
 		}
-		if lowest == own {
-			all = append(all, slices.Clone(stack[own-1:]))
-			for _, q := range stack[own-1:] {
-				q.component = len(all)
-			}
-			stack = stack[:own-1]
+		return premises
+	})
+	for i, members := range all {
+		for _, p := range members {
+			p.component = i + 1
 		}
-		return lowest
-	}
-	for _, p := range g.preds {
-		visit(p)
 	}
 	return all
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -89,13 +90,12 @@ func (p *product) Widen(q *product, round int, hints []linear.Constraint) *produ
 				stops = append(stops, c.Expr.Const.Neg().Quo(s[0].Coeff))
 			}
 		}
-		slices.SortFunc(stops, num.Int.Cmp)
-		return slices.CompactFunc(stops, num.Int.Eq)
+		return num.Ascending(stops)
 	}
 	return p.region(p.domain.Widen(p.state, q.state, domain.Widening{Round: round, Thresholds: thresholds}), p.vars, q.vars)
 }
 
-func (p *product) Range(e linear.Expr) domain.Facts {
+func (p *product) Range(e linear.Expr) intset.Set {
 	return p.domain.Facts(p.state, e.Linear(p.current).Term())
 }
 

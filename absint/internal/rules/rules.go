@@ -11,9 +11,9 @@ import (
 	"bicorn/absint/internal/analyses"
 	"bicorn/absint/internal/relational"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/term"
 )
 
@@ -47,7 +47,7 @@ func Solve(ctx context.Context, system *chc.System, names []string, o Options) (
 	if family, ok := relational.Family(names...); ok {
 		return solve(ctx, system, pack.Top(family), o)
 	}
-	chosen, err := analyses.Find(names...)
+	chosen, err := analyses.All().Find(names...)
 	if err != nil {
 		return Result{}, err
 	}

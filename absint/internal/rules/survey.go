@@ -10,8 +10,8 @@ import (
 
 	"bicorn/absint/internal/relational"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )

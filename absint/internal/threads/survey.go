@@ -2,8 +2,8 @@ package threads
 
 import (
 	"bicorn/absint/internal/digest"
-	"bicorn/absint/internal/domain"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/intset"
 	"bicorn/logic/term"
 )
 
@@ -63,7 +63,7 @@ func (v *survey) detach(t *digest.Thread) {
 	}
 }
 
-func (v *survey) reset(l *cfg.Lock, kind domain.Facts) {
+func (v *survey) reset(l *cfg.Lock, kind intset.Set) {
 	if v != nil {
 		d := &v.doubts.locks[l.ID]
 		d.recursive = d.recursive || mayBe(kind, cfg.Recursive)

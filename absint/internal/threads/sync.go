@@ -6,6 +6,7 @@ import (
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -168,4 +169,4 @@ func (t step) enterOnce(e *cfg.Edge, p path) []path {
 }
 
 // mayBe reports whether a mutex whose kind has the given facts can be of kind k.
-func mayBe(kind domain.Facts, k cfg.LockKind) bool { return kind.Has(num.Of(int64(k))) }
+func mayBe(kind intset.Set, k cfg.LockKind) bool { return kind.Has(num.Of(int64(k))) }

@@ -5,7 +5,7 @@ import (
 
 	"bicorn/absint/internal/digest"
 	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/value/integer"
+	"bicorn/absint/internal/value"
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -34,7 +34,7 @@ type values struct {
 
 func newValues(p *cfg.Program) *values {
 	return &values{
-		domain: domain.NewProduct([]domain.Analysis{{New: integer.New}}, &domain.Setting{Program: p}),
+		domain: domain.NewProduct([]domain.Analysis{{New: value.Integers}}, &domain.Setting{Program: p}),
 		cfg:    p, globals: cfg.Terms(p.Globals), handles: findHandles(p), constants: findConstants(p),
 		vars: map[*term.Term][]*term.Term{}, footprints: map[*cfg.Proc][]*term.Term{}, intern: term.Share(),
 	}
@@ -102,19 +102,14 @@ func findConstants(p *cfg.Program) []num.Int {
 	for _, c := range term.Collect((*term.Term).IsConst, p.Conditions()...) {
 		constants = append(constants, c.Val.Sub(num.Of(1)), c.Val, c.Val.Add(num.Of(1)))
 	}
-	constants = ascending(constants)
+	constants = num.Ascending(constants)
 	slices.SortStableFunc(constants, func(a, b num.Int) int { return a.Abs().Cmp(b.Abs()) })
-	return ascending(constants[:min(len(constants), maxThresholds)])
-}
-
-func ascending(values []num.Int) []num.Int {
-	slices.SortFunc(values, num.Int.Cmp)
-	return slices.CompactFunc(values, num.Int.Eq)
+	return num.Ascending(constants[:min(len(constants), maxThresholds)])
 }
 
 func (v *values) thresholds(x *term.Term) []num.Int {
 	if r := v.cfg.VarOf(x).Range; r != nil {
-		return ascending(append(slices.Clone(v.constants), r.Lo, r.Hi))
+		return num.Ascending(append(slices.Clone(v.constants), r.Lo, r.Hi))
 	}
 	return v.constants
 }

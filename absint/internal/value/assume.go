@@ -1,9 +1,9 @@
 package value
 
 import (
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/varmap"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -106,26 +106,26 @@ func (s *step[V]) compare(m varmap.Map[V], cond *term.Term, truth bool) (varmap.
 	var most num.Int
 	switch {
 	case cond.Op == term.OpEq && truth:
-		return s.refineSum(m, gap, domain.Exactly(num.Int{}))
+		return s.refineSum(m, gap, intset.Exactly(num.Int{}))
 	case cond.Op == term.OpEq:
-		below, okBelow := s.refineSum(m, gap, domain.AtMost(num.Of(-1)))
-		above, okAbove := s.refineSum(m, gap, domain.AtLeast(num.Of(1)))
+		below, okBelow := s.refineSum(m, gap, intset.AtMost(num.Of(-1)))
+		above, okAbove := s.refineSum(m, gap, intset.AtLeast(num.Of(1)))
 		return s.either(below, okBelow, above, okAbove)
 	case cond.Op == term.OpLt:
 		most = num.Of(-1)
 	}
 	if truth {
-		return s.refineSum(m, gap, domain.AtMost(most))
+		return s.refineSum(m, gap, intset.AtMost(most))
 	}
-	return s.refineSum(m, gap, domain.AtLeast(most.Add(num.Of(1))))
+	return s.refineSum(m, gap, intset.AtLeast(most.Add(num.Of(1))))
 }
 
 // refineSum keeps the valuations in which l is a member of want: each summand
 // must make up for the sum of those before it and those after it.
-func (s *step[V]) refineSum(m varmap.Map[V], l term.Linear, want domain.Facts) (varmap.Map[V], bool) {
-	type partial struct{ own, before domain.Facts }
+func (s *step[V]) refineSum(m varmap.Map[V], l term.Linear, want intset.Set) (varmap.Map[V], bool) {
+	type partial struct{ own, before intset.Set }
 	var buffer [3]partial
-	parts, total, known := buffer[:0], domain.Exactly(l.Const), s.facts(m)
+	parts, total, known := buffer[:0], intset.Exactly(l.Const), s.facts(m)
 	for _, summand := range l.Summands {
 		own, ok := known.summand(summand)
 		if !ok {
@@ -133,7 +133,7 @@ func (s *step[V]) refineSum(m varmap.Map[V], l term.Linear, want domain.Facts) (
 		}
 		parts, total = append(parts, partial{own, total}), facts.Add(total, own)
 	}
-	if facts.Leq(total, want) {
+	if total.Leq(want) {
 		return m, true
 	}
 	ok := !total.Meet(want).IsEmpty()
@@ -146,7 +146,7 @@ func (s *step[V]) refineSum(m varmap.Map[V], l term.Linear, want domain.Facts) (
 }
 
 // refine keeps the valuations in which the integer t is a member of want.
-func (s *step[V]) refine(m varmap.Map[V], t *term.Term, want domain.Facts) (varmap.Map[V], bool) {
+func (s *step[V]) refine(m varmap.Map[V], t *term.Term, want intset.Set) (varmap.Map[V], bool) {
 	switch {
 	case want.IsEmpty():
 		return m, false
@@ -172,7 +172,7 @@ func (s *step[V]) refine(m varmap.Map[V], t *term.Term, want domain.Facts) (varm
 }
 
 // refineOperands inverts a product or a division where one operand is known to be constant.
-func (s *step[V]) refineOperands(m varmap.Map[V], t *term.Term, want domain.Facts) (varmap.Map[V], bool) {
+func (s *step[V]) refineOperands(m varmap.Map[V], t *term.Term, want intset.Set) (varmap.Map[V], bool) {
 	known := s.facts(m)
 	a, okA := known.eval(t.Args[0])
 	b, okB := known.eval(t.Args[1])

@@ -5,20 +5,21 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/varmap"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
 // New returns the domain whose states give each variable a value of scalars.
 func New[V any](scalars Scalars[V]) domain.Domain {
-	return &environments[V]{scalars: scalars, exact: &Family{Round: Unrounded}, toFacts: scalars.Facts}
+	return &environments[V]{scalars: scalars, exact: &Family{Round: unrounded}, toFacts: scalars.Facts}
 }
 
 // environments is a domain whose states are of type varmap.Map[V]. A variable that can be anything has no entry.
 type environments[V any] struct {
 	scalars Scalars[V]
-	exact   Scalars[domain.Facts]
-	toFacts func(V) domain.Facts
+	exact   Scalars[intset.Set]
+	toFacts func(V) intset.Set
 }
 
 func state[V any](m varmap.Map[V], reachable bool) domain.State {
@@ -156,11 +157,11 @@ func (*environments[V]) Rename(s domain.State, from, to []*term.Term) domain.Sta
 	return renamed
 }
 
-func (d *environments[V]) Facts(s domain.State, e *term.Term) domain.Facts {
+func (d *environments[V]) Facts(s domain.State, e *term.Term) intset.Set {
 	known := d.step().facts(s.(varmap.Map[V]))
 	f, ok := known.eval(e)
 	if !ok {
-		return domain.Impossible()
+		return intset.Impossible()
 	}
 	return f
 }

@@ -1,8 +1,8 @@
 package value
 
 import (
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/varmap"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -29,8 +29,8 @@ func (s *step[V]) spend() bool {
 }
 
 // facts returns an evaluator that rounds no intermediate result.
-func (s *step[V]) facts(env varmap.Map[V]) evaluator[V, domain.Facts] {
-	return evaluator[V, domain.Facts]{step: s, env: env, scalars: s.exact, load: s.toFacts}
+func (s *step[V]) facts(env varmap.Map[V]) evaluator[V, intset.Set] {
+	return evaluator[V, intset.Set]{step: s, env: env, scalars: s.exact, load: s.toFacts}
 }
 
 // An evaluator computes terms in one environment, with results of type R.
@@ -43,7 +43,7 @@ type evaluator[V, R any] struct {
 	memo    map[*term.Term]R
 }
 
-func (e *evaluator[V, R]) of(f domain.Facts) (r R) {
+func (e *evaluator[V, R]) of(f intset.Set) (r R) {
 	r, _ = e.scalars.Refine(r, f)
 	return r
 }
@@ -52,7 +52,7 @@ func (e *evaluator[V, R]) of(f domain.Facts) (r R) {
 func (e *evaluator[V, R]) eval(t *term.Term) (R, bool) {
 	switch t.Op {
 	case term.OpConst:
-		return e.of(domain.Exactly(t.Val)), true
+		return e.of(intset.Exactly(t.Val)), true
 	case term.OpVar:
 		return e.load(get(e.env, t)), true
 	}
@@ -85,7 +85,7 @@ func (e *evaluator[V, R]) operation(t *term.Term) (R, bool) {
 	}
 	r := e.scalars.Apply(t.Op, a, b)
 	if t.Op == term.OpMul && term.Equal(t.Args[0], t.Args[1]) {
-		return e.scalars.Refine(r, domain.AtLeast(num.Int{}))
+		return e.scalars.Refine(r, intset.AtLeast(num.Int{}))
 	}
 	return r, true
 }
@@ -93,13 +93,13 @@ func (e *evaluator[V, R]) operation(t *term.Term) (R, bool) {
 func (e *evaluator[V, R]) summand(s term.Summand) (R, bool) {
 	r, ok := e.eval(s.Atom)
 	if ok && !s.Coeff.Is(1) {
-		r = e.scalars.Apply(term.OpMul, e.of(domain.Exactly(s.Coeff)), r)
+		r = e.scalars.Apply(term.OpMul, e.of(intset.Exactly(s.Coeff)), r)
 	}
 	return r, ok
 }
 
 func (e *evaluator[V, R]) sum(l term.Linear) (R, bool) {
-	total := e.of(domain.Exactly(l.Const))
+	total := e.of(intset.Exactly(l.Const))
 	for i, s := range l.Summands {
 		r, ok := e.summand(s)
 		if !ok {

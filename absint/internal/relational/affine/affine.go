@@ -6,14 +6,15 @@ package affine
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
 // Family returns the domain.
-func Family() linear.Family {
-	return linear.Family{Top: func(n int) linear.Shape { return top(n) }, Pack: 16}
+func Family() shape.Family {
+	return shape.Family{Top: func(n int) shape.Shape { return top(n) }, Pack: 16}
 }
 
 // maxBits bounds the entries of a basis. Past it, a lattice forgets the variable at fault.
@@ -27,9 +28,9 @@ type lattice struct {
 }
 
 func top(n int) *lattice {
-	l := &lattice{point: linear.Unit(n, 0)}
+	l := &lattice{point: linear.Unit(n+1, 0)}
 	for i := range n {
-		l.basis = append(l.basis, linear.Unit(n, i+1))
+		l.basis = append(l.basis, linear.Unit(n+1, i+1))
 	}
 	return l
 }
@@ -39,10 +40,10 @@ func span(point linear.Vec, directions []linear.Vec) *lattice {
 	l := &lattice{point: point}
 	for col := 1; col < len(point); col++ {
 		if slices.ContainsFunc(directions, func(d linear.Vec) bool { return d[col].BitLen() > maxBits }) {
-			directions = append(directions, linear.Unit(len(point)-1, col))
+			directions = append(directions, linear.Unit(len(point), col))
 		}
 		var pivot linear.Vec
-		if pivot, directions = euclid(directions, func(d linear.Vec) num.Int { return d[col] }); pivot == nil {
+		if pivot, directions = linear.Euclid(directions, func(d linear.Vec) num.Int { return d[col] }); pivot == nil {
 			continue
 		}
 		for i, b := range l.basis {
@@ -54,32 +55,7 @@ func span(point linear.Vec, directions []linear.Vec) *lattice {
 	return l
 }
 
-// euclid recombines directions, in place and without changing their span, so that the linear
-// function value is positive on pivot and 0 on the rest. The pivot is nil if it is 0 on all.
-func euclid(directions []linear.Vec, value func(linear.Vec) num.Int) (pivot linear.Vec, rest []linear.Vec) {
-	rest = directions[:0]
-	var at num.Int
-	for _, d := range directions {
-		for v := value(d); !v.IsZero(); {
-			if pivot == nil {
-				pivot, at, d = d, v, nil
-				break
-			}
-			if d, v = d.Plus(v.Quo(at).Neg(), pivot), v.Rem(at); !v.IsZero() {
-				pivot, at, d, v = d, v, pivot, at
-			}
-		}
-		if d != nil {
-			rest = append(rest, d)
-		}
-	}
-	if at.Sign() < 0 {
-		pivot = pivot.Neg()
-	}
-	return pivot, rest
-}
-
-func (l *lattice) Meet(rows ...linear.Row) linear.Shape {
+func (l *lattice) Meet(rows ...shape.Row) shape.Shape {
 	for _, r := range rows {
 		switch values := l.Range(r.Vec); {
 		case r.Never(values):
@@ -92,26 +68,26 @@ func (l *lattice) Meet(rows ...linear.Row) linear.Shape {
 }
 
 // solve keeps the points that satisfy the equality or congruence r, which some but not all do.
-func (l *lattice) solve(r linear.Row) *lattice {
+func (l *lattice) solve(r shape.Row) *lattice {
 	// Only pivot changes the value of r, by step each time.
-	pivot, rest := euclid(slices.Clone(l.basis), r.Vec.Dot)
+	pivot, rest := linear.Euclid(slices.Clone(l.basis), r.Vec.Dot)
 	step, missing := r.Vec.Dot(pivot), r.Vec.Dot(l.point).Neg()
 	if r.IsEquality() {
 		return span(l.point.Plus(missing.Quo(step), pivot), rest)
 	}
-	gcd, inverse := domain.Bezout(step, r.Modulus)
+	gcd, inverse := num.Bezout(step, r.Modulus)
 	return span(l.point.Plus(inverse.Mul(missing.Quo(gcd)), pivot), append(rest, pivot.Scale(r.Modulus.Quo(gcd))))
 }
 
-func (l *lattice) Join(other linear.Shape) linear.Shape {
+func (l *lattice) Join(other shape.Shape) shape.Shape {
 	m := other.(*lattice)
-	return span(l.point, slices.Concat(l.basis, m.basis, []linear.Vec{m.point.Plus(num.Of(-1), l.point)}))
+	return span(l.point, slices.Concat(l.basis, m.basis, []linear.Vec{m.point.Minus(l.point)}))
 }
 
 // Widen need not extrapolate: a larger lattice has a higher rank or at most half the determinant.
-func (l *lattice) Widen(next linear.Shape) linear.Shape { return next }
+func (l *lattice) Widen(next shape.Shape) shape.Shape { return next }
 
-func (l *lattice) Product(other linear.Shape) linear.Shape {
+func (l *lattice) Product(other shape.Shape) shape.Shape {
 	m := other.(*lattice)
 	product := &lattice{point: slices.Concat(l.point, m.point[1:])}
 	for _, b := range l.basis {
@@ -123,7 +99,7 @@ func (l *lattice) Product(other linear.Shape) linear.Shape {
 	return product
 }
 
-func (l *lattice) Image(outs []linear.Vec) linear.Shape {
+func (l *lattice) Image(outs []linear.Vec) shape.Shape {
 	directions := make([]linear.Vec, len(l.basis))
 	for i, b := range l.basis {
 		directions[i] = b.Map(outs)
@@ -131,18 +107,18 @@ func (l *lattice) Image(outs []linear.Vec) linear.Shape {
 	return span(l.point.Map(outs), directions)
 }
 
-func (l *lattice) Range(e linear.Vec) domain.Facts {
+func (l *lattice) Range(e linear.Vec) intset.Set {
 	var step num.Int
 	for _, b := range l.basis {
 		if step = num.GCD(e.Dot(b), step); step.Is(1) {
-			return domain.Facts{}
+			return intset.Set{}
 		}
 	}
-	return domain.Congruent(e.Dot(l.point), step)
+	return intset.Congruent(e.Dot(l.point), step)
 }
 
 // Rows returns the equalities, and the congruences that do not follow from them.
-func (l *lattice) Rows() []linear.Row {
+func (l *lattice) Rows() []shape.Row {
 	rows, congruences := l.dual()
 	if len(congruences) == 0 {
 		return rows
@@ -158,14 +134,14 @@ func (l *lattice) Rows() []linear.Row {
 
 // dual solves x = point + Σ t[i]*basis[i] column by column. A pivot's column gives its
 // t, which must be an integer; any other column gives an equality.
-func (l *lattice) dual() (equalities, congruences []linear.Row) {
+func (l *lattice) dual() (equalities, congruences []shape.Row) {
 	type fraction struct {
 		top    linear.Vec
 		bottom num.Int
 	}
 	var ts []fraction
 	for col := 1; col < len(l.point); col++ {
-		rest := fraction{linear.Unit(len(l.point)-1, col), num.Of(1)}
+		rest := fraction{linear.Unit(len(l.point), col), num.Of(1)}
 		rest.top[0] = l.point[col].Neg()
 		for i, t := range ts {
 			if c := l.basis[i][col]; !c.IsZero() {
@@ -175,29 +151,17 @@ func (l *lattice) dual() (equalities, congruences []linear.Row) {
 			}
 		}
 		if len(ts) == len(l.basis) || l.basis[len(ts)][col].IsZero() {
-			equalities = append(equalities, linear.Row{Vec: rest.top.Primitive()})
+			equalities = append(equalities, shape.Row{Vec: rest.top.Primitive()})
 			continue
 		}
 		rest.bottom = rest.bottom.Mul(l.basis[len(ts)][col])
 		g := num.GCD(rest.top.GCD(), rest.bottom)
 		t := fraction{rest.top.Div(g), rest.bottom.Quo(g)}
 		if ts = append(ts, t); !t.bottom.Is(1) {
-			congruences = append(congruences, congruence(t.top, t.bottom))
+			congruences = append(congruences, shape.Row{Vec: t.top.Centered(t.bottom), Test: linear.Test{Modulus: t.bottom}})
 		}
 	}
 	return equalities, congruences
-}
-
-// congruence returns v ≡ 0 (mod modulus) with the coefficients nearest to 0.
-func congruence(v linear.Vec, modulus num.Int) linear.Row {
-	small := make(linear.Vec, len(v))
-	for i, c := range v {
-		if c = c.Mod(modulus); modulus.Less(c.Add(c)) {
-			c = c.Sub(modulus)
-		}
-		small[i] = c
-	}
-	return linear.Row{Vec: small, Test: linear.Test{Modulus: modulus}}
 }
 
 func (l *lattice) Weight() int { return 1 }

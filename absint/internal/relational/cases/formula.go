@@ -8,7 +8,7 @@ package cases
 import (
 	"slices"
 
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )

@@ -1,7 +1,7 @@
 package cases
 
 import (
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 

@@ -3,7 +3,7 @@ package cases
 import (
 	"slices"
 
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/linear"
 )
 
 // A truth is what a branch knows of a formula.

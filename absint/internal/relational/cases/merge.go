@@ -3,7 +3,7 @@ package cases
 import (
 	"slices"
 
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/linear"
 )
 
 // merge applies the first disjunction by joining its alternatives.

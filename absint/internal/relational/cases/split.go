@@ -7,9 +7,9 @@ package cases
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/term"
 )
 
@@ -20,7 +20,7 @@ type Region[S any] interface {
 	Meet(constraints ...linear.Constraint) S
 	Join(other S) S
 	Forget(drop func(v int) bool) S
-	Range(e linear.Expr) domain.Facts
+	Range(e linear.Expr) intset.Set
 }
 
 // A Case is some of the solutions of a problem, and its outputs for them.
@@ -41,7 +41,7 @@ type Options struct {
 	// Spend, if not nil, is told of each step. If it returns false, the rest of the formula is ignored.
 	Spend func() bool
 	// Known, if not nil, gives facts about the terms that are not linear.
-	Known func(*term.Term) domain.Facts
+	Known func(*term.Term) intset.Set
 	// Tested, if not nil, is told of each constraint that reaches the state.
 	Tested func(linear.Constraint)
 }

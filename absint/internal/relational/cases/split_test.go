@@ -7,9 +7,9 @@ import (
 
 	"bicorn/absint/internal/relational"
 	"bicorn/absint/internal/relational/cases"
-	"bicorn/absint/internal/relational/linear"
 	"bicorn/absint/internal/relational/pack"
 	"bicorn/internal/testenv"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )

@@ -5,14 +5,15 @@ package octagon
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
 // Family returns the domain.
-func Family() linear.Family {
-	return linear.Family{Top: func(n int) linear.Shape { return top(n) }, Pack: 8}
+func Family() shape.Family {
+	return shape.Family{Top: func(n int) shape.Shape { return top(n) }, Pack: 8}
 }
 
 // An octagon bounds the sums of two literals. Literal 2i is variable i, and literal 2i+1 its negation.
@@ -116,9 +117,9 @@ func (o *octagon) maximum(e linear.Vec) bound {
 	return total
 }
 
-func (o *octagon) Range(e linear.Vec) domain.Facts {
+func (o *octagon) Range(e linear.Vec) intset.Set {
 	lo, hi := o.maximum(e.Neg()), o.maximum(e)
-	return domain.Facts{Lo: lo.value.Neg(), HasLo: lo.finite, Hi: hi.value, HasHi: hi.finite}
+	return intset.Set{Lo: lo.value.Neg(), HasLo: lo.finite, Hi: hi.value, HasHi: hi.finite}
 }
 
 // vec returns the sum of two literals.
@@ -131,7 +132,7 @@ func (o *octagon) vec(a, b int) linear.Vec {
 }
 
 // Meet derives from v >= 0 that each octagonal part s of -v has s <= max(v + s).
-func (o *octagon) Meet(rows ...linear.Row) linear.Shape {
+func (o *octagon) Meet(rows ...shape.Row) shape.Shape {
 	met, changed := o.clone(), false
 	for _, r := range rows {
 		for _, v := range r.Inequalities() {
@@ -157,7 +158,7 @@ func (o *octagon) Meet(rows ...linear.Row) linear.Shape {
 	return met
 }
 
-func (o *octagon) Join(other linear.Shape) linear.Shape {
+func (o *octagon) Join(other shape.Shape) shape.Shape {
 	joined := o.clone()
 	for i, c := range other.(*octagon).sums {
 		if joined.sums[i].less(c) {
@@ -168,7 +169,7 @@ func (o *octagon) Join(other linear.Shape) linear.Shape {
 }
 
 // Widen keeps the stable bounds. Closing them can bring back a dropped one for ever, so the caller must limit the rounds.
-func (o *octagon) Widen(next linear.Shape) linear.Shape {
+func (o *octagon) Widen(next shape.Shape) shape.Shape {
 	widened := o.clone()
 	for i, c := range next.(*octagon).sums {
 		if o.sums[i].less(c) {
@@ -179,7 +180,7 @@ func (o *octagon) Widen(next linear.Shape) linear.Shape {
 	return widened
 }
 
-func (o *octagon) Product(other linear.Shape) linear.Shape {
+func (o *octagon) Product(other shape.Shape) shape.Shape {
 	p := other.(*octagon)
 	product := top(o.n + p.n)
 	for i, c := range o.sums {
@@ -192,7 +193,7 @@ func (o *octagon) Product(other linear.Shape) linear.Shape {
 	return product
 }
 
-func (o *octagon) Image(outs []linear.Vec) linear.Shape {
+func (o *octagon) Image(outs []linear.Vec) shape.Shape {
 	image, closed := top(len(outs)), true
 	var literals []linear.Vec
 	var sources []int // the literal that each new one shifts, or -1
@@ -220,8 +221,8 @@ func (o *octagon) Image(outs []linear.Vec) linear.Shape {
 }
 
 // Rows leaves out the sums that the bounds of their literals imply.
-func (o *octagon) Rows() []linear.Row {
-	var rows []linear.Row
+func (o *octagon) Rows() []shape.Row {
+	var rows []shape.Row
 	for a := range 2 * o.n {
 		for b := range a + 1 {
 			c := o.sum(a, b)
@@ -229,7 +230,7 @@ func (o *octagon) Rows() []linear.Row {
 				continue
 			}
 			opposite := o.sum(a^1, b^1)
-			row := linear.Row{Vec: o.vec(a^1, b^1).Shift(c.value).Primitive()}
+			row := shape.Row{Vec: o.vec(a^1, b^1).Shift(c.value).Primitive()}
 			row.Inequality = !opposite.finite || !opposite.value.Eq(c.value.Neg())
 			if row.Inequality || a&1 == 1 {
 				rows = append(rows, row)

@@ -3,9 +3,10 @@ package pack
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 )
 
 // Each widening of one unknown is a round. Hints and the shapes' own widenings need not
@@ -30,9 +31,9 @@ func (s *State) Leq(t *State) bool {
 
 func (s *State) within(p *pack) bool {
 	if q := packOf(s.packs, p.vars[0]); q != nil && slices.Equal(q.vars, p.vars) {
-		return q.equal(p) || !slices.ContainsFunc(p.rows, func(r linear.Row) bool { return !r.Always(q.shape.Range(r.Vec)) })
+		return q.equal(p) || !slices.ContainsFunc(p.rows, func(r shape.Row) bool { return !r.Always(q.shape.Range(r.Vec)) })
 	}
-	return !slices.ContainsFunc(p.rows, func(r linear.Row) bool { return !r.Always(s.Range(linear.Sparse(r.Vec, p.vars))) })
+	return !slices.ContainsFunc(p.rows, func(r shape.Row) bool { return !r.Always(s.Range(linear.Sparse(r.Vec, p.vars))) })
 }
 
 // differences returns the packs that s and t share, and the others of each.
@@ -59,7 +60,7 @@ func (s *State) Join(t *State) *State {
 	case s.Leq(t):
 		return t
 	}
-	return s.combine(t, linear.Shape.Join, facts.Join).Above(s, t)
+	return s.combine(t, shape.Shape.Join, facts.Join).Above(s, t)
 }
 
 // Widen returns a state above s and t, and becomes stable as round grows. Early on it keeps
@@ -73,8 +74,8 @@ func (s *State) Widen(t *State, round int, hints []linear.Constraint) *State {
 		return s.Above(t)
 	}
 	widened := s.combine(t,
-		func(a, b linear.Shape) linear.Shape { return a.Widen(a.Join(b)) },
-		func(a, b domain.Facts) domain.Facts { return facts.Widen(a, facts.Join(a, b), nil) })
+		func(a, b shape.Shape) shape.Shape { return a.Widen(a.Join(b)) },
+		func(a, b intset.Set) intset.Set { return facts.Widen(a, facts.Join(a, b), nil) })
 	if round < hintRounds {
 		for _, c := range append(s.bounds(t), hints...) {
 			if t.Entails(c) && s.Entails(c) {
@@ -132,7 +133,7 @@ func (o overlap) fits(size int) bool { return fits(o.left, size) && fits(o.right
 // combine applies an upper bound of shapes to the packs that differ. It takes as many of them
 // together as it can, since that is where relations are found: x = y = 0 joined with x = y = 1.
 // Where packs overlap too widely, it keeps their common constraints and applies single to the values of each variable.
-func (s *State) combine(t *State, upper func(a, b linear.Shape) linear.Shape, single func(a, b domain.Facts) domain.Facts) *State {
+func (s *State) combine(t *State, upper func(a, b shape.Shape) shape.Shape, single func(a, b intset.Set) intset.Set) *State {
 	shared, onlyS, onlyT := differences(s, t)
 	varsS, varsT := varsOf(onlyS), varsOf(onlyT)
 	common := slices.DeleteFunc(varsS, func(v int) bool { _, ok := slices.BinarySearch(varsT, v); return !ok })

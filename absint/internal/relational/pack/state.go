@@ -9,9 +9,10 @@ package pack
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/facts"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -25,18 +26,18 @@ const (
 // A State is an immutable set of valuations of numbered variables. The nil State is
 // empty; only Meet, Join, Widen and Leq accept it. A variable in no pack has any value.
 type State struct {
-	family *linear.Family
+	family *shape.Family
 	packs  []*pack // oldest first
 }
 
 type pack struct {
 	vars  []int // ascending, except in the result of product
-	shape linear.Shape
-	rows  []linear.Row
+	shape shape.Shape
+	rows  []shape.Row
 }
 
 // Top returns the state of all valuations.
-func Top(family linear.Family) *State { return &State{family: &family} }
+func Top(family shape.Family) *State { return &State{family: &family} }
 
 // with returns s with the packs added in place of those removed.
 func (s *State) with(removed, added []*pack) *State {
@@ -53,7 +54,7 @@ func (s *State) with(removed, added []*pack) *State {
 func (p *pack) has(v int) bool { return slices.Contains(p.vars, v) }
 
 func (p *pack) equal(q *pack) bool {
-	return p == q || slices.Equal(p.vars, q.vars) && slices.EqualFunc(p.rows, q.rows, func(a, b linear.Row) bool {
+	return p == q || slices.Equal(p.vars, q.vars) && slices.EqualFunc(p.rows, q.rows, func(a, b shape.Row) bool {
 		return a.Inequality == b.Inequality && a.Modulus.Eq(b.Modulus) && a.Vec.Equal(b.Vec)
 	})
 }
@@ -70,13 +71,13 @@ func packOf(packs []*pack, v int) *pack {
 func (s *State) free(v int) *pack { return &pack{vars: []int{v}, shape: s.family.Top(1)} }
 
 // Range returns the values of e.
-func (s *State) Range(e linear.Expr) domain.Facts {
-	values := domain.Exactly(e.Const)
+func (s *State) Range(e linear.Expr) intset.Set {
+	values := intset.Exactly(e.Const)
 	seen := make([]*pack, 0, 8)
 	for _, t := range e.Summands {
 		p := packOf(s.packs, t.Var)
 		if p == nil {
-			values = facts.Add(values, domain.Congruent(num.Int{}, t.Coeff))
+			values = facts.Add(values, intset.Congruent(num.Int{}, t.Coeff))
 		} else if !slices.Contains(seen, p) {
 			seen = append(seen, p)
 			values = facts.Add(values, p.shape.Range(linear.Expr{Summands: e.Summands}.Dense(p.vars)))
@@ -151,21 +152,21 @@ func product(packs []*pack) *pack {
 }
 
 // onto returns the shape of p over vars, which are some of its own in any order.
-func (p *pack) onto(vars []int) linear.Shape {
+func (p *pack) onto(vars []int) shape.Shape {
 	if slices.Equal(vars, p.vars) {
 		return p.shape
 	}
 	outs := make([]linear.Vec, len(vars))
 	for i, v := range vars {
-		outs[i] = linear.Unit(len(p.vars), 1+slices.Index(p.vars, v))
+		outs[i] = linear.Unit(len(p.vars)+1, 1+slices.Index(p.vars, v))
 	}
 	return p.shape.Image(outs)
 }
 
 // factor splits a shape over vars into the packs that its constraints connect.
 // It forgets a pack whose numbers have grown too long.
-func factor(vars []int, shape linear.Shape) []*pack {
-	whole := &pack{vars, shape, shape.Rows()}
+func factor(vars []int, points shape.Shape) []*pack {
+	whole := &pack{vars, points, points.Rows()}
 	class := make([]int, len(vars)+1) // by position in a row; 0 if unconstrained
 	for i, r := range whole.rows {
 		for j := 1; j < len(class); j++ {
@@ -194,7 +195,7 @@ func factor(vars []int, shape linear.Shape) []*pack {
 			p.shape = whole.onto(p.vars)
 			p.rows = p.shape.Rows()
 		}
-		if !slices.ContainsFunc(p.rows, isHuge) {
+		if !slices.ContainsFunc(p.rows, func(r shape.Row) bool { return r.Vec.BitLen() > maxBits }) {
 			packs = append(packs, p)
 		}
 	}
@@ -207,13 +208,4 @@ func relabel(class []int, from, to int) {
 			class[i] = to
 		}
 	}
-}
-
-func isHuge(r linear.Row) bool {
-	for _, c := range r.Vec {
-		if c.BitLen() > maxBits {
-			return true
-		}
-	}
-	return false
 }

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"bicorn/absint/internal/facts"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/linear"
 )
 
 // Meet keeps the valuations that satisfy the constraints.
@@ -46,16 +47,16 @@ func (s *State) meet(c linear.Constraint) *State {
 		return s.meetApart(c, packs)
 	}
 	all := product(packs)
-	row := linear.Row{Vec: c.Expr.Dense(all.vars), Test: c.Test}
-	shape := all.shape.Meet(row)
-	if shape == nil {
+	row := shape.Row{Vec: c.Expr.Dense(all.vars), Test: c.Test}
+	points := all.shape.Meet(row)
+	if points == nil {
 		return nil
 	}
-	if len(packs) > 1 && c.IsEquality() && !c.Always(shape.Range(row.Vec)) {
+	if len(packs) > 1 && c.IsEquality() && !c.Always(points.Range(row.Vec)) {
 		// The shape cannot hold the equality, or has grown too large for it.
-		return s.with(packs, factor(all.vars, shape)).meetApart(c, packs)
+		return s.with(packs, factor(all.vars, points)).meetApart(c, packs)
 	}
-	return s.with(packs, factor(all.vars, shape))
+	return s.with(packs, factor(all.vars, points))
 }
 
 // meetApart constrains each pack by what c leaves to it, given the ranges of the others.
@@ -72,16 +73,22 @@ func (s *State) meetApart(c linear.Constraint, packs []*pack) *State {
 	return met
 }
 
+// A Def gives a variable a new value.
+type Def struct {
+	Var   int
+	Value linear.Expr
+}
+
 // A group is packs together with the definitions that read them.
 type group struct {
 	packs []*pack
-	defs  []linear.Def
+	defs  []Def
 }
 
 // Assign performs defs at once, and forgets the old values of the variables that drop selects.
-func (s *State) Assign(defs []linear.Def, drop func(v int) bool) *State {
+func (s *State) Assign(defs []Def, drop func(v int) bool) *State {
 	dies := func(v int) bool {
-		return drop(v) || slices.ContainsFunc(defs, func(d linear.Def) bool { return d.Var == v })
+		return drop(v) || slices.ContainsFunc(defs, func(d Def) bool { return d.Var == v })
 	}
 	a := assignment{state: s, dies: dies}
 	for _, p := range s.packs {
@@ -93,7 +100,7 @@ func (s *State) Assign(defs []linear.Def, drop func(v int) bool) *State {
 		return s
 	}
 	for _, d := range defs {
-		a.define(linear.Def{Var: d.Var, Value: s.fold(d.Value)})
+		a.define(Def{Var: d.Var, Value: s.fold(d.Value)})
 	}
 	var added []*pack
 	for _, g := range a.groups {
@@ -109,9 +116,9 @@ func (s *State) Assign(defs []linear.Def, drop func(v int) bool) *State {
 
 // Image returns the state in which variable i has the value of outputs[i], and nothing else is known.
 func (s *State) Image(outputs []linear.Expr) *State {
-	defs := make([]linear.Def, len(outputs))
+	defs := make([]Def, len(outputs))
 	for i, e := range outputs {
-		defs[i] = linear.Def{Var: i, Value: e}
+		defs[i] = Def{Var: i, Value: e}
 	}
 	return s.Assign(defs, func(int) bool { return true })
 }
@@ -132,7 +139,7 @@ func (a *assignment) open(p *pack) *group {
 	g := &group{packs: []*pack{p}}
 	for _, v := range p.vars {
 		if !a.dies(v) {
-			g.defs = append(g.defs, linear.Def{Var: v, Value: linear.Var(v)})
+			g.defs = append(g.defs, Def{Var: v, Value: linear.Var(v)})
 		}
 	}
 	a.opened, a.groups = append(a.opened, p), append(a.groups, g)
@@ -152,7 +159,7 @@ func (a *assignment) groupOf(v int) *group {
 }
 
 // define merges the groups that d reads.
-func (a *assignment) define(d linear.Def) {
+func (a *assignment) define(d Def) {
 	var read []*group
 	var merged group
 	size := 2 * a.state.family.Pack
@@ -170,14 +177,14 @@ func (a *assignment) define(d linear.Def) {
 	a.groups = append(slices.DeleteFunc(a.groups, func(g *group) bool { return slices.Contains(read, g) }), &merged)
 }
 
-func image(packs []*pack, defs []linear.Def) []*pack {
-	slices.SortFunc(defs, func(a, b linear.Def) int { return a.Var - b.Var })
+func image(packs []*pack, defs []Def) []*pack {
+	slices.SortFunc(defs, func(a, b Def) int { return a.Var - b.Var })
 	all := product(packs)
 	vars, outs := make([]int, len(defs)), make([]linear.Vec, len(defs))
 	renames := len(packs) == 1 && len(defs) == len(all.vars)
 	for i, d := range defs {
 		vars[i], outs[i] = d.Var, d.Value.Dense(all.vars)
-		renames = renames && outs[i].Equal(linear.Unit(len(defs), i+1))
+		renames = renames && outs[i].Equal(linear.Unit(len(defs)+1, i+1))
 	}
 	switch {
 	case !renames:
@@ -200,8 +207,8 @@ func (s *State) Rename(name func(v int) int) *State {
 		}
 		if !slices.IsSorted(q.vars) {
 			sorted := slices.Sorted(slices.Values(q.vars))
-			shape := q.onto(sorted)
-			q = &pack{sorted, shape, shape.Rows()}
+			points := q.onto(sorted)
+			q = &pack{sorted, points, points.Rows()}
 		}
 		renamed.packs[i] = q
 	}

@@ -8,7 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
@@ -23,7 +23,7 @@ type side struct{ lines, rays []linear.Vec }
 func whole(n int) side {
 	var s side
 	for i := range n + 1 {
-		s.lines = append(s.lines, linear.Unit(n, i))
+		s.lines = append(s.lines, linear.Unit(n+1, i))
 	}
 	return s
 }

@@ -8,14 +8,15 @@ package polyhedra
 import (
 	"slices"
 
-	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/relational/linear"
+	"bicorn/absint/internal/relational/shape"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
 // Family returns the domain.
-func Family() linear.Family {
-	return linear.Family{Top: func(n int) linear.Shape { return top(n) }, Pack: 10}
+func Family() shape.Family {
+	return shape.Family{Top: func(n int) shape.Shape { return top(n) }, Pack: 10}
 }
 
 // maxCoefficientBits bounds the slopes that a join or an image keeps. Repeated hulls make
@@ -44,14 +45,14 @@ func isVertex(v linear.Vec) bool { return !v[0].IsZero() }
 // isTrivial recognises the constraint x0 >= 0.
 func isTrivial(v linear.Vec) bool { return v.Last() == 0 }
 
-func (p *polyhedron) Meet(rows ...linear.Row) linear.Shape {
+func (p *polyhedron) Meet(rows ...shape.Row) shape.Shape {
 	if q := p.meet(rows); q != nil {
 		return q
 	}
 	return nil
 }
 
-func (p *polyhedron) meet(rows []linear.Row) *polyhedron {
+func (p *polyhedron) meet(rows []shape.Row) *polyhedron {
 	var more side
 	for _, r := range rows {
 		if !r.Inequality && !r.IsEquality() {
@@ -85,34 +86,31 @@ func (p *polyhedron) meet(rows []linear.Row) *polyhedron {
 }
 
 // enclose returns a polyhedron around gens, which holds a vertex, with faces in the given directions and along the axes.
-func enclose(n int, gens side, directions []linear.Row) *polyhedron {
-	var rows []linear.Row
+func enclose(n int, gens side, directions []shape.Row) *polyhedron {
+	var rows []shape.Row
 	for _, r := range directions {
 		for _, v := range r.Inequalities() {
-			if lo, ok := gens.minimum(v); ok && !isSteep(v) {
-				rows = append(rows, linear.AtLeastZero(v.Shift(lo.Neg())))
+			if values := gens.bounds(v); values.HasLo && !isSteep(v) {
+				rows = append(rows, shape.AtLeastZero(v.Shift(values.Lo.Neg())))
 			}
 		}
 	}
 	for i := range n {
-		axis := linear.Unit(n, i+1)
-		rows = append(rows, linear.Within(axis, gens.bounds(axis))...)
+		axis := linear.Unit(n+1, i+1)
+		rows = append(rows, shape.Within(axis, gens.bounds(axis))...)
 	}
 	return orTop(n, rows)
 }
 
 // orTop returns the polyhedron of rows where the caller cannot report emptiness.
-func orTop(n int, rows []linear.Row) *polyhedron {
+func orTop(n int, rows []shape.Row) *polyhedron {
 	if p := top(n).meet(rows); p != nil {
 		return p
 	}
 	return top(n)
 }
 
-func isSteep(v linear.Vec) bool {
-	v = v[1:].Primitive()
-	return slices.ContainsFunc(v, func(c num.Int) bool { return c.BitLen() > maxCoefficientBits })
-}
+func isSteep(v linear.Vec) bool { return v[1:].Primitive().BitLen() > maxCoefficientBits }
 
 // tamed returns the polyhedron of the two sides without its steep faces and, if it has many, with only the simplest.
 func tamed(n int, cons, gens side) *polyhedron {
@@ -121,7 +119,7 @@ func tamed(n int, cons, gens side) *polyhedron {
 		return p
 	}
 	rows := p.Rows()
-	slices.SortStableFunc(rows[len(p.cons.lines):], func(a, b linear.Row) int { return complexity(a.Vec) - complexity(b.Vec) })
+	slices.SortStableFunc(rows[len(p.cons.lines):], func(a, b shape.Row) int { return complexity(a.Vec) - complexity(b.Vec) })
 	return enclose(n, gens, rows[:min(len(rows), len(p.cons.lines)+n+spareFaces)])
 }
 
@@ -133,7 +131,7 @@ func complexity(v linear.Vec) (bits int) {
 	return bits
 }
 
-func (p *polyhedron) Join(other linear.Shape) linear.Shape {
+func (p *polyhedron) Join(other shape.Shape) shape.Shape {
 	q := other.(*polyhedron)
 	if gens, cons, ok := refine(p.gens, p.cons, q.gens); ok {
 		return tamed(p.n, cons, gens)
@@ -144,21 +142,21 @@ func (p *polyhedron) Join(other linear.Shape) linear.Shape {
 
 // Widen does not extrapolate while the dimension grows, which it cannot do for ever (R. Bagnara
 // et al., SAS 2003). After that, which constraints are stable does not depend on how they are written.
-func (p *polyhedron) Widen(next linear.Shape) linear.Shape {
+func (p *polyhedron) Widen(next shape.Shape) shape.Shape {
 	if len(next.(*polyhedron).cons.lines) < len(p.cons.lines) {
 		return next
 	}
-	return orTop(p.n, linear.Stable(p, next))
+	return orTop(p.n, shape.Stable(p, next))
 }
 
-func (p *polyhedron) Product(other linear.Shape) linear.Shape {
+func (p *polyhedron) Product(other shape.Shape) shape.Shape {
 	q := other.(*polyhedron)
 	left := func(v linear.Vec) linear.Vec { return v.Pad(0, q.n) }
 	right := func(v linear.Vec) linear.Vec { return v.Pad(p.n, 0) }
 	pc, pg, qc, qg := p.cons.each(left), p.gens.each(left), q.cons.each(right), q.gens.each(right)
 	cons := side{append(pc.lines, qc.lines...), slices.DeleteFunc(append(pc.rays, qc.rays...), isTrivial)}
 	if slices.ContainsFunc(p.cons.rays, isTrivial) && slices.ContainsFunc(q.cons.rays, isTrivial) {
-		cons.rays = append(cons.rays, linear.Unit(p.n+q.n, 0)) // a facet of the product exactly if one of both
+		cons.rays = append(cons.rays, linear.Unit(p.n+q.n+1, 0)) // a facet of the product exactly if one of both
 	}
 	gens := side{append(pg.lines, qg.lines...), slices.DeleteFunc(slices.Concat(pg.rays, qg.rays), isVertex)}
 	for _, u := range pg.rays {
@@ -173,7 +171,7 @@ func (p *polyhedron) Product(other linear.Shape) linear.Shape {
 	return &polyhedron{p.n + q.n, cons, gens}
 }
 
-func (p *polyhedron) Image(outs []linear.Vec) linear.Shape {
+func (p *polyhedron) Image(outs []linear.Vec) shape.Shape {
 	n := len(outs)
 	images := p.gens.each(func(v linear.Vec) linear.Vec { return v.Map(outs).Primitive() })
 	if inverse := p.inverse(outs); inverse != nil {
@@ -210,17 +208,12 @@ func (p *polyhedron) inverse(outs []linear.Vec) []int {
 	return sources
 }
 
-// minimum returns the least integer that e can be among the generators s.
-func (s side) minimum(e linear.Vec) (num.Int, bool) {
-	f := s.bounds(e)
-	return f.Lo, f.HasLo
-}
-
-func (s side) bounds(e linear.Vec) domain.Facts {
+// bounds returns the integers that e can be among the generators s.
+func (s side) bounds(e linear.Vec) intset.Set {
 	if slices.ContainsFunc(s.lines, func(l linear.Vec) bool { return !e.Dot(l).IsZero() }) {
-		return domain.Facts{}
+		return intset.Set{}
 	}
-	f, first := domain.Facts{HasLo: true, HasHi: true}, true
+	f, first := intset.Set{HasLo: true, HasHi: true}, true
 	for _, r := range s.rays {
 		value := e.Dot(r)
 		if !isVertex(r) {
@@ -239,16 +232,16 @@ func (s side) bounds(e linear.Vec) domain.Facts {
 	return f
 }
 
-func (p *polyhedron) Range(e linear.Vec) domain.Facts { return p.gens.bounds(e) }
+func (p *polyhedron) Range(e linear.Vec) intset.Set { return p.gens.bounds(e) }
 
-func (p *polyhedron) Rows() []linear.Row {
-	rows := make([]linear.Row, 0, len(p.cons.lines)+len(p.cons.rays))
+func (p *polyhedron) Rows() []shape.Row {
+	rows := make([]shape.Row, 0, len(p.cons.lines)+len(p.cons.rays))
 	for _, v := range p.cons.lines {
-		rows = append(rows, linear.Row{Vec: v})
+		rows = append(rows, shape.Row{Vec: v})
 	}
 	for _, v := range p.cons.rays {
 		if !isTrivial(v) {
-			rows = append(rows, linear.AtLeastZero(v))
+			rows = append(rows, shape.AtLeastZero(v))
 		}
 	}
 	return rows

@@ -1,8 +1,10 @@
-package linear
+// Package shape says what a relational domain over a few numbered variables must offer.
+// Its vectors are in homogeneous coordinates: the constant, and then an entry for each variable.
+package shape
 
 import (
-	"bicorn/absint/internal/domain"
-	"bicorn/logic/num"
+	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 )
 
 // A Shape is an immutable set of integer points in a space of a few numbered variables:
@@ -17,9 +19,9 @@ type Shape interface {
 	// Product returns the pairs of points, with the variables of other after the receiver's.
 	Product(other Shape) Shape
 	// Image maps each point to the values of outs. It assigns, renames and projects.
-	Image(outs []Vec) Shape
+	Image(outs []linear.Vec) Shape
 	// Range returns the values of e. It is exact enough to show each row of a larger shape.
-	Range(e Vec) domain.Facts
+	Range(e linear.Vec) intset.Set
 	// Rows returns constraints that relate no variables needlessly.
 	Rows() []Row
 	// Weight is the factor by which the shape makes a product costlier.
@@ -35,65 +37,28 @@ type Family struct {
 	Pack int
 }
 
-// A Test is a condition on an integer. The zero value is "equals 0".
-type Test struct {
-	Inequality bool    // it is at least 0
-	Modulus    num.Int // otherwise: it is a multiple of Modulus, which is not negative
-}
-
-// NonNegative is the test of an inequality.
-func NonNegative() Test { return Test{Inequality: true} }
-
-// IsEquality reports whether only 0 passes t.
-func (t Test) IsEquality() bool { return !t.Inequality && t.Modulus.IsZero() }
-
-// Passing returns the integers that pass t.
-func (t Test) Passing() domain.Facts {
-	if t.Inequality {
-		return domain.AtLeast(num.Int{})
-	}
-	return domain.Congruent(num.Int{}, t.Modulus)
-}
-
-// Always reports whether all members of f pass t.
-func (t Test) Always(f domain.Facts) bool {
-	c, isConstant := f.Constant()
-	switch {
-	case f.IsEmpty():
-		return true
-	case t.Inequality:
-		return f.HasLo && f.Lo.Sign() >= 0
-	case isConstant:
-		return c.Rem(t.Modulus).IsZero()
-	}
-	return t.Modulus.Is(1) || !f.Modulus.IsZero() && f.Modulus.Rem(t.Modulus).IsZero() && f.Residue.Rem(t.Modulus).IsZero()
-}
-
-// Never reports whether no member of f passes t.
-func (t Test) Never(f domain.Facts) bool { return f.Meet(t.Passing()).IsEmpty() }
-
 // A Row is the constraint that an affine function passes a test.
 type Row struct {
-	Vec Vec
-	Test
+	Vec linear.Vec
+	linear.Test
 }
 
 // AtLeastZero returns the row v >= 0.
-func AtLeastZero(v Vec) Row { return Row{v, NonNegative()} }
+func AtLeastZero(v linear.Vec) Row { return Row{v, linear.NonNegative()} }
 
 // Inequalities returns the inequalities that r amounts to: none for a congruence.
-func (r Row) Inequalities() []Vec {
+func (r Row) Inequalities() []linear.Vec {
 	switch {
 	case r.Inequality:
-		return []Vec{r.Vec}
+		return []linear.Vec{r.Vec}
 	case r.IsEquality():
-		return []Vec{r.Vec, r.Vec.Neg()}
+		return []linear.Vec{r.Vec, r.Vec.Neg()}
 	}
 	return nil
 }
 
 // Within returns the inequalities that keep e between the bounds of f.
-func Within(e Vec, f domain.Facts) []Row {
+func Within(e linear.Vec, f intset.Set) []Row {
 	var rows []Row
 	if f.HasLo {
 		rows = append(rows, AtLeastZero(e.Shift(f.Lo.Neg())))
@@ -109,7 +74,7 @@ func Stable(prev, next Shape) []Row {
 	var kept []Row
 	for _, r := range prev.Rows() {
 		for _, v := range r.Inequalities() {
-			if NonNegative().Always(next.Range(v)) {
+			if linear.NonNegative().Always(next.Range(v)) {
 				kept = append(kept, AtLeastZero(v))
 			}
 		}

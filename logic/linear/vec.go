@@ -1,20 +1,22 @@
-// Package linear holds the linear algebra that the relational domains share: dense
-// vectors, sparse expressions, constraints, and the Shape interface that each domain implements.
+// Package linear is exact linear algebra over the integers: dense vectors with their echelon forms,
+// lattices of points, sparse expressions and constraints, and polynomials in one variable.
 package linear
 
 import (
 	"slices"
 
 	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
-// A Vec v stands for the affine function v[0] + v[1]*x1 + ... + v[n]*xn or, in
-// homogeneous coordinates, for a point or a direction. Once shared it never changes.
+// A Vec is a point, a direction or the coefficients of a linear form. Once shared it never changes.
+// In homogeneous coordinates, which [Vec.Shift], [Vec.Pad], [Vec.Map] and [Echelon] assume,
+// v stands for the affine function v[0] + v[1]*x1 + ... + v[n]*xn.
 type Vec []num.Int
 
-// Unit returns the vector for n variables that is 1 at position i and 0 elsewhere.
-func Unit(n, i int) Vec {
-	v := make(Vec, n+1)
+// Unit returns the vector of the given length that is 1 at position i and 0 elsewhere.
+func Unit(length, i int) Vec {
+	v := make(Vec, length)
 	v[i] = num.Of(1)
 	return v
 }
@@ -48,6 +50,9 @@ func (v Vec) Plus(k num.Int, w Vec) Vec {
 	}
 	return Combine(num.Of(1), v, k, w)
 }
+
+// Minus returns v - w.
+func (v Vec) Minus(w Vec) Vec { return v.Plus(num.Of(-1), w) }
 
 // Scale returns k*v.
 func (v Vec) Scale(k num.Int) Vec { return Combine(k, v, num.Int{}, v) }
@@ -96,7 +101,30 @@ func (v Vec) Primitive() Vec {
 	return v
 }
 
-// Last returns the position of the last variable that v mentions, and 0 if there is none.
+// Centered returns v with each entry replaced by the number nearest to 0 that is congruent to it.
+func (v Vec) Centered(modulus num.Int) Vec {
+	small := make(Vec, len(v))
+	for i, a := range v {
+		if a = a.Mod(modulus); modulus.Less(a.Add(a)) {
+			a = a.Sub(modulus)
+		}
+		small[i] = a
+	}
+	return small
+}
+
+// BitLen returns the number of bits in the largest entry.
+func (v Vec) BitLen() (n int) {
+	for _, a := range v {
+		n = max(n, a.BitLen())
+	}
+	return n
+}
+
+// First returns the position of the first entry that is not 0, and -1 if there is none.
+func (v Vec) First() int { return slices.IndexFunc(v, func(a num.Int) bool { return !a.IsZero() }) }
+
+// Last returns the position of the last entry that is not 0, and 0 if there is none.
 func (v Vec) Last() int {
 	i := len(v) - 1
 	for i > 0 && v[i].IsZero() {
@@ -107,6 +135,17 @@ func (v Vec) Last() int {
 
 // Equal reports whether v and w have the same entries.
 func (v Vec) Equal(w Vec) bool { return slices.EqualFunc(v, w, num.Int.Eq) }
+
+// Linear returns the sum of constant and of each entry times the term at its position.
+func (v Vec) Linear(terms []*term.Term, constant num.Int) term.Linear {
+	l := term.Linear{Const: constant}
+	for i, a := range v {
+		if !a.IsZero() {
+			l.Summands = append(l.Summands, term.Summand{Coeff: a, Atom: terms[i]})
+		}
+	}
+	return l
+}
 
 // Pad returns v in a space with more variables before and after its own.
 func (v Vec) Pad(before, after int) Vec {
@@ -124,37 +163,4 @@ func (v Vec) Map(outs []Vec) Vec {
 		image[i+1] = out.Dot(v)
 	}
 	return image
-}
-
-// Reduce returns a positive multiple of v plus a combination of basis, a result of
-// Echelon, that is 0 at every pivot of basis.
-func (v Vec) Reduce(basis []Vec) Vec {
-	for _, b := range basis {
-		if p := b.Last(); !v[p].IsZero() {
-			v = Combine(b[p], v, v[p].Neg(), b).Primitive()
-		}
-	}
-	return v
-}
-
-// Echelon returns the canonical basis of the span of vecs. The pivot of a basis
-// vector is its last variable: it is positive there, and all others are 0.
-func Echelon(vecs []Vec) []Vec {
-	var basis []Vec
-	for _, v := range vecs {
-		v = v.Reduce(basis).Primitive()
-		p := v.Last()
-		if p == 0 {
-			continue
-		}
-		if v[p].Sign() < 0 {
-			v = v.Neg()
-		}
-		for i, b := range basis {
-			basis[i] = b.Reduce([]Vec{v})
-		}
-		basis = append(basis, v)
-	}
-	slices.SortFunc(basis, func(a, b Vec) int { return a.Last() - b.Last() })
-	return basis
 }

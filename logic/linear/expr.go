@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"bicorn/absint/internal/domain"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -97,9 +96,9 @@ func (e Expr) Map(image func(v int) (Expr, bool)) (Expr, bool) {
 	return mapped, true
 }
 
-// Factor returns the form and the k for which e is k*form + e.Const. The coefficients
+// factor returns the form and the k for which e is k*form + e.Const. The coefficients
 // of form are coprime and the first is positive, so parallel expressions share it.
-func (e Expr) Factor() (form Expr, k num.Int) {
+func (e Expr) factor() (form Expr, k num.Int) {
 	for _, s := range e.Summands {
 		k = num.GCD(k, s.Coeff)
 	}
@@ -113,8 +112,8 @@ func (e Expr) Factor() (form Expr, k num.Int) {
 	return form, k
 }
 
-// Key returns a text that exactly the equal expressions share.
-func (e Expr) Key() string {
+// key returns a text that exactly the equal expressions share.
+func (e Expr) key() string {
 	key := []byte(e.Const.String())
 	for _, s := range e.Summands {
 		key = append(append(key, '+'), s.Coeff.String()...)
@@ -130,84 +129,4 @@ func (e Expr) Linear(name func(v int) *term.Term) term.Linear {
 		l.Summands = append(l.Summands, term.Summand{Coeff: s.Coeff, Atom: name(s.Var)})
 	}
 	return l
-}
-
-// Within returns the constraints that make e a member of f.
-func (e Expr) Within(f domain.Facts) []Constraint {
-	if c, ok := f.Constant(); ok {
-		return []Constraint{{Expr: e.Shift(c.Neg())}}
-	}
-	var cs []Constraint
-	if !f.Modulus.IsZero() {
-		cs = append(cs, Constraint{e.Shift(f.Residue.Neg()), Test{Modulus: f.Modulus}})
-	}
-	if f.HasLo {
-		cs = append(cs, Constraint{e.Shift(f.Lo.Neg()), NonNegative()})
-	}
-	if f.HasHi {
-		cs = append(cs, Constraint{e.Neg().Shift(f.Hi), NonNegative()})
-	}
-	return cs
-}
-
-// A Constraint says that an expression passes a test.
-type Constraint struct {
-	Expr Expr
-	Test
-}
-
-// Inequalities returns the inequalities that c amounts to: none for a congruence.
-func (c Constraint) Inequalities() []Constraint {
-	switch {
-	case c.Inequality:
-		return []Constraint{c}
-	case c.IsEquality():
-		return []Constraint{{c.Expr, NonNegative()}, {c.Expr.Neg(), NonNegative()}}
-	}
-	return nil
-}
-
-// Normal returns c with coprime coefficients if it is an inequality or an equality, whose first is then positive.
-func (c Constraint) Normal() Constraint {
-	form, k := c.Expr.Factor()
-	switch {
-	case k.IsZero() || !c.Inequality && !c.IsEquality():
-		return c
-	case c.Inequality && k.Sign() < 0:
-		return Constraint{form.Neg().Shift(c.Expr.Const.Div(k.Neg())), c.Test}
-	case c.Inequality || c.Expr.Const.Rem(k).IsZero():
-		return Constraint{form.Shift(c.Expr.Const.Div(k)), c.Test}
-	}
-	return Constraint{Expr: Expr{Const: num.Of(1)}}
-}
-
-// Opposite returns the negation of the inequality c.
-func (c Constraint) Opposite() Constraint {
-	return Constraint{c.Expr.Neg().Shift(num.Of(-1)), c.Test}
-}
-
-// Key returns a text that exactly the equal constraints share.
-func (c Constraint) Key() string {
-	if c.Inequality {
-		return c.Expr.Key()
-	}
-	return c.Expr.Key() + "%" + c.Modulus.String()
-}
-
-// Formula returns c over the integer terms that name gives its variables.
-func (c Constraint) Formula(name func(v int) *term.Term) *term.Term {
-	switch {
-	case c.Inequality:
-		return c.Expr.Neg().Linear(name).Compare(term.OpLe)
-	case c.IsEquality():
-		return c.Expr.Linear(name).Compare(term.OpEq)
-	}
-	sum := Expr{Summands: c.Expr.Summands}.Linear(name).Term()
-	return term.Eq(term.Mod(sum, term.Const(c.Modulus)), term.Const(c.Expr.Const.Neg().Mod(c.Modulus)))
-}
-
-// A Def gives a variable a new value.
-type Def struct {
-	Var   int
-	Value Expr
 }

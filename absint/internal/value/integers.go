@@ -1,45 +1,40 @@
-// Package integer is the domain "int": the reduced product of sign, interval, parity and congruence.
-package integer
+package value
 
 import (
 	"fmt"
 
 	"bicorn/absint/internal/domain"
-	"bicorn/absint/internal/value"
-	"bicorn/absint/internal/value/congruence"
-	"bicorn/absint/internal/value/interval"
-	"bicorn/absint/internal/value/parity"
-	"bicorn/absint/internal/value/sign"
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
-// New returns the domain.
-func New(setting *domain.Setting) domain.Domain {
+// Integers returns the domain "int": the reduced product of sign, interval, parity and congruence.
+func Integers(setting *domain.Setting) domain.Domain {
 	p := &product{
-		families: [...]*value.Family{sign.Scalars(), interval.Scalars(), parity.Scalars(), congruence.Scalars()},
+		families: [...]*Family{Signs(), Intervals(), Parities(), Congruences()},
 		reduces:  setting.Refinement != domain.RefineNever,
 	}
 	if setting.Refinement != domain.RefineToFixpoint {
-		return value.New(p)
+		return New(p)
 	}
 	// At the fixpoint of reduction the four components all follow from one Facts, so only that is stored.
-	text := func(f domain.Facts) string {
-		return p.Format(p.each(func(_ int, y *value.Family) domain.Facts { return y.Round(f) }))
+	text := func(f intset.Set) string {
+		return p.Format(p.each(func(_ int, y *Family) intset.Set { return y.Round(f) }))
 	}
-	return value.New(&value.Family{Round: value.Unrounded, Text: text, Stops: sign.Scalars().Stops})
+	return New(&Family{Round: unrounded, Text: text, Stops: Signs().Stops})
 }
 
 // components stands for the integers that are in all four sets.
-type components [4]domain.Facts
+type components [4]intset.Set
 
 // A product computes each component on its own, and then runs one round of reduction or none.
 type product struct {
-	families [4]*value.Family
+	families [4]*Family
 	reduces  bool
 }
 
-func (p *product) each(f func(i int, y *value.Family) domain.Facts) (c components) {
+func (p *product) each(f func(i int, y *Family) intset.Set) (c components) {
 	for i, y := range p.families {
 		c[i] = f(i, y)
 	}
@@ -51,7 +46,7 @@ func (p *product) reduced(c components) components {
 	if !p.reduces {
 		return c
 	}
-	return p.each(func(i int, y *value.Family) domain.Facts {
+	return p.each(func(i int, y *Family) intset.Set {
 		own := c[i]
 		for _, other := range c {
 			if refined, ok := y.Refine(own, other); ok {
@@ -62,14 +57,14 @@ func (p *product) reduced(c components) components {
 	})
 }
 
-func (*product) Facts(c components) domain.Facts { return c[0].Meet(c[1]).Meet(c[2]).Meet(c[3]) }
+func (*product) Facts(c components) intset.Set { return c[0].Meet(c[1]).Meet(c[2]).Meet(c[3]) }
 
-func (p *product) Refine(c components, f domain.Facts) (components, bool) {
+func (p *product) Refine(c components, f intset.Set) (components, bool) {
 	return p.Meet(c, components{f, f, f, f})
 }
 
 func (p *product) Meet(a, b components) (components, bool) {
-	c := p.each(func(i int, y *value.Family) domain.Facts {
+	c := p.each(func(i int, y *Family) intset.Set {
 		met, _ := y.Meet(a[i], b[i])
 		return met
 	})
@@ -90,19 +85,19 @@ func (p *product) Leq(a, b components) bool {
 
 // Join, Widen and Narrow do not reduce, so that their results stay comparable with their operands.
 func (p *product) Join(a, b components) components {
-	return p.each(func(i int, y *value.Family) domain.Facts { return y.Join(a[i], b[i]) })
+	return p.each(func(i int, y *Family) intset.Set { return y.Join(a[i], b[i]) })
 }
 
 func (p *product) Widen(prev, next components, thresholds []num.Int) components {
-	return p.each(func(i int, y *value.Family) domain.Facts { return y.Widen(prev[i], next[i], thresholds) })
+	return p.each(func(i int, y *Family) intset.Set { return y.Widen(prev[i], next[i], thresholds) })
 }
 
 func (p *product) Narrow(prev, next components) components {
-	return p.each(func(i int, y *value.Family) domain.Facts { return y.Narrow(prev[i], next[i]) })
+	return p.each(func(i int, y *Family) intset.Set { return y.Narrow(prev[i], next[i]) })
 }
 
 func (p *product) Apply(op term.Op, a, b components) components {
-	return p.reduced(p.each(func(i int, y *value.Family) domain.Facts { return y.Apply(op, a[i], b[i]) }))
+	return p.reduced(p.each(func(i int, y *Family) intset.Set { return y.Apply(op, a[i], b[i]) }))
 }
 
 func (p *product) Format(c components) string {
