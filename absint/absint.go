@@ -34,6 +34,9 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 	if p.Threads {
 		return nil, cfg.ErrThreads
 	}
+	if p.UsesMemory {
+		return nil, cfg.ErrMemory
+	}
 	options, err := c.options()
 	if err != nil {
 		return nil, err

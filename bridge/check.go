@@ -65,6 +65,9 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	if p.Threads {
 		return nil, cfg.ErrThreads
 	}
+	if p.UsesMemory {
+		return nil, cfg.ErrMemory
+	}
 	_, err := o.Analysis.Resolve()
 	if err == nil && o.Z3 == nil {
 		o.Z3, err = smt.Find("")

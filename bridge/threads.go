@@ -78,6 +78,8 @@ func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Thread
 		return nil, err
 	case !p.Threads:
 		return nil, errors.New("the program was not read as one with threads")
+	case p.UsesMemory:
+		return nil, cfg.ErrMemory
 	case p.Property == property.Termination:
 		return nil, fmt.Errorf("%s: %w", p.Property, cfg.ErrThreads)
 	}

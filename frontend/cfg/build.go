@@ -76,6 +76,7 @@ func (p *Program) Finish() {
 			if call := n.Call(); call != nil {
 				call.Callee.Callers = append(call.Callee.Callers, call)
 			}
+			p.UsesMemory = p.UsesMemory || len(n.Out) == 1 && n.Out[0].Kind == Memory
 		}
 	}
 	p.computeSignatures()

@@ -45,6 +45,11 @@ type Program struct {
 	// Threads says that runs are interleavings: see thread.go. Engines for sequential programs answer ErrThreads.
 	Threads bool
 	Locks   []*Lock // by Lock.ID
+	// UsesMemory says that a path leads to a Memory edge: see object.go. Finish sets it.
+	UsesMemory  bool
+	Sites       []*Site // by Site.ID
+	Objects     []*Site // those whose object exists from the start, by Site.Object less one
+	PointerBits uint8
 
 	live     func() [][]*Var // by Node.ID
 	modified [][]*Var        // by Proc.ID
@@ -97,6 +102,11 @@ type Var struct {
 	PerThread, Atomic bool
 	// Declared is set in a language with scopes and types, unless the variable is hidden.
 	Declared *Declaration
+	// Object is set on the offset of a pointer, and holds its object. That variable has IsObject.
+	Object   *Var
+	IsObject bool
+	// Type is set on the offset of a pointer and on the bits of a float.
+	Type *Type
 	// CopyOf is set on an entry copy, which no edge mentions: see [Program.Olds].
 	CopyOf *Var
 }
@@ -180,6 +190,7 @@ const (
 	Call               // runs Callee on Args, then Var := its result, unless Var is nil
 	Return             // leads to the exit; Var := Expr, where Var is Proc.Result, unless both are nil
 	Sync               // an Action, in a program with Threads
+	Memory             // a Mem
 )
 
 // An Edge is one step within a procedure. Its terms are total and have no effects.
@@ -199,6 +210,9 @@ type Edge struct {
 	Input *InputCall
 	// Action is set on a Sync.
 	Action *Action
+	// Mem is set on a Memory edge, and Print on one of any kind that produces text.
+	Mem   *Mem
+	Print *Print
 }
 
 // An InputCall is a call of a function that has no body.
@@ -209,8 +223,15 @@ type InputCall struct {
 
 // Reads returns the terms that e evaluates.
 func (e *Edge) Reads() []*term.Term {
-	if e.Expr != nil {
+	switch {
+	case e.Expr != nil:
 		return []*term.Term{e.Expr}
+	case e.Kind == Memory:
+		operands := e.Mem.Operands()
+		if e.Mem.Op == Format {
+			return present(append(operands[:], e.Print.Operands()...)...)
+		}
+		return present(operands[:]...)
 	}
 	return e.Args
 }
@@ -226,11 +247,32 @@ const (
 	Overflow                          // a signed operation stays in range
 	Claim                             // asked for by a Probe
 	OfGuard                           // in a Variant; its Text says what it is to fail
+
+	// The Text of the kinds below is the operation.
+
+	ValidAccess  // the bytes lie within a live object, which may be written if they are; or a pointer that is called is a function's
+	ValidFree    // the pointer is null or the start of a live block
+	NoLeak       // no block is alive where the run ends
+	NoneLost     // a pointer leads to each live block
+	InBounds     // an index lies within its own array
+	Initialised  // what is read has been written
+	SameObject   // pointers that are subtracted or ordered point into one object
+	NoOverlap    // the two ranges of a memcpy are apart
+	Convertible  // a float fits the integer type that it is converted to
+	ValidShift   // the amount of a shift is in range
+	ValidDivisor // a divisor is not zero; unlike the diagnostics, it counts
+	Defined      // any other undefined behaviour is absent; Text says what it is to fail
+	// Unsupported is false, at something that the graph cannot express; Text says what. An edge that is never
+	// enabled leads on from it. It is no violation to reach it, but see [Program.Beyond].
+	Unsupported
 )
 
 // String returns the kind as reports print it.
 func (k CheckKind) String() string {
-	return [...]string{"assertion", "division", "division", "overflow", "invariant", "guard"}[k]
+	return [...]string{
+		"assertion", "division", "division", "overflow", "invariant", "guard",
+		"access", "free", "leak", "lost", "index", "uninitialised", "pointers", "overlap", "conversion", "shift", "division", "undefined", "unsupported",
+	}[k]
 }
 
 // IsDivisor reports whether k is one of the two kinds of divisor check.
@@ -248,6 +290,8 @@ type Check struct {
 	Vars []*Var     // the variables of the condition as written, in order of occurrence
 	// Failure is where the source signals a failure, if that is in a function that the check stands for.
 	Failure source.Pos
+	// Subject is the operation on memory that the check protects, if any. It serves to explain a failure.
+	Subject *Mem
 }
 
 // Obligations returns the checks that count toward a result: all but the divisors.

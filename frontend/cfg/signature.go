@@ -128,7 +128,9 @@ func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 				if e.Var == nil {
 					continue
 				}
-				writers[e.Var.ID] = append(writers[e.Var.ID], f)
+				for _, v := range e.Writes() {
+					writers[v.ID] = append(writers[v.ID], f)
+				}
 				if e.Kind == Call {
 					reads[e.Callee.Result.ID] = append(reads[e.Callee.Result.ID], e.Callee.Exit)
 				}
@@ -177,7 +179,7 @@ func (p *Program) spreadLive(v *Var, readers []*Node, mark func(*Node) bool) {
 		}
 		for _, e := range n.In {
 			switch {
-			case e.Var == v || !e.From.Is(Reachable):
+			case e.Sets(v) || !e.From.Is(Reachable):
 			case e.Kind == Call && v.Proc == nil && p.Modifies(e.Callee, v):
 				work = append(work, e.Callee.Exit)
 			default:

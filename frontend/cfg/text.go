@@ -38,6 +38,8 @@ func (e *Edge) String() string {
 		return target + "?"
 	case e.Kind == Sync:
 		return target + e.Text
+	case e.Kind == Memory:
+		return target + e.Mem.String()
 	case e.Kind == Call:
 		return fmt.Sprintf("%s%s%v", target, e.Callee.Name, e.Args)
 	case e.Expr != nil:
@@ -77,9 +79,8 @@ func (p *Program) Sanity() error {
 				require((t.Sort == term.Bool) == (e.Kind == Assume), n, "a term has the wrong sort")
 				terms = append(terms, t)
 			}
-			if e.Var != nil {
-				terms = append(terms, e.Var.Term)
-			}
+			require((e.Kind == Memory) == (e.Mem != nil), n, "an edge does not fit its operation on memory")
+			terms = append(terms, Terms(e.Writes())...)
 		}
 		for _, t := range term.Vars(terms...) {
 			v := p.VarOf(t)

@@ -54,6 +54,9 @@ type question struct {
 // New encodes p, with a predicate at each cut point. With smallBlock there is one at every
 // node, and with splitRows there are some within each long row of branches or of products.
 func New(p *cfg.Program, smallBlock, splitRows bool) *Encoding {
+	if p.UsesMemory {
+		panic(cfg.ErrMemory)
+	}
 	e := &Encoding{
 		Program: p, Rules: &chc.System{},
 		preds: make([]*chc.Pred, len(p.Nodes)), nodes: map[*chc.Pred]*cfg.Node{},

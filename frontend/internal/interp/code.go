@@ -27,6 +27,7 @@ type routine struct {
 type block struct {
 	checks routine
 	edges  []routine
+	print  routine // of the one edge, if it has a Print
 }
 
 func (m *Machine) block(n *cfg.Node) *block {
@@ -40,13 +41,27 @@ func (m *Machine) block(n *cfg.Node) *block {
 	}
 	b.checks = m.compile(conds)
 	for i, e := range n.Out {
-		b.edges[i] = m.compile(e.Reads())
+		if e.Print != nil {
+			b.print = m.compile(e.Print.Operands())
+		}
+		if e.Kind == cfg.Memory {
+			operands := e.Mem.Operands()
+			b.edges[i] = m.compile(operands[:])
+		} else {
+			b.edges[i] = m.compile(e.Reads())
+		}
 	}
 	m.blocks[n.ID] = b
 	return b
 }
 
+// compile takes a term that is nil for 0.
 func (m *Machine) compile(terms []*term.Term) routine {
+	for i, t := range terms {
+		if t == nil {
+			terms[i] = term.False
+		}
+	}
 	var r routine
 	cells := map[*term.Term]cell{}
 	term.Walk(func(t *term.Term) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/memory"
 	"bicorn/logic/num"
 )
 
@@ -27,6 +28,10 @@ type Machine struct {
 	node  *cfg.Node
 	calls []*cfg.Edge
 	saved []num.Int
+
+	memory  *memory.Memory
+	allocas []alloca
+	credit  int // toward the next search for lost blocks
 }
 
 // New returns a machine for p.
@@ -45,6 +50,7 @@ func (m *Machine) Value(v *cfg.Var) num.Int { return m.cells[v.ID] }
 
 func (m *Machine) reset() {
 	m.node, m.calls, m.saved = m.program.Main.Entry, m.calls[:0], m.saved[:0]
+	m.memory, m.allocas, m.credit = nil, m.allocas[:0], 0
 	m.initialize(m.program.Globals)
 	m.initialize(m.program.Main.Locals)
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
@@ -20,6 +21,8 @@ type Options struct {
 	Until *cfg.Check
 	// Seed picks the turns of threads, in a run with Draw and without a schedule.
 	Seed uint64
+	// Output and Errors, if not nil, get what the program prints.
+	Output, Errors io.Writer
 	// Observe, if not nil, is called at each point before its checks, and ends the run by returning false.
 	// The edge is the one just taken: nil at the start, and a Call both at the callee's entry and after the return.
 	Observe func(taken *cfg.Edge, m *Machine) bool
@@ -42,7 +45,7 @@ const (
 // An Outcome is what a run did.
 type Outcome struct {
 	End   End
-	Err   error // if Failed: a limit on integers or calls, or a choice outside its range
+	Err   error // if Failed: a limit on integers, calls or memory, or a choice outside its range
 	Node  *cfg.Node
 	Steps int64
 	// Choices repeats the run. It has the initial values that the program can read.
@@ -178,12 +181,19 @@ func (r *run) follow(b *block) *cfg.Edge {
 		r.fails(r.enter(e, operands))
 		r.out.Steps++
 		return e
+	case e.Kind == cfg.Memory:
+		if r.operate(e, operands); r.out.End != "" {
+			return nil
+		}
 	case e.Kind == cfg.Havoc:
 		if r.havoc(e.Var); r.out.End != "" {
 			return nil
 		}
 	case e.Var != nil:
 		r.cells[e.Var.ID] = r.cells[operands[0]]
+	}
+	if e.Print != nil && e.Kind != cfg.Memory {
+		r.print(e.Print)
 	}
 	r.node = e.To
 	r.out.Steps++
