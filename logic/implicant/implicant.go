@@ -1,9 +1,11 @@
 // Package implicant picks from a formula the one convex case that a given model lies in.
 // It decides each disjunction and each conditional as the model does, and gives each
-// division by a constant a variable for its quotient.
+// division by a constant a variable for its quotient. It can also project that case onto some variables.
 package implicant
 
 import (
+	"slices"
+
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -42,6 +44,7 @@ type Finder struct {
 	// Quotients gives the term that each new variable stands for.
 	Quotients term.Binding
 	variables map[*term.Term]*term.Term
+	stays     func(division *term.Term) bool // if not nil, tells the divisions that need no variable
 }
 
 // Find returns a cube that implies formula and holds under env, which must satisfy formula.
@@ -90,13 +93,13 @@ func (s *search) justify(t *term.Term) {
 		s.compare(t)
 	case t.Op == term.OpIte:
 		s.justify(s.branch(t))
-	default:
-		for _, a := range t.Args {
-			if t.Op == term.OpOr && s.holds(a) || t.Op == term.OpAnd && !s.holds(a) {
-				s.justify(a)
-				return
-			}
+	case t.Op == term.OpOr && s.holds(t), t.Op == term.OpAnd && !s.holds(t):
+		// One operand decides. It costs no literal if it has its own already.
+		decides := func(a *term.Term) bool { return s.holds(a) == s.holds(t) }
+		if !slices.ContainsFunc(t.Args, func(a *term.Term) bool { return s.done[a] != nil && decides(a) }) {
+			s.justify(t.Args[max(0, slices.IndexFunc(t.Args, decides))])
 		}
+	default:
 		for _, a := range t.Args {
 			s.justify(a)
 		}
@@ -150,7 +153,7 @@ func (s *search) operation(t *term.Term, args []*term.Term) *term.Term {
 		}
 	}
 	isDivision := t.Op == term.OpQuo || t.Op == term.OpRem || t.Op == term.OpDiv || t.Op == term.OpMod
-	if isDivision && !args[0].IsConst() && args[1].IsConst() && !args[1].Is(0) {
+	if isDivision && !args[0].IsConst() && args[1].IsConst() && !args[1].Is(0) && (s.stays == nil || !s.stays(t)) {
 		return s.divide(t, args[0], args[1])
 	}
 	return t.With(args...)

@@ -101,6 +101,24 @@ func (v Vec) Primitive() Vec {
 	return v
 }
 
+// Normal returns the one of v.Primitive() and its opposite whose first entry other than 0 is positive. v is not zero.
+func (v Vec) Normal() Vec {
+	if v[v.First()].Sign() < 0 {
+		v = v.Neg()
+	}
+	return v.Primitive()
+}
+
+// Support returns the number of entries that are not 0.
+func (v Vec) Support() (n int) {
+	for _, a := range v {
+		if !a.IsZero() {
+			n++
+		}
+	}
+	return n
+}
+
 // Centered returns v with each entry replaced by the number nearest to 0 that is congruent to it.
 func (v Vec) Centered(modulus num.Int) Vec {
 	small := make(Vec, len(v))

@@ -20,3 +20,15 @@ func Ascending(values []Int) []Int {
 	slices.SortFunc(values, Int.Cmp)
 	return slices.CompactFunc(values, Int.Eq)
 }
+
+// Bisect returns the least i in (lo, hi] that passes a monotone test, which hi does.
+func Bisect(lo, hi Int, passes func(Int) bool) Int {
+	for lo.Add(Of(1)).Less(hi) {
+		if mid := lo.Add(hi).Div(Of(2)); passes(mid) {
+			hi = mid
+		} else {
+			lo = mid
+		}
+	}
+	return hi
+}

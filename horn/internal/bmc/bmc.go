@@ -22,6 +22,7 @@ const (
 	firstTurn    = 10 * time.Millisecond
 	helperTime   = 500 * time.Millisecond // for a query on behalf of a run
 	maxShortcuts = 12                     // in one unrolling
+	alikeBits    = 4                      // shortcuts whose lengths agree to so many bits keep their order, which spares restarts
 )
 
 // Engine is the engine "bmc".
@@ -99,7 +100,7 @@ func (s *search) refresh() (err error) {
 			return err
 		}
 	}
-	slices.SortStableFunc(s.shortcuts, func(a, b *segment) int { return b.longest.BitLen()/4 - a.longest.BitLen()/4 })
+	slices.SortStableFunc(s.shortcuts, func(a, b *segment) int { return b.longest.BitLen()/alikeBits - a.longest.BitLen()/alikeBits })
 	var best []*chc.Clause
 	for _, short := range s.shortcuts[:min(len(s.shortcuts), maxShortcuts)] {
 		best = append(best, short.clause)

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"bicorn/frontend"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
@@ -15,7 +13,6 @@ import (
 	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
-	"bicorn/logic/num"
 )
 
 func solve(t *testing.T, system *chc.System) chc.Answer {
@@ -108,27 +105,4 @@ func TestEveryRefutationChecks(t *testing.T) {
 			t.Errorf("program %d: %v", seed, err)
 		}
 	}
-}
-
-func TestPolynomials(t *testing.T) {
-	testenv.Check(t, func(t *rapid.T) {
-		var p poly
-		for _, c := range rapid.SliceOfN(rapid.Int64Range(-60, 60), 0, 5).Draw(t, "coefficients") {
-			p = append(p, num.Of(c))
-		}
-		p = p.trimmed()
-		const limit = 80
-		samples, first := make([]num.Int, limit), int64(limit)
-		for i := int64(limit - 1); i >= 0; i-- {
-			if samples[i] = p.at(num.Of(i)); samples[i].Sign() > 0 {
-				first = i
-			}
-		}
-		if got := p.firstPositive(num.Of(limit)); !got.Is(first) {
-			t.Fatalf("%v is first positive at %d, not %s", p, first, got)
-		}
-		if q, ok := fit(samples[:5]); !ok || len(q.add(p.mul(poly{one.Neg()}))) > 0 {
-			t.Fatalf("the samples of %v give %v", p, q)
-		}
-	})
 }

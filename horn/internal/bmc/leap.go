@@ -6,6 +6,7 @@ import (
 
 	"bicorn/horn/internal/sim"
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -17,8 +18,10 @@ const (
 	maxTrends = 16  // periods that one look at a run examines in full
 )
 
-// endlessLeap is how far a run goes in a loop that it could follow for ever.
-var endlessLeap = num.Pow2(21)
+var (
+	horizon     = num.Pow2(80) // the rounds beyond which a loop counts as endless
+	endlessLeap = num.Pow2(21) // how far a run goes in such a loop
+)
 
 // leap looks at the steps that led to f. If they repeat, and will for at least minRounds more, it
 // returns the fact at which that ends or a query comes within reach, and whether neither ever happens.
@@ -104,16 +107,12 @@ func polynomialStates(history []*sim.Fact, period int) []*sim.Fact {
 }
 
 func lastDifferenceVanishes(states []*sim.Fact) bool {
-	buffer := make([]num.Int, len(states))
+	samples := make([]num.Int, len(states))
 	for k := range states[0].Args {
-		samples := buffer
 		for i, f := range states {
 			samples[i] = f.Args[k]
 		}
-		for len(samples) > 1 {
-			samples = differences(samples)
-		}
-		if !samples[0].IsZero() {
+		if !linear.Overdetermined(samples) {
 			return false
 		}
 	}
@@ -150,7 +149,7 @@ func (s *search) firstHit(t *trend) (num.Int, bool) {
 	if result != smt.Sat {
 		return num.Int{}, false
 	}
-	return bisect(one.Neg(), env[index].Int, func(limit num.Int) bool {
+	return num.Bisect(num.Of(-1), env[index].Int, func(limit num.Int) bool {
 		result, _ := s.helper.Solve(term.And(hits, term.Le(index, term.Const(limit))))
 		return result == smt.Sat
 	}), true

@@ -8,6 +8,7 @@ import (
 	"bicorn/horn/internal/sim"
 	"bicorn/logic/chc"
 	"bicorn/logic/implicant"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -126,7 +127,7 @@ type trend struct {
 	*round
 	first *lap
 	cube  implicant.Cube // implies the formula
-	forms map[*term.Term]poly
+	forms map[*term.Term]linear.Poly
 	count num.Int // the cube holds in this many laps, from the first on
 }
 
@@ -136,14 +137,14 @@ func (r *round) extrapolate(laps []*lap) *trend {
 	for i, l := range laps {
 		evals[i] = r.values(l).IntEvaluator()
 	}
-	sample := func(t *term.Term) (poly, bool) {
+	sample := func(t *term.Term) (linear.Poly, bool) {
 		samples := make([]num.Int, len(laps))
 		for i, eval := range evals {
 			samples[i], _ = eval(t) // any guess will do, since the trend is measured against the cube
 		}
-		return fit(samples)
+		return linear.Fit(samples)
 	}
-	t := &trend{round: r, first: laps[0], forms: map[*term.Term]poly{}, count: horizon}
+	t := &trend{round: r, first: laps[0], forms: map[*term.Term]linear.Poly{}, count: horizon}
 	t.cube = r.finder.Find(r.formula, r.values(laps[0]), func(operand *term.Term) bool {
 		form, ok := sample(operand)
 		return ok && len(form) <= 1
@@ -163,16 +164,16 @@ func (r *round) extrapolate(laps []*lap) *trend {
 		if !ok || l.Equation && len(form) > 0 {
 			return nil
 		}
-		t.count = form.firstPositive(t.count)
+		t.count = form.FirstPositive(t.count)
 	}
 	return t
 }
 
 // formOf returns false if e is not a polynomial of modest degree.
-func (t *trend) formOf(e *term.Term) (poly, bool) {
+func (t *trend) formOf(e *term.Term) (linear.Poly, bool) {
 	form, ok := t.forms[e]
 	if ok || e.IsConst() {
-		return form.add(poly{e.Val}), true
+		return form.Add(linear.Poly{e.Val}), true
 	}
 	if e.Op != term.OpAdd && e.Op != term.OpMul {
 		return nil, false
@@ -183,9 +184,9 @@ func (t *trend) formOf(e *term.Term) (poly, bool) {
 		case !ok || len(operand) > 2*maxDegree+1:
 			return nil, false
 		case e.Op == term.OpMul && i > 0:
-			form = form.mul(operand)
+			form = form.Mul(operand)
 		default:
-			form = form.add(operand)
+			form = form.Add(operand)
 		}
 	}
 	t.forms[e] = form
@@ -196,7 +197,7 @@ func (t *trend) formOf(e *term.Term) (poly, bool) {
 func (t *trend) stateAfter(laps num.Int) []num.Int {
 	state := make([]num.Int, len(t.after))
 	for i, v := range t.given[0].Args {
-		state[i] = t.forms[v].at(laps)
+		state[i] = t.forms[v].At(laps)
 	}
 	return state
 }

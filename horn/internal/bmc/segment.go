@@ -45,7 +45,7 @@ func (t *trend) shortcut() *segment {
 	}
 	parts := []*term.Term{term.Le(term.Num(1), s.count), t.cube.Term(), term.AllEq(t.after, state(term.Num(1)))}
 	for _, l := range t.cube.Literals {
-		if form, _ := t.formOf(l.Expr); form.coeff(1).Sign() > 0 {
+		if form, _ := t.formOf(l.Expr); form.Coeff(1).Sign() > 0 {
 			parts = append(parts, term.Le(moved(l.Expr, term.Add(s.count, term.Num(-1))), term.Num(0)))
 		}
 	}
@@ -79,9 +79,9 @@ func (t *trend) ground(count num.Int) *segment {
 	s := &segment{round: t.round, index: term.NewVar("i", term.Int), count: term.Const(count), forms: term.Binding{}}
 	for v, form := range t.forms {
 		if v.Sort == term.Bool {
-			s.forms[v] = term.Literal(term.Bool, term.Value{Int: form.coeff(0)})
+			s.forms[v] = term.Literal(term.Bool, term.Value{Int: form.Coeff(0)})
 		} else if v.Op == term.OpVar {
-			s.forms[v] = form.term(s.index)
+			s.forms[v] = form.Term(s.index)
 		}
 	}
 	head := groundAtom(t.given[0].Pred, t.stateAfter(count))
@@ -107,7 +107,7 @@ func (t *trend) leap(s *segment, count num.Int) *sim.Fact {
 		if v == s.count {
 			f.Values = append(f.Values, count)
 		} else {
-			f.Values = append(f.Values, t.forms[v].coeff(0))
+			f.Values = append(f.Values, t.forms[v].Coeff(0))
 		}
 	}
 	return f

@@ -16,6 +16,18 @@ const (
 	maxEndless = 2       // leaps into endless loops, after which a run abandons such loops
 )
 
+// The styles of runs recur with coprime periods, so that all their combinations occur.
+const (
+	unsteadyEvery     = 3 // choose anew at each step
+	largeEvery        = 5 // two of these runs also guess the constants of the clauses
+	breadthFirstEvery = 7
+	solverEvery       = 64 // ask the solver again where it had been of no use
+	smallRuns         = 8  // after the first, that guess no constant
+)
+
+// factOverhead is the memory of a fact without its values, counted in values.
+const factOverhead = 16
+
 // A simulation is a sequence of runs, most of them short, in changing styles.
 type simulation struct {
 	*search
@@ -74,7 +86,7 @@ func (s *simulation) advance(deadline time.Time) *chc.Derivation {
 			if f.Pred == nil {
 				return s.segments.derivation(f)
 			}
-			s.current.values += 16 + len(f.Args) + len(f.Values)
+			s.current.values += factOverhead + len(f.Args) + len(f.Values)
 		}
 		s.current.work = append(s.current.work, found...)
 	}
@@ -88,13 +100,13 @@ func (s *simulation) restart() {
 	}
 	n := s.runs
 	s.runs++
-	if n%64 == 63 {
-		s.machine.Insist()
+	if n%solverEvery == solverEvery-1 {
+		s.machine.RetrySolver()
 	}
 	s.current = &walk{
-		Run:          s.machine.Start(sim.Style{Seed: uint64(n), Steady: n%3 != 1, Large: n > 8 && n%5 < 2}),
-		breadthFirst: n%7 == 6,
-		gathers:      n%3 == 1 && !s.linear,
+		Run:          s.machine.Start(sim.Style{Seed: uint64(n), Steady: n%unsteadyEvery != 1, Large: n > smallRuns && n%largeEvery < 2}),
+		breadthFirst: n%breadthFirstEvery == breadthFirstEvery-1,
+		gathers:      n%unsteadyEvery == 1 && !s.linear,
 		minLeap:      shortLeap,
 		fuel:         shortRun << (bits.TrailingZeros(s.runs) &^ 1),
 	}

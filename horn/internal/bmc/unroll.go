@@ -13,6 +13,9 @@ import (
 // maxUnrolled bounds the terms that an unrolling hands to the solver.
 const maxUnrolled = 2_000_000
 
+// overrun is how many times its turn a query may take, since one that is cut off has to start again.
+const overrun = 4
+
 // An unrolling is a formula for all derivations of a query that fit into a tree of slots. It grows
 // where an unsatisfiable core asks for it, as in stratified inlining (Lal, Qadeer and Lahiri, CAV 2012).
 // For linear clauses the tree is a chain, and this is plain bounded model checking.
@@ -139,7 +142,7 @@ func (s *slot) newWay(f *placed, c *chc.Clause) *way {
 
 // advance deepens the unrolling until the deadline, and returns a refutation if it finds one.
 func (u *unrolling) advance(deadline time.Time) *chc.Derivation {
-	u.session.SetTimeout(4 * time.Until(deadline))
+	u.session.SetTimeout(overrun * time.Until(deadline))
 	for !u.exhausted && time.Now().Before(deadline) {
 		assumptions := make([]*term.Term, len(u.frontier))
 		for i, s := range u.frontier {
@@ -227,6 +230,12 @@ func (u *unrolling) chosenWay(f *placed) *way {
 	return nil
 }
 
+// The limits on the rounds of a refutation that are tried in turn grow by shortenFactor up to maxShortened.
+const (
+	shortenFactor = 32
+	maxShortened  = 1 << 24
+)
+
 // shorten prefers values with few rounds, since a short run is easier to replay and to read.
 func (u *unrolling) shorten(chosen map[*placed]*way, formula *term.Term, env term.Env, vars []*term.Term) term.Env {
 	isCount := map[*term.Term]bool{}
@@ -236,7 +245,7 @@ func (u *unrolling) shorten(chosen map[*placed]*way, formula *term.Term, env ter
 		}
 	}
 	total := term.Add(slices.DeleteFunc(slices.Clone(vars), func(v *term.Term) bool { return !isCount[v] })...)
-	for limit := int64(32); limit < 1<<24; limit *= 32 {
+	for limit := int64(shortenFactor); limit < maxShortened; limit *= shortenFactor {
 		short := term.Le(total, term.Num(limit))
 		if env.Holds(short) || u.solver() == nil {
 			break

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"bicorn/logic/chc"
-	"bicorn/logic/num"
+	"bicorn/logic/linear"
 	"bicorn/logic/term"
 )
 
@@ -14,29 +14,28 @@ import (
 func (v *vocabulary) addEigenforms(loop *chc.Clause) {
 	n := len(v.pred.Params)
 	// weights[j][i] is the coefficient of parameter j in the update of parameter i.
-	weights, linear := make([]vector, n), []int(nil)
+	weights, updated := make([]linear.Vec, n), []int(nil)
 	for j := range weights {
-		weights[j] = make(vector, n)
+		weights[j] = make(linear.Vec, n)
 	}
 	for _, i := range v.integers() {
 		summands := term.Linearize(loop.Head.Args[i]).Summands
 		if slices.ContainsFunc(summands, func(s term.Summand) bool { return !slices.Contains(loop.Body[0].Args, s.Atom) }) {
 			continue
 		}
-		linear = append(linear, i)
+		updated = append(updated, i)
 		for _, s := range summands {
 			weights[slices.Index(loop.Body[0].Args, s.Atom)][i] = s.Coeff
 		}
 	}
-	for _, i := range linear {
+	for _, i := range updated {
 		// The forms are orthogonal to each row of weights - k.
-		points := []vector{make(vector, n)}
+		points := []linear.Vec{make(linear.Vec, n)}
 		for j, row := range weights {
-			points = append(points, combine(num.Of(1), row, weights[i][i].Neg(), unit(n, j)))
+			points = append(points, row.Plus(weights[i][i].Neg(), linear.Unit(n, j)))
 		}
-		for _, e := range affineHull(points, linear).equalities {
-			f, _ := e.row.primitive()
-			v.form(f)
+		for _, e := range linear.AffineHull(points, updated).Equalities {
+			v.form(e.Row)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package houdini
 import (
 	"slices"
 
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 )
 
@@ -17,20 +18,21 @@ const (
 // facets returns forms with small coefficients that bound a face of full dimension of the points' convex hull,
 // close to the origin. These are the inequalities over several variables that the sample can tell from chance.
 // Bounds on one variable and on the sum or difference of two are tried anyway, and left out here.
-func facets(points []vector, columns []int) []vector {
+func facets(points []linear.Vec, columns []int) []linear.Vec {
 	if points = spread(points, maxFacetPoints); len(points) <= 2*len(columns) || len(columns) > maxHullColumns {
 		return nil
 	}
-	whole := affineHull(points, columns)
+	whole := linear.AffineHull(points, columns)
 	free := slices.DeleteFunc(slices.Clone(columns), func(i int) bool {
-		return slices.ContainsFunc(whole.equalities, func(e equality) bool { return e.pivot == i })
+		return slices.ContainsFunc(whole.Equalities, func(e linear.Equality) bool { return e.Pivot == i })
 	})
-	var found []vector
+	var found []linear.Vec
+	// The more columns a form has, the smaller its largest coefficient.
 	for _, shape := range []struct{ size, largest int }{{2, 3}, {3, 2}, {4, 1}, {5, 1}, {6, 1}} {
 		trials := 0
-		forms(make(vector, len(points[0])), free, shape.size, shape.largest, func(f vector) bool {
-			if (shape.size > 2 || f.bits() > 1) && f.gcd().Is(1) {
-				if tight := touching(f, points); len(tight) > len(free) && len(affineHull(tight, free).equalities) == 1 {
+		forms(make(linear.Vec, len(points[0])), free, shape.size, shape.largest, func(f linear.Vec) bool {
+			if (shape.size > 2 || f.BitLen() > 1) && f.GCD().Is(1) {
+				if tight := touching(f, points); len(tight) > len(free) && len(linear.AffineHull(tight, free).Equalities) == 1 {
 					found = append(found, slices.Clone(f))
 				}
 			}
@@ -42,7 +44,7 @@ func facets(points []vector, columns []int) []vector {
 }
 
 // forms yields f with size more of the columns set to coefficients up to largest, until yield returns false.
-func forms(f vector, columns []int, size, largest int, yield func(vector) bool) bool {
+func forms(f linear.Vec, columns []int, size, largest int, yield func(linear.Vec) bool) bool {
 	if size == 0 {
 		return yield(f)
 	}
@@ -58,11 +60,11 @@ func forms(f vector, columns []int, size, largest int, yield func(vector) bool) 
 }
 
 // touching returns the points at which f is largest, or none if that value is far from zero.
-func touching(f vector, points []vector) []vector {
-	var tight []vector
+func touching(f linear.Vec, points []linear.Vec) []linear.Vec {
+	var tight []linear.Vec
 	top := num.Of(-maxFacetOffset)
 	for _, p := range points {
-		switch v := f.dot(p); v.Cmp(top) {
+		switch v := f.Dot(p); v.Cmp(top) {
 		case 1:
 			if num.Of(maxFacetOffset).Less(v) {
 				return nil
@@ -73,15 +75,6 @@ func touching(f vector, points []vector) []vector {
 		}
 	}
 	return tight
-}
-
-// affineHull returns the equalities of the points, as a grid without congruences.
-func affineHull(points []vector, columns []int) *grid {
-	g := newGrid(points[0], columns)
-	for _, p := range points[1:] {
-		g.add(p, noModulus)
-	}
-	return g
 }
 
 // spread returns at most n of the points, evenly spaced.

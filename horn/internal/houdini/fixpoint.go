@@ -11,17 +11,17 @@ import (
 	"bicorn/logic/term"
 )
 
-// An attempt cuts one set of candidates down to its inductive part (Flanagan and Leino, "Houdini, an annotation
-// assistant for ESC/Java", 2001). We depart from that in one way: a state that refutes an equality, a congruence or
-// a bound weakens it rather than removing it, as in Reps, Sagiv and Yorsh, "Symbolic implementation of the best
-// transformer", 2004. So the solver's counterexamples also serve as data for phases that no plain run reaches.
+// An attempt finds the strongest inductive invariant that the templates of one plan can express. Where Houdini drops
+// a candidate, a state that refutes an equality, a congruence or a bound only weakens it (Reps, Sagiv and Yorsh,
+// "Symbolic implementation of the best transformer", 2004). So the solver's counterexamples also serve as data for
+// phases that no plain run reaches. It takes integers and Booleans; formulas of any theory go to [search.tryFormulas].
 type attempt struct {
 	*search
 	spaces  map[*chc.Pred]*space
 	tasks   []*task
 	joins   map[*chc.Pred][]*task // the tasks that read all cells of a predicate
 	touched []*cell               // changed since they last settled
-	facts   *sim.Run              // the states met so far
+	reached *sim.Run              // the states met so far
 	cells   int
 	plan    plan
 	limit   int // on search.spent
@@ -63,7 +63,7 @@ func (s *search) newAttempt(spaces map[*chc.Pred]*space, pl plan) *attempt {
 			a.joins[b.Pred] = append(a.joins[b.Pred], t)
 		}
 	}
-	a.facts = s.machine.Start(sim.Style{})
+	a.reached = s.machine.Start(sim.Style{})
 	for _, p := range s.system.Preds {
 		for _, state := range s.samples[p] {
 			if s.ctx.Err() != nil {
@@ -71,7 +71,7 @@ func (s *search) newAttempt(spaces map[*chc.Pred]*space, pl plan) *attempt {
 			}
 			a.add(p, state)
 			if len(a.joins[p]) > 0 {
-				a.facts.Add(&sim.Fact{Pred: p, Args: state})
+				a.reached.Add(&sim.Fact{Pred: p, Args: state})
 			}
 		}
 	}
@@ -121,7 +121,7 @@ func (a *attempt) settle(source *cell) {
 func (a *attempt) run() error {
 	a.settle(nil)
 	var outcome error
-	for t := a.next(); t != nil; t = a.next() {
+	for t := a.next(forwards); t != nil; t = a.next(forwards) {
 		switch {
 		case a.ctx.Err() != nil:
 			return a.ctx.Err()
@@ -131,7 +131,7 @@ func (a *attempt) run() error {
 			t.done = true
 		case t.clause.IsQuery():
 			t.done = true
-			if result, _ := a.ask(t.clause, a.premise(t)); result != smt.Unsat {
+			if result, _ := a.solve(query{t.clause, a.premise(t)}); result != smt.Unsat {
 				if outcome = errTooWeak; !a.plan.share {
 					return outcome
 				}
@@ -145,17 +145,25 @@ func (a *attempt) run() error {
 	return outcome
 }
 
-// next returns the open task with the oldest source, so that a phase comes to rest before those that follow it.
-func (a *attempt) next() *task {
+// The directions in which open tasks are taken.
+const (
+	forwards  = 1 // the oldest source first, so that a phase comes to rest before those that follow it
+	backwards = -1
+)
+
+// next returns the first open task in a direction.
+func (a *attempt) next(direction int) *task {
 	var best *task
 	for _, t := range a.tasks {
-		if !t.done && (best == nil || a.order(t) < a.order(best)) {
+		if !t.done && (best == nil || direction*a.order(t) < direction*a.order(best)) {
 			best = t
 		}
 	}
 	return best
 }
 
+// order puts facts first. Each source then has three places: its loops, its queries, and its other clauses.
+// An attempt that shares its result leaves the queries to the end.
 func (a *attempt) order(t *task) int {
 	source := a.cells
 	switch {
@@ -199,7 +207,7 @@ func (a *attempt) step(t *task) error {
 	} else if t.source != nil && t.source.space.pred == head.Pred && !slices.Contains(t.targets, t.source) {
 		t.targets = append(t.targets, t.source)
 	}
-	result, state := a.ask(t.clause, term.And(a.premise(t), term.Not(head.Of(union(t.targets)))))
+	result, state := a.solve(query{t.clause, term.And(a.premise(t), term.Not(head.Of(union(t.targets))))})
 	if result != smt.Sat {
 		if t.done = true; result == smt.Unknown {
 			return errUndecided
@@ -213,7 +221,7 @@ func (a *attempt) step(t *task) error {
 		return errUndecided // the solver and the evaluator disagree, as they may on bit operations
 	}
 	if changed {
-		if a.runOn(head.Pred, state) && !a.plan.share {
+		if a.simulateFrom(head.Pred, state) && !a.plan.share {
 			return errTooWeak
 		}
 		a.settle(t.source)
@@ -237,11 +245,4 @@ func (a *attempt) model() chc.Model {
 		m[p] = term.And(m[p], term.And(s.known...))
 	}
 	return m
-}
-
-func (a *attempt) ask(c *chc.Clause, formula *term.Term) (smt.Result, []num.Int) {
-	if a.plan.hints {
-		return a.solveExactly(query{c, formula})
-	}
-	return a.solve(query{c, formula})
 }

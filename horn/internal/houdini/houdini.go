@@ -39,15 +39,15 @@ const totalBudget = 4000
 type search struct {
 	*oracle
 	observations
-	system    *chc.System
-	lemmas    *chc.Lemmas
-	users     map[*chc.Pred][]*chc.Clause // the clauses with the predicate in their body
-	text      *text
-	machine   *sim.Machine
-	lent      int // queries of the first runs
-	tried     map[string]bool
-	tame      bool // congruences have proved too hard for the solver
-	slopeWork int  // the part of spent that went into finding slopes
+	system      *chc.System
+	lemmas      *chc.Lemmas
+	users       map[*chc.Pred][]*chc.Clause // the clauses with the predicate in their body
+	text        *text
+	machine     *sim.Machine
+	lent        int // queries of the first runs
+	tried       map[string]bool
+	plainModuli bool // others have proved too hard for the solver, so congruences keep to the divisors of the text
+	slopeWork   int  // the part of spent that went into finding slopes
 }
 
 // Solve makes attempts with ever richer candidates, until one proves the system safe.
@@ -57,7 +57,7 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 		return chc.GiveUp(err.Error())
 	}
 	defer o.close()
-	if model := proveFocused(o, p); model != nil {
+	if model := proveInCone(o, p); model != nil {
 		return chc.Answer{Status: chc.Sat, Model: model}
 	}
 	model, err := newSearch(o, p.System, p.Lemmas).prove()
@@ -84,6 +84,9 @@ func (s *search) prove() (chc.Model, error) {
 	if err := s.observe(); err != nil {
 		return nil, err
 	}
+	if model := s.tryFormulas(s.hints()); model != nil {
+		return model, nil
+	}
 	tooFine := mention // splits of this rank make more cells than the budget covers
 	all := plans(s.system)
 	for i, pl := range all {
@@ -91,11 +94,11 @@ func (s *search) prove() (chc.Model, error) {
 			continue
 		}
 		model, err := s.try(pl)
-		if errors.Is(err, errUndecided) && !s.tame && !pl.products && !pl.hints {
-			s.tame = true
+		if errors.Is(err, errUndecided) && !s.plainModuli && !pl.products {
+			s.plainModuli = true
 			model, err = s.try(pl)
 		}
-		if err == nil || errors.Is(err, errUndecided) && pl.share && !pl.hints {
+		if err == nil || errors.Is(err, errUndecided) && pl.share {
 			return model, err // the plainest candidates are the easiest to decide
 		}
 		if errors.Is(err, errBudget) && pl.isPlain() {
@@ -117,7 +120,7 @@ func (s *search) try(pl plan) (chc.Model, error) {
 	a := s.newAttempt(spaces, pl)
 	err := a.run()
 	switch {
-	case err == nil && (pl.hints || pl.counter > 0 && a.cells > maxPrunedTable):
+	case err == nil && pl.counter > 0 && a.cells > maxPrunedTable:
 		return a.model(), nil
 	case err == nil:
 		return a.pruned(), nil
@@ -132,7 +135,7 @@ func (s *search) spaces(pl plan) map[*chc.Pred]*space {
 	known, _ := s.lemmas.Invariant()
 	spaces := map[*chc.Pred]*space{}
 	var shape strings.Builder
-	fmt.Fprintln(&shape, s.tame, pl.lean, pl.fine)
+	fmt.Fprintln(&shape, s.plainModuli, pl.lean, pl.fine)
 	for _, p := range s.system.Preds {
 		if s.ctx.Err() != nil {
 			return nil
@@ -141,8 +144,7 @@ func (s *search) spaces(pl plan) map[*chc.Pred]*space {
 		sp.known, spaces[p] = term.Conjuncts(known.Def(p)), sp
 		fmt.Fprintln(&shape, sp.splits, sp.hull, sp.derived, len(sp.peeled), len(sp.directions), len(sp.guesses))
 	}
-	hinted := func(p *chc.Pred) bool { return len(spaces[p].guesses) > 0 }
-	if s.tried[shape.String()] || pl.hints && !slices.ContainsFunc(s.system.Preds, hinted) {
+	if s.tried[shape.String()] {
 		return nil
 	}
 	s.tried[shape.String()] = true

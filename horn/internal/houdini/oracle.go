@@ -142,27 +142,21 @@ func (o *oracle) solve(q query) (result smt.Result, state []num.Int) {
 	return result, state
 }
 
-// solveExactly is solve without spurious answers. Where Z3 alone will not do, it spends
+// refutes reports whether q is unsatisfiable. Where Z3 alone will not do, it spends
 // all the effort that the checker of models does on non-linear operations.
-func (o *oracle) solveExactly(q query) (result smt.Result, state []num.Int) {
-	head, terms := headArgs(q.clause), append(q.clause.Terms(), q.formula)
+func (o *oracle) refutes(q query) bool {
+	terms, result := append(q.clause.Terms(), q.formula), smt.Unknown
 	isOpaque := func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }
 	if len(term.Collect(isOpaque, terms...)) == 0 {
-		result, state = o.solve(q)
+		result, _ = o.solve(q)
 		if result == smt.Unsat || result == smt.Sat && !o.coarse[q.clause] || !lemma.Needed(terms...) {
-			return result, state
+			return result == smt.Unsat
 		}
 	}
-	values := term.Map(func(arg *term.Term) *term.Term { return term.NewVar("value", arg.Sort) }, head)
 	o.load(nil)
 	o.spent++
-	o.watch(func() {
-		var env term.Env
-		if result, env = lemma.Solve(o.solver, term.And(q.clause.Constraint, q.formula, term.AllEq(values, head)), values...); result == smt.Sat {
-			result, state = valuesOf(values, env)
-		}
-	})
-	return result, state
+	o.watch(func() { result, _ = lemma.Solve(o.solver, term.And(q.clause.Constraint, q.formula)) })
+	return result == smt.Unsat
 }
 
 // core returns few of the switches that make q unsatisfiable.

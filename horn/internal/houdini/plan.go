@@ -6,13 +6,13 @@ import (
 
 	"bicorn/logic/chc"
 	"bicorn/logic/lemma"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
 // A plan says which candidates one attempt starts from.
 type plan struct {
-	hints    bool // nothing but what users and other engines have suggested
 	splits   rank // the cuts up to this rank divide a predicate into cells
 	counter  int  // if positive, the small values of that counter of each predicate get a cell each
 	peel     bool // the first few states get a cell each
@@ -30,10 +30,10 @@ func (pl plan) isPlain() bool {
 }
 
 // plans returns the attempts for a system in the order of their usual cost.
+// Their budgets are larger where an attempt has more cells, or has a result to share even if it fails.
 func plans(system *chc.System) []plan {
 	table, products := plan{counter: 1, lean: true, budget: 1000}, plan{products: true, budget: 200}
 	all := []plan{
-		{hints: true, share: true, budget: 1000},
 		{lean: true, budget: 100},
 		{share: true, budget: 1000},
 	}
@@ -69,18 +69,14 @@ const (
 	maxPairColumns   = 12
 	maxCounterValues = 48
 	maxGuesses       = 200
+	minCounterValues = 3 // that a column must take to be a counter rather than a flag
+	minUnrolled      = 8 // values of a counter that get a cell, whatever the constants of the text
 )
 
 // space returns the candidates of a plan for one predicate.
 func (s *search) space(p *chc.Pred, pl plan) *space {
 	v, sp := s.text.of[p], &space{pred: p, byKey: map[string]*cell{}}
-	suggested := s.lemmas.Candidates(p)
-	if pl.hints {
-		sp.guesses = term.Conjuncts(term.And(suggested...))
-		sp.evaluate = compile(p.Params, sp.guesses)
-		return sp
-	}
-	s.text.listen(v, suggested)
+	s.text.readHints(v, s.lemmas.Candidates(p))
 	var stops []num.Int
 	if pl.fine {
 		stops = s.text.nearConstants()
@@ -91,7 +87,7 @@ func (s *search) space(p *chc.Pred, pl plan) *space {
 	}
 	sp.columns, sp.hull, sp.modulus = slices.Clip(v.columns.Terms), v.integers(), s.text.modulus
 	sp.hull = sp.hull[:min(len(sp.hull), maxHullColumns)]
-	if s.tame || pl.lean {
+	if s.plainModuli || pl.lean {
 		sp.modulus = s.text.writtenModulus
 	}
 	for i := len(p.Params); i < len(sp.columns); i++ {
@@ -102,22 +98,22 @@ func (s *search) space(p *chc.Pred, pl plan) *space {
 	if pl.products {
 		sp.addProducts(s.samples[p])
 	}
-	sp.guesses, sp.free = v.guesses.Terms[:min(len(v.guesses.Terms), maxGuesses)], v.free
-	sp.evaluate = compile(p.Params, slices.Concat(sp.columns, sp.guesses, sp.free))
+	sp.guesses, sp.unconstrained = v.guesses.Terms[:min(len(v.guesses.Terms), maxGuesses)], v.unconstrained
+	sp.evaluate = compile(p.Params, slices.Concat(sp.columns, sp.guesses, sp.unconstrained))
 	sample := sp.sample(s.samples[p])
 	sp.splits = v.splits(pl, sample, len(sp.columns))
 	if counters := v.counters(sample); 0 < pl.counter && pl.counter <= len(counters) {
-		sp.splits = append(sp.splits, s.text.countdown(counters[pl.counter-1], len(sp.columns)))
+		sp.splits = append(sp.splits, s.text.splitByValue(counters[pl.counter-1], len(sp.columns)))
 	}
 	sp.directions = v.directions(pl, stops, len(sp.columns))
 	return sp
 }
 
 // sample returns the values of the columns at the states.
-func (s *space) sample(states [][]num.Int) []vector {
-	var sample []vector
+func (s *space) sample(states []linear.Vec) []linear.Vec {
+	var sample []linear.Vec
 	for _, state := range states {
-		if values := s.evaluate(state); values != nil && values[len(values)-len(s.free):].first() < 0 {
+		if values := s.evaluate(state); values != nil && values[len(values)-len(s.unconstrained):].First() < 0 {
 			sample = append(sample, values[:len(s.columns)])
 		}
 	}
@@ -125,7 +121,7 @@ func (s *space) sample(states [][]num.Int) []vector {
 }
 
 // splits takes cuts up to a rank, the likeliest first, as long as they do not scatter the sample.
-func (v *vocabulary) splits(pl plan, sample []vector, columns int) []split {
+func (v *vocabulary) splits(pl plan, sample []linear.Vec, columns int) []split {
 	cuts := slices.DeleteFunc(slices.Clone(v.cuts), func(c cut) bool {
 		return c.rank > pl.splits || !pl.products && v.mentions(v.forms[c.form], (*term.Term).IsNonlinear)
 	})
@@ -134,7 +130,7 @@ func (v *vocabulary) splits(pl plan, sample []vector, columns int) []split {
 	position := map[int]int{}
 	keys := make([]string, len(sample))
 	for _, c := range cuts {
-		form := v.forms[c.form].padded(columns)
+		form := resized(v.forms[c.form], columns)
 		finer, distinct := make([]string, len(sample)), map[string]bool{}
 		for i, values := range sample {
 			finer[i] = keys[i] + keyText(key([]split{{form, []num.Int{c.at}}}, values))
@@ -147,14 +143,9 @@ func (v *vocabulary) splits(pl plan, sample []vector, columns int) []split {
 		if !ok {
 			i, position[c.form], splits = len(splits), len(splits), append(splits, split{form: form})
 		}
-		keys, splits[i].cuts = finer, ascending(append(splits[i].cuts, c.at))
+		keys, splits[i].cuts = finer, num.Ascending(append(splits[i].cuts, c.at))
 	}
 	return splits
-}
-
-func ascending(values []num.Int) []num.Int {
-	slices.SortFunc(values, num.Int.Cmp)
-	return slices.CompactFunc(values, num.Int.Eq)
 }
 
 // directions returns both signs of each variable, of each sum and difference of two, and of each form of the text.
@@ -163,8 +154,8 @@ func (v *vocabulary) directions(pl plan, stops []num.Int, columns int) []directi
 	for k, i := range integers {
 		for _, j := range integers[:k] {
 			if len(integers) <= maxPairColumns {
-				v.form(unit(columns, j).plus(-1, unit(columns, i)))
-				v.form(unit(columns, j).plus(1, unit(columns, i)))
+				v.form(linear.Unit(columns, j).Minus(linear.Unit(columns, i)))
+				v.form(linear.Unit(columns, j).Plus(num.Of(1), linear.Unit(columns, i)))
 			}
 		}
 	}
@@ -178,19 +169,19 @@ func (v *vocabulary) directions(pl plan, stops []num.Int, columns int) []directi
 		if isBoolean(v.pred, f) || v.mentions(f, isResidue) || (!pl.products || pl.lean) && v.mentions(f, (*term.Term).IsNonlinear) {
 			continue
 		}
-		if pl.lean && f.support() > 1 {
+		if pl.lean && f.Support() > 1 {
 			continue
 		}
-		up := slices.Concat(vector{num.Of(-1), {}, num.Of(1)}, above[i], stops)
-		f = f[:min(len(f), columns)].padded(columns)
-		directions = append(directions, direction{f, ascending(slices.Clone(up))}, direction{f.negated(), ascending(up.negated())})
+		up := slices.Concat(linear.Vec{num.Of(-1), {}, num.Of(1)}, above[i], stops)
+		f = resized(f, columns)
+		directions = append(directions, direction{f, num.Ascending(slices.Clone(up))}, direction{f.Neg(), num.Ascending(up.Neg())})
 	}
-	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(a.form.support(), b.form.support()) })
+	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(a.form.Support(), b.form.Support()) })
 	return directions
 }
 
 // mentions reports whether a form has a column of some kind.
-func (v *vocabulary) mentions(f vector, kind func(*term.Term) bool) bool {
+func (v *vocabulary) mentions(f linear.Vec, kind func(*term.Term) bool) bool {
 	for i, c := range v.columns.Terms[:min(len(f), len(v.columns.Terms))] {
 		if !f[i].IsZero() && kind(c) {
 			return true
@@ -201,7 +192,7 @@ func (v *vocabulary) mentions(f vector, kind func(*term.Term) bool) bool {
 
 // counters returns the columns that take many small values: first those that most clauses step by a constant,
 // and among equals those with the most values.
-func (v *vocabulary) counters(sample []vector) []int {
+func (v *vocabulary) counters(sample []linear.Vec) []int {
 	columns := v.integers()
 	count := map[int]int{}
 	for _, i := range columns {
@@ -211,25 +202,25 @@ func (v *vocabulary) counters(sample []vector) []int {
 				seen[v] = true
 			}
 		}
-		if count[i] = len(seen); len(seen) >= 3 || len(sample) < trustedPoints {
+		if count[i] = len(seen); len(seen) >= minCounterValues || len(sample) < trustedPoints {
 			count[i] += v.steps[i] * (maxCounterValues + 1)
 		}
 	}
-	columns = slices.DeleteFunc(columns, func(i int) bool { return count[i] < 3 })
+	columns = slices.DeleteFunc(columns, func(i int) bool { return count[i] < minCounterValues })
 	slices.SortStableFunc(columns, func(i, j int) int { return cmp.Compare(count[j], count[i]) })
 	return columns
 }
 
-// countdown returns a split with a cell for each value of a column, from zero to just past the small constants of the text.
+// splitByValue returns a split with a cell for each value of a column, from zero to just past the small constants of the text.
 // It unrolls a short loop, the irregular start of a long one, or a recursion of bounded depth.
-func (t *text) countdown(column, columns int) split {
-	last := int64(8)
+func (t *text) splitByValue(column, columns int) split {
+	last := int64(minUnrolled)
 	for _, c := range t.constants {
 		if v, fits := c.Int64(); fits && v <= maxCounterValues {
 			last = max(last, v+2)
 		}
 	}
-	s := split{form: unit(columns, column)}
+	s := split{form: linear.Unit(columns, column)}
 	for at := int64(-1); at <= last; at++ {
 		s.cuts = append(s.cuts, num.Of(at))
 	}

@@ -3,20 +3,28 @@ package houdini
 import (
 	"slices"
 
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
-// maxMonomials bounds the number of products that are searched for equalities.
-const maxMonomials = 40
+// Limits on the search for polynomial equalities.
+const (
+	maxMonomials = 40 // that are searched
+	maxDegree    = 3
+	spareStates  = 4 // beyond the number of monomials, which any states would fit
+	// An equality with a longer coefficient or more monomials is taken for an accident of the sample.
+	maxCoefficientBits = 6
+	maxEqualityTerms   = 8
+)
 
 // addProducts lets equalities mention those products of parameters that take part in an equality of the states
 // (Nguyen, Kapur, Weimer and Forrest, "Using dynamic analysis to discover polynomial and array invariants", 2012).
-func (s *space) addProducts(states [][]num.Int) {
+func (s *space) addProducts(states []linear.Vec) {
 	if len(states) == 0 || len(s.pred.Params) > maxHullColumns {
 		return
 	}
-	for degree := 2; degree <= 3; degree++ {
+	for degree := 2; degree <= maxDegree; degree++ {
 		found := s.relatedProducts(states, degree)
 		for _, product := range found {
 			if !slices.ContainsFunc(s.columns, func(c *term.Term) bool { return term.Equal(c, product) }) {
@@ -31,28 +39,28 @@ func (s *space) addProducts(states [][]num.Int) {
 
 // relatedProducts returns the products up to a degree that occur in an equality with small coefficients.
 // It multiplies only parameters that no linear equality determines, since the others add nothing.
-func (s *space) relatedProducts(states [][]num.Int, degree int) []*term.Term {
+func (s *space) relatedProducts(states []linear.Vec, degree int) []*term.Term {
 	integers := slices.DeleteFunc(slices.Clone(s.pred.Params), func(x *term.Term) bool { return x.Sort != term.Int })
 	free := slices.Clone(integers)
 	for _, e := range equalitiesOf(s.pred.Params, integers, states) {
-		free[e.pivot] = nil
+		free[e.Pivot] = nil
 	}
 	free = slices.DeleteFunc(free, func(x *term.Term) bool { return x == nil })
 	columns := slices.Clone(free)
 	for d := 2; d <= degree && len(columns) <= maxMonomials; d++ {
 		columns = append(columns, monomials(free, d)...)
 	}
-	if len(columns) > maxMonomials || len(states) < len(columns)+4 {
+	if len(columns) > maxMonomials || len(states) < len(columns)+spareStates {
 		return nil
 	}
 	var products term.Set
 	for _, e := range equalitiesOf(s.pred.Params, columns, states) {
 		// Over few states, products fit by accident: with large coefficients, or as the roots of one variable.
-		if e.row[len(free):].bits() > 6 || e.row.support() > 8 || len(term.Vars(e.row.minus(num.Int{}, columns).Term())) < 2 {
+		if e.Row[len(free):].BitLen() > maxCoefficientBits || e.Row.Support() > maxEqualityTerms || len(term.Vars(e.Row.Linear(columns, num.Int{}).Term())) < 2 {
 			continue
 		}
 		for i := len(free); i < len(columns); i++ {
-			if !e.row[i].IsZero() {
+			if !e.Row[i].IsZero() {
 				products.Add(columns[i])
 			}
 		}
@@ -60,7 +68,7 @@ func (s *space) relatedProducts(states [][]num.Int, degree int) []*term.Term {
 	return products.Terms
 }
 
-func equalitiesOf(params, columns []*term.Term, states [][]num.Int) []equality {
+func equalitiesOf(params, columns []*term.Term, states []linear.Vec) []linear.Equality {
 	s := space{columns: columns, evaluate: compile(params, columns)}
 	sample := s.sample(spread(states, 3*maxMonomials))
 	if len(sample) == 0 {
@@ -70,7 +78,7 @@ func equalitiesOf(params, columns []*term.Term, states [][]num.Int) []equality {
 	for i := range all {
 		all[i] = i
 	}
-	return affineHull(sample, all).equalities
+	return linear.AffineHull(sample, all).Equalities
 }
 
 func monomials(vars []*term.Term, degree int) []*term.Term {

@@ -44,7 +44,7 @@ func (a *attempt) pruned() chc.Model {
 		t.done = false
 	}
 	limit := a.spent + pruneBudget
-	for t := p.next(); t != nil; t = p.next() {
+	for t := p.next(backwards); t != nil; t = p.next(backwards) {
 		if t.done = true; a.ctx.Err() != nil || a.spent > limit || !p.justify(t) {
 			return a.model()
 		}
@@ -54,17 +54,6 @@ func (a *attempt) pruned() chc.Model {
 		m[pred] = p.definition(s)
 	}
 	return m
-}
-
-// next returns an open task, in the reverse of the order that the fixpoint took.
-func (p *pruner) next() *task {
-	var best *task
-	for _, t := range p.tasks {
-		if !t.done && (best == nil || p.order(t) > p.order(best)) {
-			best = t
-		}
-	}
-	return best
 }
 
 func (p *pruner) needed(c *cell) *term.Term {
@@ -86,50 +75,31 @@ func (p *pruner) union(cells []*cell) *term.Term {
 }
 
 // definition returns the union of the cells, without those that need all that another needs.
+// The facts that all of them have stand in front.
 func (p *pruner) definition(s *space) *term.Term {
-	var facts term.Set
-	cubes := make([][]int, len(s.cells))
-	for i, c := range s.cells {
-		for _, fact := range term.Conjuncts(p.needed(c)) {
-			n, _ := facts.Add(fact)
-			cubes[i] = append(cubes[i], n)
-		}
-	}
-	slices.SortStableFunc(cubes, func(a, b []int) int { return len(a) - len(b) })
-	var kept [][]int
-	for _, cube := range cubes {
-		if !slices.ContainsFunc(kept, func(weaker []int) bool { return len(without(weaker, cube)) == 0 }) {
-			kept = append(kept, cube)
-		}
-	}
-	return factored(kept, facts.Terms)
-}
-
-// factored returns the disjunction of cubes of facts, with the facts that all of them have in front.
-func factored(cubes [][]int, facts []*term.Term) *term.Term {
-	if len(cubes) == 0 {
+	if len(s.cells) == 0 {
 		return term.False
 	}
-	all := func(cube []int) *term.Term {
-		parts := make([]*term.Term, len(cube))
-		for i, n := range cube {
-			parts[i] = facts[n]
-		}
-		return term.And(parts...)
+	cubes, share := make([][]*term.Term, len(s.cells)), term.Share()
+	for i, c := range s.cells {
+		cubes[i] = term.Map(share, term.Conjuncts(p.needed(c)))
 	}
+	slices.SortStableFunc(cubes, func(a, b []*term.Term) int { return len(a) - len(b) })
 	common := cubes[0]
 	for _, cube := range cubes {
 		common = without(common, without(common, cube))
 	}
-	cases := make([]*term.Term, len(cubes))
+	var cases []*term.Term
 	for i, cube := range cubes {
-		cases[i] = all(without(cube, common))
+		if !slices.ContainsFunc(cubes[:i], func(weaker []*term.Term) bool { return len(without(weaker, cube)) == 0 }) {
+			cases = append(cases, term.And(without(cube, common)...))
+		}
 	}
-	return term.And(all(common), term.Or(cases...))
+	return term.And(term.And(common...), term.Or(cases...))
 }
 
-func without(a, b []int) []int {
-	return slices.DeleteFunc(slices.Clone(a), func(n int) bool { return slices.Contains(b, n) })
+func without(a, b []*term.Term) []*term.Term {
+	return slices.DeleteFunc(slices.Clone(a), func(t *term.Term) bool { return slices.Contains(b, t) })
 }
 
 // justify marks as needed enough facts of a task's sources to show the needed facts of its targets.

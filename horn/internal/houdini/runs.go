@@ -8,6 +8,7 @@ import (
 
 	"bicorn/horn/internal/sim"
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -32,12 +33,19 @@ const (
 	onwardEffort = 10_000
 )
 
+// One in so many sample runs has each unusual style.
+const (
+	steadyEvery = 4
+	largeEvery  = 8
+	longEvery   = 16
+)
+
 var errUnsafe = errors.New("a concrete run reaches a query")
 
 // Observations are derivable facts of each predicate.
 type observations struct {
-	samples map[*chc.Pred][][]num.Int
-	early   map[*chc.Pred][][]num.Int // the starts of the runs if they are few, or the whole of the only run if it is short
+	samples map[*chc.Pred][]linear.Vec
+	early   map[*chc.Pred][]linear.Vec // the starts of the runs if they are few, or the whole of the only run if it is short
 }
 
 // observe runs the clauses, and adds the forms that their states suggest.
@@ -48,12 +56,7 @@ func (s *search) observe() (err error) {
 			break
 		}
 		v := s.text.of[p]
-		points := make([]vector, len(s.samples[p]))
-		for i, state := range s.samples[p] {
-			points[i] = state
-		}
-		for _, f := range facets(points, v.integers()) {
-			f, _ = f.primitive()
+		for _, f := range facets(s.samples[p], v.integers()) {
 			v.form(f)
 		}
 	}
@@ -72,10 +75,10 @@ func (s *search) lend() *smt.Solver {
 
 // sample makes runs in several styles, until it has enough or sees that there is only one.
 func sample(ctx context.Context, m *sim.Machine) (observations, error) {
-	o := observations{map[*chc.Pred][][]num.Int{}, map[*chc.Pred][][]num.Int{}}
+	o := observations{map[*chc.Pred][]linear.Vec{}, map[*chc.Pred][]linear.Vec{}}
 	all := m.Start(sim.Style{})
 	for i := range uint64(sampleRuns) {
-		run := m.Start(sim.Style{Seed: i, Steady: i%4 == 2, Large: i%8 == 7})
+		run := m.Start(sim.Style{Seed: i, Steady: i%steadyEvery == steadyEvery/2, Large: i%largeEvery == largeEvery-1})
 		facts, ended := follow(run, i)
 		for n, f := range facts {
 			if f.Pred == nil {
@@ -102,14 +105,17 @@ func sample(ctx context.Context, m *sim.Machine) (observations, error) {
 	return o, ctx.Err()
 }
 
+// hugeBits is the size from which one more product could pass the limit of the simulator.
+const hugeBits = 128
+
 // isHuge reports whether a run may have ended at f only because its numbers grew too large.
-func isHuge(f *sim.Fact) bool { return vector(f.Args).bits() > 128 }
+func isHuge(f *sim.Fact) bool { return linear.Vec(f.Args).BitLen() > hugeBits }
 
 // follow returns the first facts of the i-th run, depth first and breadth first by turns, and whether there are no more.
 func follow(run *sim.Run, i uint64) (facts []*sim.Fact, ended bool) {
 	work := run.Initial()
 	limit := run.Effort + sampleEffort/4
-	for len(work) > 0 && run.Effort < limit && (len(facts) < runLength || (i%16 == 0 || !run.Guessed) && len(facts) < longRunLength) {
+	for len(work) > 0 && run.Effort < limit && (len(facts) < runLength || (i%longEvery == 0 || !run.Guessed) && len(facts) < longRunLength) {
 		var f *sim.Fact
 		if i%2 == 0 {
 			f, work = work[len(work)-1], work[:len(work)-1]
@@ -124,13 +130,13 @@ func follow(run *sim.Run, i uint64) (facts []*sim.Fact, ended bool) {
 	return facts, len(work) == 0
 }
 
-// runOn adds some successors of a state that the candidates have just let in. They must be let in
+// simulateFrom adds some successors of a state that the candidates have just let in. They must be let in
 // as well, and evaluation finds them sooner than the solver. It reports whether one reached a query.
-func (a *attempt) runOn(p *chc.Pred, state []num.Int) (bad bool) {
-	work := []*sim.Fact{a.facts.Add(&sim.Fact{Pred: p, Args: state})}
-	limit := a.facts.Effort + onwardEffort
-	for n, idle := 0, 0; n < onwardSteps && len(work) > 0 && a.facts.Effort < limit; n++ {
-		for _, f := range a.facts.Successors(work[0]) {
+func (a *attempt) simulateFrom(p *chc.Pred, state []num.Int) (bad bool) {
+	work := []*sim.Fact{a.reached.Add(&sim.Fact{Pred: p, Args: state})}
+	limit := a.reached.Effort + onwardEffort
+	for n, idle := 0, 0; n < onwardSteps && len(work) > 0 && a.reached.Effort < limit; n++ {
+		for _, f := range a.reached.Successors(work[0]) {
 			if f.Pred == nil {
 				bad = true
 			} else if _, changed := a.add(f.Pred, f.Args); changed {
@@ -146,11 +152,11 @@ func (a *attempt) runOn(p *chc.Pred, state []num.Int) (bad bool) {
 
 // compile returns a function from values of vars to the values of terms. A formula without
 // a value, as after a division by zero, counts as false. If an integer has none, the function returns nil.
-func compile(vars, terms []*term.Term) func([]num.Int) vector {
+func compile(vars, terms []*term.Term) func([]num.Int) linear.Vec {
 	program := sim.Compile(vars, terms...)
-	return func(state []num.Int) vector {
+	return func(state []num.Int) linear.Vec {
 		program.Set(state)
-		values := make(vector, len(terms))
+		values := make(linear.Vec, len(terms))
 		for i := range values {
 			var ok bool
 			if values[i], ok = program.Value(i); !ok && terms[i].Sort == term.Bool {

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -43,8 +44,7 @@ func (v *vocabulary) addRatios(i, j int, ofI, ofJ []num.Int) {
 	n := len(v.pred.Params)
 	for _, di := range ofI {
 		for _, dj := range ofJ {
-			f, _ := combine(dj, unit(n, i), di.Neg(), unit(n, j)).primitive()
-			v.form(f)
+			v.form(linear.Combine(dj, linear.Unit(n, i), di.Neg(), linear.Unit(n, j)))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -21,10 +22,10 @@ type space struct {
 	guesses    []*term.Term
 	known      []*term.Term // conjuncts of an invariant that is already proved
 	modulus    func(num.Int) num.Int
-	evaluate   func(point []num.Int) vector // the columns, the guesses and the free regions; nil if one has no value
+	evaluate   func(point []num.Int) linear.Vec // the columns, the guesses and the unconstrained regions; nil if one has no value
 
-	free   []*term.Term    // regions that have a cell with only the guesses
-	peeled map[string]bool // states that have a cell to themselves
+	unconstrained []*term.Term    // regions that have a cell with only the guesses
+	peeled        map[string]bool // states that have a cell to themselves
 
 	cells []*cell
 	byKey map[string]*cell
@@ -32,21 +33,21 @@ type space struct {
 
 // A split divides states by the interval between cuts that a form falls into. A cut belongs to the interval below it.
 type split struct {
-	form vector
+	form linear.Vec
 	cuts []num.Int // ascending
 }
 
 // A direction is a form to bound from above, with the values to try when the largest one seen does not hold.
 type direction struct {
-	form       vector
+	form       linear.Vec
 	thresholds []num.Int // ascending
 }
 
 // key returns the interval of each split that the values fall into.
-func key(splits []split, values vector) []int {
+func key(splits []split, values linear.Vec) []int {
 	k := make([]int, len(splits))
 	for i, s := range splits {
-		k[i], _ = slices.BinarySearchFunc(s.cuts, s.form.dot(values), num.Int.Cmp)
+		k[i], _ = slices.BinarySearchFunc(s.cuts, s.form.Dot(values), num.Int.Cmp)
 	}
 	return k
 }
@@ -59,7 +60,7 @@ func keyText(key []int) string {
 	return string(text)
 }
 
-func (s *space) peel(states [][]num.Int) {
+func (s *space) peel(states []linear.Vec) {
 	s.peeled = map[string]bool{}
 	for _, state := range states {
 		s.peeled[fmt.Sprint(state)] = true
@@ -67,9 +68,9 @@ func (s *space) peel(states [][]num.Int) {
 }
 
 // locate returns the name of the cell that a state with these values belongs to, and a way to make that cell.
-func (s *space) locate(state []num.Int, values vector) (string, func() *cell) {
-	if i := values[len(s.columns)+len(s.guesses):].first(); i >= 0 {
-		return fmt.Sprint("free ", i), func() *cell { return freeCell(s, s.free[i]) }
+func (s *space) locate(state []num.Int, values linear.Vec) (string, func() *cell) {
+	if i := values[len(s.columns)+len(s.guesses):].First(); i >= 0 {
+		return fmt.Sprint("free ", i), func() *cell { return unconstrainedCell(s, s.unconstrained[i]) }
 	}
 	k := key(s.splits, values)
 	name := keyText(k)
@@ -80,10 +81,10 @@ func (s *space) locate(state []num.Int, values vector) (string, func() *cell) {
 }
 
 // sides yields the guard of a cell as inequalities form <= limit.
-func (s *space) sides(key []int, yield func(form vector, limit num.Int)) {
+func (s *space) sides(key []int, yield func(form linear.Vec, limit num.Int)) {
 	for i, sp := range s.splits[:len(key)] {
 		if key[i] > 0 {
-			yield(sp.form.negated(), sp.cuts[key[i]-1].Add(num.Of(1)).Neg())
+			yield(sp.form.Neg(), sp.cuts[key[i]-1].Add(num.Of(1)).Neg())
 		}
 		if key[i] < len(sp.cuts) {
 			yield(sp.form, sp.cuts[key[i]])
@@ -93,22 +94,22 @@ func (s *space) sides(key []int, yield func(form vector, limit num.Int)) {
 
 func (s *space) guard(key []int) *term.Term {
 	var parts []*term.Term
-	s.sides(key, func(form vector, limit num.Int) { parts = append(parts, s.atMost(form, limit)) })
+	s.sides(key, func(form linear.Vec, limit num.Int) { parts = append(parts, s.atMost(form, limit)) })
 	return term.And(parts...)
 }
 
 // isBoolean reports whether form is a Boolean parameter or its opposite. No other form mentions one.
-func isBoolean(p *chc.Pred, form vector) bool {
-	i := form.first()
+func isBoolean(p *chc.Pred, form linear.Vec) bool {
+	i := form.First()
 	return i < len(p.Params) && p.Params[i].Sort == term.Bool
 }
 
 // atMost returns the formula form <= limit.
-func (s *space) atMost(form vector, limit num.Int) *term.Term {
-	if i := form.first(); isBoolean(s.pred, form) {
+func (s *space) atMost(form linear.Vec, limit num.Int) *term.Term {
+	if i := form.First(); isBoolean(s.pred, form) {
 		return term.Ite(s.pred.Params[i], term.Le(term.Const(form[i]), term.Const(limit)), term.Truth(limit.Sign() >= 0))
 	}
-	return form.minus(limit, s.columns).Compare(term.OpLe)
+	return form.Linear(s.columns, limit.Neg()).Compare(term.OpLe)
 }
 
 // union returns the formula of some cells.

@@ -6,6 +6,7 @@ import (
 
 	"bicorn/horn/internal/logic"
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -29,6 +30,7 @@ type link struct {
 	done map[int]bool // cuts of from
 }
 
+// maxGuessSize bounds the nodes of a formula that is tried as it stands.
 const maxGuessSize = 60
 
 func readText(ctx context.Context, s *chc.System) *text {
@@ -41,19 +43,18 @@ func readText(ctx context.Context, s *chc.System) *text {
 			t.readClause(c)
 		}
 	}
-	slices.SortFunc(t.constants, num.Int.Cmp)
-	t.constants = slices.CompactFunc(t.constants, num.Int.Eq)
+	t.constants = num.Ascending(t.constants)
 	for ctx.Err() == nil && t.propagate() {
 		continue
 	}
 	for _, v := range t.of {
 		for i, x := range v.pred.Params {
-			v.addCut(unit(i+1, i), num.Int{}, incident)
+			v.addCut(linear.Unit(i+1, i), num.Int{}, incident)
 			if x.Sort == term.Bool {
 				v.guesses.Add(x)
 				v.guesses.Add(term.Not(x))
 			} else {
-				v.addCut(unit(i+1, i), num.Of(-1), incident)
+				v.addCut(linear.Unit(i+1, i), num.Of(-1), incident)
 			}
 		}
 	}
@@ -67,7 +68,7 @@ func (t *text) readClause(c *chc.Clause) {
 			t.constants = append(t.constants, s.Val.Abs())
 		}
 		if isDivision(s) && s.Args[1].IsConst() && !s.Args[1].Is(0) && !isWrap(s) {
-			t.divisors = t.divisors.Mul(s.Args[1].Val.Abs().Quo(num.GCD(t.divisors, s.Args[1].Val)))
+			t.divisors = num.LCM(t.divisors, s.Args[1].Val)
 		}
 	}
 	atoms := slices.Clip(c.Body)
@@ -90,7 +91,7 @@ func (t *text) readClause(c *chc.Clause) {
 		}
 		if i == len(c.Body) {
 			t.readCase(v, seen, c)
-			v.readFree(c)
+			v.readSkippedCall(c)
 		}
 		for _, other := range atoms {
 			if other.Pred != a.Pred {
@@ -113,9 +114,9 @@ func (v *vocabulary) readSteps(head *view, body chc.Atom) {
 	}
 }
 
-// readFree notes a fact that fixes some Boolean arguments and leaves all the others free.
+// readSkippedCall notes a fact that fixes some Boolean arguments and leaves all the others free.
 // Encoders write such facts to say that a summary holds of anything where the call is not made.
-func (v *vocabulary) readFree(c *chc.Clause) {
+func (v *vocabulary) readSkippedCall(c *chc.Clause) {
 	if len(c.Body) > 0 || c.Constraint != term.True {
 		return
 	}
@@ -127,16 +128,13 @@ func (v *vocabulary) readFree(c *chc.Clause) {
 			return
 		}
 	}
-	v.free = append(v.free, term.And(fixed...))
+	v.unconstrained = append(v.unconstrained, term.And(fixed...))
 }
 
 // readCase notes the inequalities that a clause demands of its head, and ranks those that another clause denies.
 func (t *text) readCase(v *vocabulary, seen *view, c *chc.Clause) {
 	normal := func(t *term.Term) *term.Term {
-		l := term.Linearize(term.Sub(t.Args[0], t.Args[1]))
-		slices.SortStableFunc(l.Summands, func(a, b term.Summand) int { return v.columns.Find(a.Atom) - v.columns.Find(b.Atom) })
-		l.Const = l.Const.Add(num.OfBool(t.Op == term.OpLt))
-		return l.Term()
+		return v.ordered(term.Add(term.Sub(t.Args[0], t.Args[1]), term.Const(num.OfBool(t.Op == term.OpLt))))
 	}
 	for _, conjunct := range term.Conjuncts(c.Constraint) {
 		if demand := seen.of(conjunct); demand != nil && (demand.Op == term.OpLe || demand.Op == term.OpLt) {
@@ -154,7 +152,7 @@ func (t *text) readTerm(v *vocabulary, seen *view, s *term.Term, r rank) {
 		t.add(v, seen.of(s), r)
 	case s.Op == term.OpVar && s.Sort == term.Bool && r == branch:
 		if i := slices.Index(v.pred.Params, seen.of(s)); i >= 0 {
-			v.addCut(unit(i+1, i), num.Int{}, r)
+			v.addCut(linear.Unit(i+1, i), num.Int{}, r)
 		}
 	case r != branch:
 	case isResidue(s):
@@ -190,13 +188,13 @@ func (t *text) guessSafe(v *vocabulary, seen *view, query *chc.Clause) {
 }
 
 func (v *vocabulary) guess(g *term.Term) {
-	if g = logic.NewNormalizer(v.pred.Params...).Normal(g); !g.IsConst() && term.Size(g) <= maxGuessSize && len(term.Collect((*term.Term).IsNonlinear, g)) == 0 {
+	if g = logic.NewNormalizer(v.pred.Params...).Normal(g); !g.IsConst() && term.Size(g) <= maxGuessSize && logic.IsLinear(g) {
 		v.guesses.Add(g)
 	}
 }
 
-// listen takes over what users and other engines have guessed about a predicate.
-func (t *text) listen(v *vocabulary, guesses []*term.Term) {
+// readHints takes over what users and other engines have guessed about a predicate.
+func (t *text) readHints(v *vocabulary, guesses []*term.Term) {
 	for _, g := range term.Conjuncts(term.And(guesses...)) {
 		v.guess(g)
 		for _, c := range term.Collect((*term.Term).IsComparison, g) {
@@ -225,11 +223,11 @@ const maxNearConstants = 12
 // nearConstants returns the largest constants of the text with their neighbours, in both signs and ascending.
 func (t *text) nearConstants() []num.Int {
 	one := num.Of(1)
-	near := vector{{}, one}
+	near := linear.Vec{{}, one}
 	for _, k := range t.constants[max(0, len(t.constants)-maxNearConstants):] {
 		near = append(near, k.Sub(one), k, k.Add(one))
 	}
-	return ascending(append(near, near.negated()...))
+	return num.Ascending(append(near, near.Neg()...))
 }
 
 // maxSmallModulus bounds the moduli that are kept whatever the text says.

@@ -85,9 +85,12 @@ func (v *view) of(t *term.Term) *term.Term {
 	return seen
 }
 
+// narrowBits is the width below which runs may well wrap around.
+const narrowBits = 16
+
 // isWrap reports whether t reduces a number to a machine word, which on most runs changes nothing.
 func isWrap(t *term.Term) bool {
-	return term.IsWrap(t) && t.Args[1].Val.BitLen() > 16
+	return term.IsWrap(t) && t.Args[1].Val.BitLen() > narrowBits
 }
 
 func unwrapped(t *term.Term) *term.Term {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bicorn/logic/chc"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -31,14 +32,14 @@ const (
 
 // A vocabulary is what the text of the clauses suggests about one predicate.
 type vocabulary struct {
-	pred    *chc.Pred
-	columns term.Set // the parameters as integers, then remainders, quotients and products of them
-	forms   []vector // primitive linear forms over the columns
-	index   map[uint64]int
-	cuts    []cut
-	guesses term.Set
-	free    []*term.Term // regions about which there is little to learn
-	steps   map[int]int  // how many loops and recursive calls change each parameter by a constant
+	pred          *chc.Pred
+	columns       term.Set     // the parameters as integers, then remainders, quotients and products of them
+	forms         []linear.Vec // primitive linear forms over the columns
+	index         map[uint64]int
+	cuts          []cut
+	guesses       term.Set
+	unconstrained []*term.Term // regions in which the arguments are unconstrained, so that only guesses are worth trying
+	steps         map[int]int  // how many loops and recursive calls change each parameter by a constant
 }
 
 // A cut is the comparison forms[form] <= at, or its negation.
@@ -67,12 +68,26 @@ func (v *vocabulary) integers() []int {
 	return columns
 }
 
-// form returns the number of a primitive form.
-func (v *vocabulary) form(f vector) int {
-	i, ok := v.index[f.hash()]
+// hash ignores trailing zeros, and is additive while the entries are small.
+func hash(form linear.Vec) (h uint64) {
+	weight := uint64(1)
+	for _, a := range form {
+		weight = (weight ^ weight>>29 + 1) * 0x9e3779b97f4a7c15
+		h += weight * a.Hash()
+	}
+	return h
+}
+
+// resized returns a form over the first n columns.
+func resized(form linear.Vec, n int) linear.Vec { return slices.Concat(form, make(linear.Vec, n))[:n] }
+
+// form returns the number of the form that is parallel to f.
+func (v *vocabulary) form(f linear.Vec) int {
+	f = f.Normal()
+	i, ok := v.index[hash(f)]
 	if !ok {
 		i = len(v.forms)
-		v.index[f.hash()], v.forms = i, append(v.forms, f)
+		v.index[hash(f)], v.forms = i, append(v.forms, f)
 	}
 	return i
 }
@@ -98,7 +113,7 @@ func (v *vocabulary) addComparison(t *term.Term, r rank) {
 		return
 	}
 	l := term.Linearize(term.Sub(t.Args[0], t.Args[1]))
-	f := make(vector, len(v.pred.Params)+maxDerived)
+	f := make(linear.Vec, len(v.pred.Params)+maxDerived)
 	for _, s := range l.Summands {
 		s.Atom = v.canonical(s.Atom)
 		i := v.column(s.Atom)
@@ -108,7 +123,7 @@ func (v *vocabulary) addComparison(t *term.Term, r rank) {
 		f[i] = s.Coeff
 		v.addResidues(s.Atom, r)
 	}
-	if f = f[:len(v.columns.Terms)]; f.first() < 0 {
+	if f = f[:len(v.columns.Terms)]; f.First() < 0 {
 		return
 	}
 	if t.Op != term.OpLt {
@@ -124,9 +139,14 @@ func (v *vocabulary) canonical(t *term.Term) *term.Term {
 	if len(t.Args) != 2 || !t.Args[1].IsConst() {
 		return t
 	}
-	l := term.Linearize(t.Args[0])
+	return t.With(v.ordered(t.Args[0]), t.Args[1])
+}
+
+// ordered returns the integer t as a sum in the order of the columns.
+func (v *vocabulary) ordered(t *term.Term) *term.Term {
+	l := term.Linearize(t)
 	slices.SortStableFunc(l.Summands, func(a, b term.Summand) int { return v.columns.Find(a.Atom) - v.columns.Find(b.Atom) })
-	return term.Make(t.Op, l.Term(), t.Args[1])
+	return l.Term()
 }
 
 func isResidue(t *term.Term) bool { return t.Op == term.OpMod || t.Op == term.OpRem }
@@ -144,17 +164,16 @@ func (v *vocabulary) addResidues(t *term.Term, r rank) {
 	}
 	i := v.column(t)
 	for at := int64(0); i >= 0 && at < k-1; at++ {
-		v.addCut(unit(i+1, i), num.Of(at), r)
+		v.addCut(linear.Unit(i+1, i), num.Of(at), r)
 	}
 }
 
 // addCut records f <= at.
-func (v *vocabulary) addCut(f vector, at num.Int, r rank) {
-	f, factor := f.primitive()
-	if at = at.Div(factor.Abs()); factor.Sign() < 0 {
+func (v *vocabulary) addCut(f linear.Vec, at num.Int, r rank) {
+	if at = at.Div(f.GCD()); f[f.First()].Sign() < 0 {
 		at = at.Neg().Sub(num.Of(1))
 	}
-	known, ok := v.index[f.hash()]
+	known, ok := v.index[hash(f.Normal())]
 	if i := slices.IndexFunc(v.cuts, func(c cut) bool { return ok && c.form == known && c.at.Eq(at) }); i >= 0 {
 		v.cuts[i].rank = min(v.cuts[i].rank, r)
 	} else if len(v.cuts) < maxCuts {
@@ -164,5 +183,5 @@ func (v *vocabulary) addCut(f vector, at num.Int, r rank) {
 
 // comparison returns c as a formula over the parameters.
 func (v *vocabulary) comparison(c cut) *term.Term {
-	return v.forms[c.form].minus(c.at, v.columns.Terms).Compare(term.OpLe)
+	return v.forms[c.form].Linear(v.columns.Terms, c.at.Neg()).Compare(term.OpLe)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"bicorn/logic/implicant"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -47,6 +48,12 @@ func Interpolate(s *smt.Solver, a, b *term.Term, shared []*term.Term) (*term.Ter
 		s.Assert(term.Implies(inA, term.Not(cube)))
 	}
 	return nil, ErrTooHard
+}
+
+// Project returns the normal literals of [implicant.Project].
+func Project(formula *term.Term, keep VarSet, env term.Env) []*term.Term {
+	n := NewNormalizer()
+	return conjunctsOf(n.propagate(conjunctsOf(n.Normal(implicant.Project(formula, keep.Coverer(), env)))))
 }
 
 // Inequalities returns literals with each linear equation split in two.

@@ -1,9 +1,10 @@
 package logic
 
 import (
+	"cmp"
 	"slices"
 
-	"bicorn/logic/num"
+	"bicorn/logic/intset"
 	"bicorn/logic/term"
 )
 
@@ -136,83 +137,55 @@ func (n *Normalizer) resolver(defined term.Binding) func(*term.Term) *term.Term 
 	return substitute
 }
 
-// A span is the bounds known for a sum. A nil end is open.
-type span struct{ low, high *num.Int }
-
-// spanOf returns the sum that a normal comparison bounds, or nil.
-func spanOf(t *term.Term) (*term.Term, span) {
+// spanOf returns the sum that a normal comparison bounds, or nil, and the values that it leaves to that sum.
+func spanOf(t *term.Term) (*term.Term, intset.Set) {
 	switch {
 	case !t.IsComparison():
-		return nil, span{}
+		return nil, intset.Set{}
 	case t.Op == term.OpEq:
-		return t.Args[0], span{&t.Args[1].Val, &t.Args[1].Val}
+		return t.Args[0], intset.Exactly(t.Args[1].Val)
 	case t.Args[1].IsConst():
-		return t.Args[0], span{high: &t.Args[1].Val}
+		return t.Args[0], intset.AtMost(t.Args[1].Val)
 	}
-	return t.Args[1], span{low: &t.Args[0].Val}
-}
-
-func (s span) meet(o span) span {
-	if s.low == nil || o.low != nil && s.low.Less(*o.low) {
-		s.low = o.low
-	}
-	if s.high == nil || o.high != nil && o.high.Less(*s.high) {
-		s.high = o.high
-	}
-	return s
-}
-
-func (s span) empty() bool { return s.low != nil && s.high != nil && s.high.Less(*s.low) }
-
-func (s span) formula(sum *term.Term) *term.Term {
-	switch {
-	case s.empty():
-		return term.False
-	case s.low == nil:
-		return term.Le(sum, term.Const(*s.high))
-	case s.high == nil:
-		return term.Le(term.Const(*s.low), sum)
-	case s.low.Eq(*s.high):
-		return term.Eq(sum, term.Const(*s.low))
-	}
-	return term.And(term.Le(term.Const(*s.low), sum), term.Le(sum, term.Const(*s.high)))
+	return t.Args[1], intset.AtLeast(t.Args[0].Val)
 }
 
 // propagate merges the bounds on each sum, and simplifies the parts of each conjunct by the others.
 // That is not circular: a conjunct only decides terms that are deeper than its own parts.
 func (n *Normalizer) propagate(conjuncts []*term.Term) *term.Term {
-	truth, spans := map[*term.Term]*term.Term{}, map[*term.Term]span{}
+	truth, spans := map[*term.Term]*term.Term{}, map[*term.Term]intset.Set{}
 	for _, c := range conjuncts {
 		if truth[c] == term.False {
 			return term.False
 		}
 		if sum, s := spanOf(c); sum != nil {
-			spans[sum] = spans[sum].meet(s)
+			if spans[sum] = spans[sum].Meet(s); spans[sum].IsEmpty() {
+				return term.False
+			}
 		} else {
 			truth[c], truth[n.Not(c)] = term.True, term.False
 		}
 	}
-	part := n.Replacer(func(t *term.Term) *term.Term {
+	byBounds := func(t *term.Term) *term.Term {
 		sum, s := spanOf(t)
-		known, ok := spans[sum]
-		switch {
-		case ok && known.meet(s).empty():
+		switch known, ok := spans[sum]; {
+		case ok && known.Meet(s).IsEmpty():
 			return term.False
-		case ok && known.meet(s) == known:
+		case ok && known.Leq(s):
 			return term.True
 		}
-		return truth[t]
-	})
+		return nil
+	}
+	part := n.Replacer(func(t *term.Term) *term.Term { return cmp.Or(byBounds(t), truth[t]) })
 	return n.junction(term.OpAnd, conjuncts, func(c *term.Term) *term.Term {
 		if c.Op == term.OpNot {
-			sum, s := spanOf(c.Args[0])
-			if known, ok := spans[sum]; ok && (known.meet(s).empty() || known.meet(s) == known) {
-				return term.Truth(known.meet(s).empty())
+			if decided := byBounds(c.Args[0]); decided != nil {
+				return term.Not(decided)
 			}
 			return n.Not(n.rebuild(c.Args[0], part))
 		}
 		if sum, _ := spanOf(c); sum != nil {
-			return n.Normal(spans[sum].formula(part(sum)))
+			return n.Normal(spans[sum].Formula(part(sum)))
 		}
 		return n.rebuild(c, part)
 	})

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"bicorn/internal/scc"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
@@ -104,29 +105,24 @@ func compile(c *chc.Clause, id uint64) *rule {
 	return r
 }
 
+// findAcyclic goes up the components. A predicate on a cycle has a premise that is not yet marked.
 func (m *Machine) findAcyclic(system *chc.System) {
 	m.acyclic = map[*chc.Pred]bool{}
-	waiting := map[*chc.Pred]int{}
-	for _, c := range system.Clauses {
-		if c.Head != nil {
-			waiting[c.Head.Pred] += len(c.Body)
-		}
-	}
-	ready := slices.DeleteFunc(slices.Clone(system.Preds), func(p *chc.Pred) bool { return waiting[p] > 0 })
-	for ; len(ready) > 0; ready = ready[1:] {
-		m.acyclic[ready[0]] = true
-		for _, u := range m.uses[ready[0]] {
-			if head := u.clause.Head; head != nil {
-				if waiting[head.Pred]--; waiting[head.Pred] == 0 {
-					ready = append(ready, head.Pred)
-				}
+	premises := func(p *chc.Pred) (preds []*chc.Pred) {
+		for _, r := range m.byHead[p] {
+			for _, a := range r.clause.Body {
+				preds = append(preds, a.Pred)
 			}
 		}
+		return preds
+	}
+	for _, p := range slices.Concat(scc.Of(system.Preds, premises)...) {
+		m.acyclic[p] = !slices.ContainsFunc(premises(p), func(q *chc.Pred) bool { return !m.acyclic[q] })
 	}
 }
 
-// Insist makes the next runs ask the solver again about clauses for which it had been of no use.
-func (m *Machine) Insist() {
+// RetrySolver makes the next runs ask the solver again about clauses for which it had been of no use.
+func (m *Machine) RetrySolver() {
 	for _, r := range m.rules {
 		r.misses = 0
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -28,6 +29,9 @@ func (p *Program) propagate(goals []goal) ([]goal, bool) {
 	}
 }
 
+// visitsPerNode bounds the work of one pass.
+const visitsPerNode = 4
+
 // A propagation is one pass over the goals.
 type propagation struct {
 	*Program
@@ -42,7 +46,7 @@ func (p *propagation) require(i int32, want num.Int) bool {
 	}
 	n := &p.nodes[i]
 	// Shared conjunctions could be split exponentially often; an open goal is always sound.
-	if p.visits++; p.visits > 4*len(p.nodes) && n.Op != term.OpVar {
+	if p.visits++; p.visits > visitsPerNode*len(p.nodes) && n.Op != term.OpVar {
 		return p.postpone(i, want)
 	}
 	switch n.Op {
@@ -115,12 +119,8 @@ func (p *Program) soleUnknown(n *node) (operand int32, rest num.Int, ok bool) {
 	return operand, rest, ok
 }
 
-// An interval has nil for an end that is unbounded.
-type interval struct{ lo, hi *num.Int }
-
 // bounds returns what the comparisons among goals say of the variable v alone.
-func (p *Program) bounds(v int32, goals []goal) interval {
-	var in interval
+func (p *Program) bounds(v int32, goals []goal) (in intset.Set) {
 	for _, g := range goals {
 		n := &p.nodes[g.node]
 		if n.Op != term.OpLe && n.Op != term.OpLt {
@@ -142,10 +142,10 @@ func (p *Program) bounds(v int32, goals []goal) interval {
 		if (n.Op == term.OpLt) != g.value.IsZero() {
 			room = room.Sub(num.Of(1))
 		}
-		if end := room.Div(a); a.Sign() > 0 && (in.hi == nil || end.Less(*in.hi)) {
-			in.hi = &end
-		} else if a.Sign() < 0 && (in.lo == nil || in.lo.Less(end)) {
-			in.lo = &end
+		if end := room.Div(a); a.Sign() > 0 {
+			in = in.Meet(intset.AtMost(end))
+		} else {
+			in = in.Meet(intset.AtLeast(end))
 		}
 	}
 	return in
@@ -167,20 +167,18 @@ func (p *Program) affine(i, v int32) (a, b num.Int, ok bool) {
 	return a.Mul(rest), b.Mul(rest), ok && !rest.IsZero()
 }
 
-func (in interval) empty() bool { return in.lo != nil && in.hi != nil && in.hi.Less(*in.lo) }
-
 // fold moves v into the interval, as far from the end as it lies from zero if there is room.
-func (in interval) fold(v num.Int) num.Int {
-	below, above := in.lo != nil && v.Less(*in.lo), in.hi != nil && in.hi.Less(v)
+func fold(in intset.Set, v num.Int) num.Int {
+	below, above := in.HasLo && v.Less(in.Lo), in.HasHi && in.Hi.Less(v)
 	offset := v.Abs()
-	if in.lo != nil && in.hi != nil {
-		offset = offset.Mod(in.hi.Sub(*in.lo).Add(num.Of(1)))
+	if in.HasLo && in.HasHi {
+		offset = offset.Mod(in.Hi.Sub(in.Lo).Add(num.Of(1)))
 	}
 	switch {
 	case below:
-		return in.lo.Add(offset)
+		return in.Lo.Add(offset)
 	case above:
-		return in.hi.Sub(offset)
+		return in.Hi.Sub(offset)
 	}
 	return v
 }

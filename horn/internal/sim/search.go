@@ -74,13 +74,13 @@ func (s *search) guesses(v int32, goals []goal) []num.Int {
 		return []num.Int{num.OfBool(first), num.OfBool(!first)}
 	}
 	in := s.bounds(v, goals)
-	if in.empty() {
+	if in.IsEmpty() {
 		return nil
 	}
 	s.unsure = true
 	guesses := make([]num.Int, intGuesses)
 	for i := range guesses {
-		guesses[i] = in.fold(s.run.integer(random))
+		guesses[i] = fold(in, s.run.integer(random))
 	}
 	return guesses
 }
@@ -95,6 +95,7 @@ func (r *Run) chance(site uint64) *rand.Rand {
 
 // integer draws mostly small numbers and, if the style allows, numbers near the constants of the clauses.
 func (r *Run) integer(random *rand.Rand) num.Int {
+	between := func(lo, hi int64) num.Int { return num.Of(lo + random.Int64N(hi-lo+1)) }
 	switch kind := random.IntN(8); {
 	case kind == 0:
 		return num.Int{}
@@ -102,11 +103,11 @@ func (r *Run) integer(random *rand.Rand) num.Int {
 		near := [...]int64{0, 0, 1, -1}[random.IntN(4)]
 		return r.constants[random.IntN(len(r.constants))].Add(num.Of(near))
 	case kind < 6:
-		return num.Of(random.Int64N(14) - 3)
+		return between(-3, 10)
 	case kind == 6:
-		return num.Of(11 + random.Int64N(22))
+		return between(11, 32)
 	}
-	return num.Of(random.Int64N(130) - 30)
+	return between(-30, 99)
 }
 
 // ask is complete by SMT. Its values are evaluated again, since Z3 does not interpret every operator.

@@ -7,19 +7,19 @@ import (
 	"bicorn/logic/term"
 )
 
-// wide is the number of parameters from which it pays to try a predicate with fewer.
-const wide = 20
+// manyParams is the number of parameters from which it pays to try a predicate with fewer.
+const manyParams = 20
 
-// A focus finds the arguments whose values flow into a query. Unlike slicing, it ignores the conjuncts that only test
-// the body. Encodings of synchronous programs use those to restate the definitions of dozens of intermediate signals.
-type focus struct {
+// A cone of influence is the arguments whose values flow into a query. Unlike a slice, it ignores the conjuncts that only
+// test the body. Encodings of synchronous programs use those to restate the definitions of dozens of intermediate signals.
+type cone struct {
 	kept map[*term.Term]bool // parameters
 	grew bool
 }
 
-// proveFocused returns a model of a system with wide predicates that mentions few of their parameters, or nil.
-func proveFocused(o *oracle, p *chc.Problem) chc.Model {
-	small, given := focused(p.System)
+// proveInCone returns a model of a system with wide predicates that mentions few of their parameters, or nil.
+func proveInCone(o *oracle, p *chc.Problem) chc.Model {
+	small, given := coneOfInfluence(p.System)
 	if small == nil {
 		return nil
 	}
@@ -27,7 +27,7 @@ func proveFocused(o *oracle, p *chc.Problem) chc.Model {
 	for _, c := range small.Clauses {
 		if !c.IsQuery() {
 			v := s.text.of[c.Head.Pred]
-			v.free = append(v.free, lapses(c)...)
+			v.unconstrained = append(v.unconstrained, brokenAssumptions(c)...)
 		}
 	}
 	if model, err := s.prove(); err == nil {
@@ -39,9 +39,9 @@ func proveFocused(o *oracle, p *chc.Problem) chc.Model {
 	return nil
 }
 
-// lapses returns the negation of each Boolean parameter that a loop keeps false once it is false.
+// brokenAssumptions returns the negation of each Boolean parameter that a loop keeps false once it is false.
 // Such a parameter mostly says that the inputs have been legal so far, and nothing is claimed without it.
-func lapses(c *chc.Clause) []*term.Term {
+func brokenAssumptions(c *chc.Clause) []*term.Term {
 	if len(c.Body) != 1 || c.Body[0].Pred != c.Head.Pred {
 		return nil
 	}
@@ -54,13 +54,13 @@ func lapses(c *chc.Clause) []*term.Term {
 	return regions
 }
 
-// focused returns an over-approximation of system, and the given predicate for each of its own.
+// coneOfInfluence returns an over-approximation of system, and the given predicate for each of its own.
 // It returns nil unless that halves some wide predicate. Parameters keep their variables, so definitions carry over.
-func focused(system *chc.System) (*chc.System, map[*chc.Pred]*chc.Pred) {
-	if !slices.ContainsFunc(system.Preds, func(p *chc.Pred) bool { return len(p.Params) >= wide }) {
+func coneOfInfluence(system *chc.System) (*chc.System, map[*chc.Pred]*chc.Pred) {
+	if !slices.ContainsFunc(system.Preds, func(p *chc.Pred) bool { return len(p.Params) >= manyParams }) {
 		return nil, nil
 	}
-	f := &focus{kept: map[*term.Term]bool{}, grew: true}
+	f := &cone{kept: map[*term.Term]bool{}, grew: true}
 	constraints := map[*chc.Clause]*term.Term{}
 	for f.grew {
 		f.grew = false
@@ -73,7 +73,7 @@ func focused(system *chc.System) (*chc.System, map[*chc.Pred]*chc.Pred) {
 	for _, p := range system.Preds {
 		q := &chc.Pred{Name: p.Name, Params: f.args(chc.Atom{Pred: p, Args: p.Params})}
 		narrow[p], given[q], small.Preds = q, p, append(small.Preds, q)
-		pays = pays || len(p.Params) >= max(wide, 2*len(q.Params))
+		pays = pays || len(p.Params) >= max(manyParams, 2*len(q.Params))
 	}
 	if !pays {
 		return nil, nil
@@ -91,7 +91,7 @@ func focused(system *chc.System) (*chc.System, map[*chc.Pred]*chc.Pred) {
 	return small, given
 }
 
-func (f *focus) args(a chc.Atom) []*term.Term {
+func (f *cone) args(a chc.Atom) []*term.Term {
 	var args []*term.Term
 	for i, x := range a.Pred.Params {
 		if f.kept[x] {
@@ -103,7 +103,7 @@ func (f *focus) args(a chc.Atom) []*term.Term {
 
 // trace keeps the arguments of the body that flow into the kept ones of the head. It returns the conjuncts
 // that they flow through, and those that test nothing else.
-func (f *focus) trace(c *chc.Clause) *term.Term {
+func (f *cone) trace(c *chc.Clause) *term.Term {
 	conjuncts := term.Conjuncts(c.Constraint)
 	vars, through := make([][]*term.Term, len(conjuncts)), map[*term.Term][]int{}
 	for i, conjunct := range conjuncts {

@@ -13,7 +13,7 @@ import (
 // While its inputs have been legal, x stays even.
 func signals() string {
 	var sorts, vars, now, next, restated strings.Builder
-	for i := range wide {
+	for i := range manyParams {
 		sorts.WriteString(" Int")
 		fmt.Fprintf(&vars, " (s%d Int) (t%d Int)", i, i)
 		fmt.Fprintf(&now, " s%d", i)
@@ -27,11 +27,11 @@ func signals() string {
 (assert (forall ((ok Bool) (x Int) VARS) (=> (and (S ok x NOW) ok (= x 1001)) false)))`)
 }
 
-func TestFocusDropsSignalsThatReachNoQuery(t *testing.T) {
+func TestConeDropsSignalsThatReachNoQuery(t *testing.T) {
 	p := clauses(t, signals())
 	state := p.System.Preds[0]
-	if small, _ := focused(p.System); small == nil || !slices.Equal(small.Preds[0].Params, state.Params[:2]) {
-		t.Fatalf("the focus is %v", small)
+	if small, _ := coneOfInfluence(p.System); small == nil || !slices.Equal(small.Preds[0].Params, state.Params[:2]) {
+		t.Fatalf("the cone is %v", small)
 	}
 	if def := mustProve(t, p)[state]; len(term.Vars(def)) != 2 {
 		t.Errorf("the model is %s", def)
