@@ -9,6 +9,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
+	"bicorn/kernel"
 )
 
 type (
@@ -48,7 +49,11 @@ type Finding struct {
 	Counterexample *Run
 	// AlwaysFalse says that the check is known to be false whenever it is reached.
 	AlwaysFalse bool
+	checked     kernel.Verdict
 }
+
+// Certified reports whether the kernel gave the verdict.
+func (f Finding) Certified() bool { return f.checked.Certifies(f.Check, f.Verdict) }
 
 // A HintFinding says whether a hint of the user's was proved. If not, it was not used.
 type HintFinding struct {
@@ -102,13 +107,13 @@ func (s *session) finding(c *cfg.Check) Finding {
 	fails, passes, reached := s.Ask(c, horn.Fails), s.Ask(c, horn.Passes), s.Ask(c, horn.Reached)
 	switch {
 	case fails.Run != nil:
-		return Finding{Check: c, Verdict: verdict.Violated, Engine: fails.Engine, Counterexample: fails.Run, AlwaysFalse: passes.Never}
+		return Finding{Check: c, checked: fails.Verdict, Verdict: verdict.Violated, Engine: fails.Engine, Counterexample: fails.Run, AlwaysFalse: passes.Never}
 	case reached.Never:
-		return Finding{Check: c, Verdict: verdict.Dead, Engine: cmp.Or(reached.Engine, fails.Engine)}
+		return Finding{Check: c, checked: reached.Verdict, Verdict: verdict.Dead, Engine: cmp.Or(reached.Engine, fails.Engine)}
 	case fails.Never:
-		return Finding{Check: c, Verdict: verdict.Proved, Engine: fails.Engine}
+		return Finding{Check: c, checked: fails.Verdict, Verdict: verdict.Proved, Engine: fails.Engine}
 	case passes.Never:
-		return Finding{Check: c, Verdict: verdict.Refuted, Engine: passes.Engine, Reason: s.Reason(fails), AlwaysFalse: true}
+		return Finding{Check: c, checked: passes.Verdict, Verdict: verdict.Refuted, Engine: passes.Engine, Reason: s.Reason(fails), AlwaysFalse: true}
 	}
 	return Finding{Check: c, Verdict: verdict.Unknown, Reason: s.Reason(fails)}
 }

@@ -11,10 +11,11 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/interleave"
-	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
+	"bicorn/horn"
+	"bicorn/kernel"
 )
 
 // ThreadOptions says how to check a program with threads. The zero value is the default.
@@ -51,7 +52,12 @@ type RaceFinding struct {
 	Reason  string // why it is UNKNOWN
 	// Races is set for VIOLATED, with different pairs of accesses.
 	Races []Race
+
+	checked kernel.Verdict
 }
+
+// Certified reports whether the kernel gave the verdict.
+func (f RaceFinding) Certified() bool { return f.checked.Certifies(f.Var, f.Verdict) }
 
 // A Race is a replayed run that ends where two threads are about to make conflicting accesses.
 type Race struct {
@@ -192,8 +198,9 @@ func (r *ThreadReport) search(ctx context.Context) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if choices, met := found.Checks[f.Check]; met {
-			if run, outcome := r.replay(ctx, choices, f.Check); outcome.End == frontend.Stopped {
-				f.Verdict, f.Engine, f.Reason, f.Counterexample = verdict.Violated, scheduleEngine, "", run
+			if v, _ := kernel.Replay(ctx, r.Program, kernel.Question{Check: f.Check, Goal: horn.Fails}, choices, 0); v.Run() != nil {
+				f.checked = v
+				f.Verdict, f.Engine, f.Reason, f.Counterexample = verdict.Violated, scheduleEngine, "", v.Run()
 			}
 		}
 		if !f.Verdict.Holds() && f.Counterexample == nil {
@@ -211,18 +218,10 @@ func (r *ThreadReport) search(ctx context.Context) {
 // confirm replays the runs that claim a race on v.
 func (r *ThreadReport) confirm(ctx context.Context, v *RaceFinding, claims []cfg.Choices) {
 	for _, choices := range claims {
-		run, outcome := r.replay(ctx, choices, nil)
-		if outcome.Race == nil {
-			continue
-		}
-		if accessed, _ := r.Program.Access(outcome.Race.Edges[0]); accessed == v.Var {
+		if checked, outcome := kernel.ReplayRace(ctx, r.Program, v.Var, choices); checked.Run() != nil {
+			v.checked = checked
 			v.Verdict, v.Engine, v.Reason = verdict.Violated, scheduleEngine, ""
-			v.Races = append(v.Races, Race{outcome.Race.Threads, outcome.Race.Edges, run})
+			v.Races = append(v.Races, Race{outcome.Race.Threads, outcome.Race.Edges, checked.Run()})
 		}
 	}
-}
-
-func (r *ThreadReport) replay(ctx context.Context, choices cfg.Choices, until *cfg.Check) (*Run, *frontend.Outcome) {
-	trace, outcome := frontend.Trace(ctx, r.Program, frontend.RunOptions{Choices: choices, Until: until})
-	return &Run{Initial: outcome.Choices.Initial, Inputs: outcome.Choices.Inputs, Schedule: outcome.Choices.Schedule, Trace: trace}, outcome
 }

@@ -1,6 +1,3 @@
-// Package kernel is the small trusted checker of evidence. Engines and rewrites may be
-// wrong; a model or a refutation counts only once this package has accepted it for the
-// clauses as first encoded. It also writes checked models as certificates.
 package kernel
 
 import (

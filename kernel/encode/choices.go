@@ -116,10 +116,7 @@ func afterRounds(p part, r *chc.Repeat, count num.Int, outer *round) []task {
 // parts is expand for a step.
 func (e *Encoding) parts(t task) []task {
 	d := t.fact
-	isEntry := false
-	if head := d.Clause.Head; head != nil {
-		isEntry = e.nodes[head.Pred] == e.nodes[head.Pred].Proc.Entry
-	}
+	isEntry := !d.Clause.IsQuery() && e.IsEntry(d.Clause.Head.Pred)
 	var tasks []task
 	switch {
 	case isEntry && t.part == before:

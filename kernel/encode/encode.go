@@ -16,7 +16,7 @@ import (
 )
 
 // An Encoding is the rules of a program, and the means to ask about its checks.
-// Only Queries changes it, so it is not for concurrent use with that.
+// Only Queries and Escape change it, so it is not for concurrent use with those.
 type Encoding struct {
 	Program *cfg.Program
 	// Rules has no queries. A predicate's parameters are the terms of its node's signature.
@@ -49,6 +49,9 @@ const (
 type question struct {
 	check *cfg.Check
 	goal  Goal
+
+	node      *cfg.Node
+	invariant *term.Term
 }
 
 // New encodes p, with a predicate at each cut point. With smallBlock there is one at every
@@ -117,6 +120,9 @@ func (e *Encoding) Pred(n *cfg.Node) *chc.Pred { return e.preds[n.ID] }
 // Node returns the node of a predicate.
 func (e *Encoding) Node(p *chc.Pred) *cfg.Node { return e.nodes[p] }
 
+// IsEntry reports whether p is the predicate of a procedure's entry.
+func (e *Encoding) IsEntry(p *chc.Pred) bool { return e.nodes[p] == e.nodes[p].Proc.Entry }
+
 // Model returns the model that defines each predicate by the invariant of its node.
 func (e *Encoding) Model(invariant func(*cfg.Node) *term.Term) chc.Model {
 	m := make(chc.Model, len(e.nodes))
@@ -129,7 +135,7 @@ func (e *Encoding) Model(invariant func(*cfg.Node) *term.Term) chc.Model {
 // Queries returns the clauses that are refutable exactly if some run meets the goal at c.
 // It returns the same clauses each time.
 func (e *Encoding) Queries(c *cfg.Check, goal Goal) []*chc.Clause {
-	clauses, ok := e.queries[question{c, goal}]
+	clauses, ok := e.queries[question{check: c, goal: goal}]
 	if ok {
 		return clauses
 	}
@@ -138,7 +144,7 @@ func (e *Encoding) Queries(c *cfg.Check, goal Goal) []*chc.Clause {
 		cond := [...]*term.Term{Fails: term.Not(s.cond), Passes: s.cond, Reached: term.True}[goal]
 		clauses = append(clauses, e.clause(s.origin, s.path.and(cond), nil, fmt.Sprintf("%s %s %s", c.Pos, subject(c), claim)))
 	}
-	e.queries[question{c, goal}] = clauses
+	e.queries[question{check: c, goal: goal}] = clauses
 	return clauses
 }
 
@@ -181,9 +187,14 @@ func (e *Encoding) clause(from origin, p *path, head *chc.Atom, note string) *ch
 }
 
 // Escape returns a query that is refutable exactly if some run comes to the cut point n
-// with invariant, a term over its signature, false.
+// with invariant, a term over its signature, false. It returns the same clause each time.
 func (e *Encoding) Escape(n *cfg.Node, invariant *term.Term) *chc.Clause {
+	q := question{node: n, invariant: invariant}
+	if e.queries[q] != nil {
+		return e.queries[q][0]
+	}
 	atom := chc.Atom{Pred: e.Pred(n), Args: term.Copies(e.Pred(n).Params)}
 	from := origin{block: &block{source: n, body: []chc.Atom{atom}}}
-	return e.clause(from, &path{cond: term.Not(atom.Of(invariant)), depth: 1}, nil, "the invariant at "+Describe(n)+" holds")
+	e.queries[q] = []*chc.Clause{e.clause(from, &path{cond: term.Not(atom.Of(invariant)), depth: 1}, nil, "the invariant at "+Describe(n)+" holds")}
+	return e.queries[q][0]
 }

@@ -1,9 +1,7 @@
 // Package prover settles questions about the runs of one program, and keeps the evidence.
 //
-// It holds one model of the program's rules, which only grows, and to which nothing is
-// added unchecked. A question is answered "never" when that model refutes its queries, and
-// with a run when the interpreter has made that run. Analyses, engines, hints and other
-// solvers only propose: none of them is trusted.
+// Analyses, engines, hints and other solvers only propose, and the prover takes what they propose to the kernel.
+// It chooses what to try and for how long. None of that is trusted.
 package prover
 
 import (
@@ -34,6 +32,7 @@ type Options struct {
 
 // A Prover works on one program, on one goroutine, until its context ends.
 type Prover struct {
+	*kernel.Ledger
 	Program  *cfg.Program
 	Encoding *horn.Encoding
 	// Notes lists, in sentences, the evidence that was rejected.
@@ -45,13 +44,10 @@ type Prover struct {
 	search, evidence context.Context
 	stop             func()
 
-	rulesOf, users map[*chc.Pred][]*chc.Clause // by head, and by the predicates of the body
-	questions      [][3]Question               // by Check.ID and goal
-	known          chc.Model
-	sources        map[*chc.Pred][]Invariant
-	checker        kernel.Checker
-	kill           context.CancelFunc // ends the checker's solver
-	traced         int64              // steps spent on traces
+	questions [][3]Question // by Check.ID and goal
+	sources   map[*chc.Pred][]Invariant
+	kill      context.CancelFunc // ends the checker's solver
+	traced    int64              // steps spent on traces
 }
 
 // An Invariant is a checked fact about a cut point, over its signature, with the engine that found it.
@@ -63,23 +59,18 @@ type Invariant struct {
 // New encodes p. The caller must Close the prover.
 func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 	v := &Prover{Program: p, Phases: map[string]float64{}, options: o, search: ctx,
-		known: chc.Model{}, sources: map[*chc.Pred][]Invariant{}, users: map[*chc.Pred][]*chc.Clause{}}
+		sources: map[*chc.Pred][]Invariant{}}
 	evidence, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	v.evidence, v.stop = evidence, func() { forget(); cancel() }
 
 	defer v.phase("encode")()
 	v.Encoding = horn.Encode(p, o.EncodeOptions)
-	v.rulesOf = v.Encoding.Rules.ByHead()
-	for _, c := range v.Encoding.Rules.Clauses {
-		for _, a := range c.Body {
-			v.users[a.Pred] = append(v.users[a.Pred], c)
-		}
-	}
+	v.Ledger = kernel.NewLedger(v.Encoding)
 	v.questions = make([][3]Question, len(p.Checks))
 	for _, c := range p.Checks {
 		for _, goal := range []horn.Goal{horn.Fails, horn.Passes, horn.Reached} {
-			*v.Ask(c, goal) = Question{Check: c, Goal: goal, Node: c.Node}
+			v.Ask(c, goal).Question = kernel.Question{Check: c, Goal: goal, Node: c.Node}
 		}
 	}
 	return v
@@ -88,8 +79,8 @@ func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 // Close ends the prover's processes. What it has found can still be read and written.
 func (v *Prover) Close() {
 	v.stop()
-	if v.checker.Solver != nil {
-		v.checker.Solver.Close()
+	if v.Checker.Solver != nil {
+		v.Checker.Solver.Close()
 	}
 }
 
@@ -98,13 +89,11 @@ func (v *Prover) Invariants(n *cfg.Node) []Invariant { return v.sources[v.Encodi
 
 // WriteCertificate writes the proof of those questions whose answer is "never".
 func (v *Prover) WriteCertificate(w io.Writer, about []string, questions []*Question) error {
-	var queries []*chc.Clause
+	var verdicts []kernel.Verdict
 	for _, q := range questions {
-		if q.Never {
-			queries = append(queries, v.queries(q)...)
-		}
+		verdicts = append(verdicts, q.Verdict)
 	}
-	return v.checker.Write(w, about, v.Encoding.With(queries...), v.known)
+	return v.Ledger.WriteCertificate(w, about, verdicts...)
 }
 
 // phase starts a clock, and returns the function that stops it.

@@ -7,25 +7,31 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/horn"
-	"bicorn/logic/chc"
+	"bicorn/kernel"
 	"bicorn/logic/term"
 )
 
-// A Question asks whether some run meets a goal at a check, or comes to a cut point outside an invariant.
+// A Question is one for the kernel, with what has become of it.
 type Question struct {
-	Node *cfg.Node
+	kernel.Question
+	// Verdict is the kernel's answer, which the next two fields spell out.
+	Verdict kernel.Verdict
+	Never   bool // no run does
+	Run     *Run // this run does
 
-	Check *cfg.Check
-	Goal  horn.Goal
-
-	Invariant *term.Term // in place of a check; over the signature of Node
-
-	Never  bool   // the prover's model shows that no run does
-	Run    *Run   // this run does
 	Engine string // who found either
 	reason string // why the last attempt found neither
+}
 
-	clauses []*chc.Clause
+// answer takes a verdict of the kernel, and reports whether it answers q.
+func (q *Question) answer(engine string, v kernel.Verdict) bool {
+	if v == (kernel.Verdict{}) {
+		return false
+	}
+	if q.Verdict, q.Engine, q.Never, q.Run = v, engine, v.Run() == nil, v.Run(); q.Run != nil {
+		Shorten(q.Run)
+	}
+	return true
 }
 
 // Ask returns the one question about a goal at c.
@@ -42,7 +48,7 @@ func (v *Prover) AskEach(checks []*cfg.Check, goal horn.Goal) []*Question {
 
 // AskInvariant returns a new question: whether some run finds invariant false at the cut point n.
 func (v *Prover) AskInvariant(n *cfg.Node, invariant *term.Term) *Question {
-	return &Question{Node: n, Invariant: invariant, clauses: []*chc.Clause{v.Encoding.Escape(n, invariant)}}
+	return &Question{Question: kernel.Question{Node: n, Invariant: invariant}}
 }
 
 // IsOpen reports whether q has no answer yet.
@@ -67,10 +73,3 @@ func (v *Prover) Reason(q *Question) string {
 }
 
 const timeout = "timeout"
-
-func (v *Prover) queries(q *Question) []*chc.Clause {
-	if q.Check != nil {
-		return v.Encoding.Queries(q.Check, q.Goal)
-	}
-	return q.clauses
-}

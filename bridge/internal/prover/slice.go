@@ -19,12 +19,12 @@ func (v *Prover) slice(queries []*chc.Clause, limit int) (system *chc.System, ex
 		outside := []*term.Term{c.Constraint}
 		for _, a := range c.Body {
 			if !inside[a.Pred] && len(inside) < limit {
-				inside[a.Pred], system.Preds, work = true, append(system.Preds, a.Pred), append(work, v.rulesOf[a.Pred]...)
+				inside[a.Pred], system.Preds, work = true, append(system.Preds, a.Pred), append(work, v.Into(a.Pred)...)
 			}
 			if inside[a.Pred] {
 				body = append(body, a)
 			} else {
-				outside = append(outside, v.known.At(a))
+				outside = append(outside, v.Known().At(a))
 			}
 		}
 		if len(body) < len(c.Body) {

@@ -66,7 +66,7 @@ func (v *Prover) try(ctx context.Context, limit time.Duration, group, others []*
 	defer cancel()
 	var queries []*chc.Clause
 	for _, q := range group {
-		queries = append(queries, v.queries(q)...)
+		queries = append(queries, v.Queries(q.Question)...)
 	}
 	if v.proveNearby(ctx, limit, queries, group, others) {
 		return false
@@ -75,7 +75,7 @@ func (v *Prover) try(ctx context.Context, limit time.Duration, group, others []*
 	answer, keeps := v.engines(ctx, system, len(others) > 0)
 	var err error
 	if answer.Status == chc.Unsat {
-		i := slices.IndexFunc(group, func(q *Question) bool { return slices.Contains(v.queries(q), answer.Refutation.Clause) })
+		i := slices.IndexFunc(group, func(q *Question) bool { return slices.Contains(v.Queries(q.Question), answer.Refutation.Clause) })
 		err = v.witness(group[i], answer.Engine, answer.Refutation)
 	} else {
 		err = v.adopt(answer, group, others)
@@ -118,7 +118,7 @@ func (v *Prover) engines(ctx context.Context, system *chc.System, keep bool) (ch
 	o.KeepInvariant = (o.KeepInvariant || keep) && !o.NoInvariants
 	o.Invariant, o.Candidates = chc.Model{}, map[*chc.Pred][]*term.Term{}
 	for _, p := range system.Preds {
-		if def := v.known.Def(p); def != term.True {
+		if def := v.Known().Def(p); def != term.True {
 			o.Invariant[p] = def
 		}
 		for _, h := range v.Encoding.Node(p).Hints {
@@ -159,7 +159,7 @@ func linearPart(m chc.Model) chc.Model {
 func (v *Prover) affected(m chc.Model, questions []*Question) []*Question {
 	var found []*Question
 	for _, q := range questions {
-		if len(found) < maxPooled && slices.ContainsFunc(v.queries(q), func(c *chc.Clause) bool {
+		if len(found) < maxPooled && slices.ContainsFunc(v.Queries(q.Question), func(c *chc.Clause) bool {
 			return slices.ContainsFunc(c.Body, func(a chc.Atom) bool { return m.Def(a.Pred) != term.True })
 		}) {
 			found = append(found, q)

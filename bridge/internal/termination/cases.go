@@ -2,9 +2,9 @@ package termination
 
 import (
 	"context"
-	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/implicant"
 	"bicorn/logic/lemma"
@@ -13,15 +13,17 @@ import (
 	"bicorn/logic/term"
 )
 
-// maxEdges bounds the graph of one partition.
-const maxEdges = 160
+const (
+	maxEdges  = 160 // of one partition
+	leastWrap = 256 // a smaller modulus is taken for arithmetic, and not for the wrap-around of a machine integer
+)
 
 // A partition splits the states at each point of a cycle into cases, by the truth of some tests, and its
 // steps into convex edges between those. A linear function for each case makes a piecewise ranking,
 // as in control-flow refinement (Doménech, Gallagher and Genaim, 2019).
 type partition struct {
 	*search
-	cycle *Cycle
+	cycle *task
 	known chc.Model // what the edges take for granted
 	tests map[*chc.Pred][]*term.Term
 	cases []*stateCase
@@ -36,7 +38,7 @@ type stateCase struct {
 	when  *term.Term
 }
 
-func (s *search) newPartition(c *Cycle, tests map[*chc.Pred][]*term.Term) *partition {
+func (s *search) newPartition(c *task, tests map[*chc.Pred][]*term.Term) *partition {
 	return &partition{search: s, cycle: c, known: s.Known(), tests: tests, at: map[*chc.Pred][]*stateCase{}}
 }
 
@@ -54,15 +56,15 @@ func (p *partition) caseOf(point *chc.Pred, args []*term.Term, env term.Env) *st
 			return old
 		}
 	}
-	c := &stateCase{ranking.Node{Vars: p.cycle.steering[point], Head: p.isHead(p.cycle, point)}, point, when}
+	c := &stateCase{ranking.Node{Vars: p.cycle.steering[point], Head: p.cycle.IsHead(point)}, point, when}
 	p.cases, p.at[point] = append(p.cases, c), append(p.at[point], c)
 	return c
 }
 
 // explore finds the cases that runs can reach, and all edges between them. It reports whether they are few enough.
 func (p *partition) explore(ctx context.Context) bool {
-	for _, point := range p.cycle.points {
-		for _, rule := range p.into[point] {
+	for _, point := range p.cycle.Points() {
+		for _, rule := range p.Into(point) {
 			if !p.cycle.has(rule) && !p.enumerate(ctx, rule, nil, term.True, maxEdges) {
 				return false
 			}
@@ -70,7 +72,7 @@ func (p *partition) explore(ctx context.Context) bool {
 	}
 	for i := 0; i < len(p.cases); i++ {
 		from := p.cases[i]
-		for _, step := range p.from[from.point] {
+		for _, step := range p.From(from.point) {
 			if p.cycle.has(step) && !p.enumerate(ctx, step, from, step.Body[0].Of(from.when), maxEdges-len(p.edges)) {
 				return false
 			}
@@ -112,7 +114,7 @@ func linearized(formula *term.Term) *term.Term {
 	var a lemma.Abstraction
 	formula = a.Abstract(formula)
 	return term.Rewriter(func(t *term.Term) *term.Term {
-		if t.Op != term.OpMod || t.Args[1].Val.Less(num.Of(256)) {
+		if t.Op != term.OpMod || t.Args[1].Val.Less(num.Of(leastWrap)) {
 			return t
 		}
 		value, size := t.Args[0], t.Args[1]
@@ -134,7 +136,7 @@ func (p *partition) nodes() []*ranking.Node {
 // reached returns the invariant that each state lies in one of the cases that explore found.
 func (p *partition) reached() chc.Model {
 	m := chc.Model{}
-	for _, point := range p.cycle.points {
+	for _, point := range p.cycle.Points() {
 		var cases []*term.Term
 		for _, c := range p.at[point] {
 			cases = append(cases, c.when)
@@ -144,16 +146,14 @@ func (p *partition) reached() chc.Model {
 	return m
 }
 
-// rankAt returns the tuple of a state, by cases.
-func (p *partition) rankAt(r ranking.Ranking, point *chc.Pred, state []*term.Term) []*term.Term {
-	var tuple []*term.Term
-	if len(p.cases) > 0 {
-		tuple = slices.Repeat([]*term.Term{term.Num(0)}, len(r[&p.cases[0].Node]))
-	}
-	for k, c := range p.at[point] {
-		for i, f := range r[&c.Node] {
-			tuple[i] = term.Ite(term.Or(term.Truth(k == 0), c.when), f.Term, tuple[i])
+// ranking returns r as the kernel takes it, with a rank for each case.
+func (p *partition) ranking(r ranking.Ranking) (ranks kernel.Ranking) {
+	for _, c := range p.cases {
+		rank := kernel.Rank{At: p.Node(c.point), When: c.when}
+		for _, f := range r[&c.Node] {
+			rank.Tuple = append(rank.Tuple, kernel.Function{Term: f.Term, Phase: f.Phase})
 		}
+		ranks = append(ranks, rank)
 	}
-	return term.Map(term.Bind(point.Params, state).Substituter(), tuple)
+	return ranks
 }

@@ -8,17 +8,21 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
 const (
-	maxStates   = 24      // at one point, that a recurrent set may list
-	stemLength  = 3000    // steps of a random stem
-	longStem    = 1 << 27 // steps of one that must be found or replayed
-	trialLength = 60_000  // steps for which a run must stay in a cycle to be worth a proof
-	trialRounds = 3000    // or visits of its head
+	maxStates   = 24            // at one point, that a recurrent set may list
+	stemLength  = 3000          // steps of a random stem
+	longStem    = 1 << 27       // steps of one that must be found or replayed
+	trialLength = 60_000        // steps for which a run must stay in a cycle to be worth a proof
+	trialRounds = 3000          // or visits of its head
+	leastRounds = 3             // that it must make in any case
+	earlySeeds  = 32            // their trials start at the first visit of the head, and the first half choose only constants
+	patientStem = longStem / 32 // steps for the last of those, in case the cycle comes late
 )
 
 // A suspect is a run that comes to a head of a cycle and seems to stay there.
@@ -32,14 +36,14 @@ type suspect struct {
 }
 
 // note records the state of a mark, as far as it steers c, unless there are too many.
-func (run *suspect) note(c *Cycle, point *chc.Pred, at mark) {
+func (run *suspect) note(c *task, point *chc.Pred, at mark) {
 	if run.seen[at.node] == nil {
 		run.seen[at.node] = &term.Set{}
 	}
 	if set := run.seen[at.node]; len(set.Terms) <= maxStates {
 		var same []*term.Term
 		for _, v := range point.Params {
-			if value, ok := at.state[v]; ok && (!c.within[point] || slices.Contains(c.steering[point], v)) {
+			if value, ok := at.state[v]; ok && (!c.Contains(point) || slices.Contains(c.steering[point], v)) {
 				same = append(same, term.Eq(v, term.Const(value.Int)))
 			}
 		}
@@ -51,7 +55,7 @@ func (run *suspect) note(c *Cycle, point *chc.Pred, at mark) {
 type trial struct {
 	*search
 	suspect
-	cycle   *Cycle
+	cycle   *task
 	given   []num.Int // the first inputs of the stem
 	draw    func(*cfg.Var) num.Int
 	arrived func(*frontend.Machine) bool
@@ -64,11 +68,11 @@ type trial struct {
 }
 
 // try makes the trial whose stem o describes. It returns nil if the run does not come to the head, or then leaves c.
-func (s *search) try(ctx context.Context, c *Cycle, head *cfg.Node, o frontend.RunOptions, st *strategy, arrived func(*frontend.Machine) bool) *suspect {
+func (s *search) try(ctx context.Context, c *task, head *cfg.Node, o frontend.RunOptions, st *strategy, arrived func(*frontend.Machine) bool) *suspect {
 	t := &trial{search: s, cycle: c, given: o.Choices.Inputs, draw: o.Draw, arrived: arrived, limit: o.MaxSteps,
 		suspect: suspect{head: head, stem: cfg.Choices{Inputs: []num.Int{}}, strategy: st, seen: map[*cfg.Node]*term.Set{}}}
 	outcome := s.machine.Run(ctx, frontend.RunOptions{Choices: cfg.Choices{Initial: o.Choices.Initial}, Draw: t.input, Observe: t.observe})
-	if t.left || t.visits < 3 || outcome.End != frontend.Stopped && !errors.Is(outcome.Err, term.ErrTooLarge) {
+	if t.left || t.visits < leastRounds || outcome.End != frontend.Stopped && !errors.Is(outcome.Err, term.ErrTooLarge) {
 		return nil
 	}
 	t.stem.Initial = outcome.Choices.Initial
@@ -93,7 +97,7 @@ func (t *trial) input(v *cfg.Var) num.Int {
 func (t *trial) observe(_ *cfg.Edge, m *frontend.Machine) bool {
 	n, depth := m.Node(), len(m.Calls())
 	if t.follow == nil && n == t.head && t.arrived(m) {
-		t.steps, t.state, t.depth, t.limit = t.taken, stateOf(t.Program, m), depth, t.taken+trialLength
+		t.steps, t.state, t.depth, t.limit = t.taken, kernel.StateOf(t.Program, m), depth, t.taken+trialLength
 		t.follow = &follower{program: t.Program, choice: t.strategy.choice, isCut: t.isCut, passed: map[int]mark{}}
 	}
 	if t.taken++; t.follow == nil {
@@ -105,33 +109,37 @@ func (t *trial) observe(_ *cfg.Edge, m *frontend.Machine) bool {
 	if n == t.head && (depth == t.depth) == t.cycle.IsLoop() {
 		t.visits++
 	}
-	t.left = depth < t.depth || t.cycle.IsLoop() && depth == t.depth && t.isCut(n) && !t.cycle.within[t.Pred(n)]
+	t.left = depth < t.depth || t.cycle.IsLoop() && depth == t.depth && t.isCut(n) && !t.cycle.Contains(t.Pred(n))
 	return !t.left && t.taken < t.limit && t.visits < trialRounds
 }
 
 func (s *search) isCut(n *cfg.Node) bool { return s.Pred(n) != nil }
 
 func (s *search) newStrategy(seed uint64) *strategy {
-	st := &strategy{graph: s.graph, choices: map[Site]*term.Term{}, draw: s.random(seed)}
-	if seed%2 == 1 && seed > 16 {
+	st := &strategy{search: s, choices: map[kernel.Site]*term.Term{}, draw: s.random(seed)}
+	if seed%2 == 1 && seed > earlySeeds/2 {
 		st.random = rand.New(rand.NewPCG(seed, 0))
 	}
 	return st
 }
 
-// sample makes random runs, and tries to prove the first few that seem to stay in the cycle endless.
+// byRuns makes random runs, and tries to prove the first few that seem to stay in the cycle endless.
 // Each later try starts after more rounds, when the run may have settled.
-func (s *search) sample(ctx context.Context, f *Finding, runs, suspects int) {
-	for tries := 0; runs > 0 && tries < suspects && f.isOpen() && ctx.Err() == nil; runs-- {
+type byRuns struct{ runs, suspects int }
+
+func (byRuns) String() string { return "running" }
+
+func (m byRuns) apply(ctx context.Context, s *search, f *task) {
+	for runs, tries := m.runs, 0; runs > 0 && tries < m.suspects && f.isOpen() && ctx.Err() == nil; runs-- {
 		seed, wait := f.seeds, [...]int{0, 0, 2, 12}[(f.seeds/2+f.suspects)%4]
-		if f.seeds++; f.suspects == 0 && seed < 32 {
+		if f.seeds++; f.suspects == 0 && seed < earlySeeds {
 			wait = 0
 		}
 		o := frontend.RunOptions{Draw: s.random(seed), MaxSteps: stemLength}
-		if seed == 31 {
-			o.MaxSteps = longStem / 32
+		if seed == earlySeeds-1 {
+			o.MaxSteps = patientStem
 		}
-		found := s.try(ctx, f.Cycle, f.Heads[seed%uint64(len(f.Heads))], o, s.newStrategy(seed), func(*frontend.Machine) bool { wait--; return wait < 0 })
+		found := s.try(ctx, f, f.Heads[seed%uint64(len(f.Heads))], o, s.newStrategy(seed), func(*frontend.Machine) bool { wait--; return wait < 0 })
 		if found != nil {
 			part, cancel := context.WithTimeout(ctx, s.Left()/8)
 			s.proveEndless(part, f, found)

@@ -4,32 +4,72 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
+	"bicorn/kernel"
+	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
-// ranks returns the ranking at the heads for a reader: without the cases in which the cycle ends, the
-// places that are the same constant in all others, and the tests that do not tell those others apart.
-func (p *partition) ranks(r ranking.Ranking) (ranks []Rank) {
+// presentations returns forms of r, the most readable first. That one lacks the cases in which the cycle ends at a head, the
+// tests that do not tell the others apart, and common factors. Each of those can spoil a ranking, so the last form is r as it was found.
+func (p *partition) presentations(r ranking.Ranking) []kernel.Ranking {
 	shown := slices.DeleteFunc(slices.Clone(p.cases), func(c *stateCase) bool {
 		return !c.Head || !slices.ContainsFunc(p.edges, func(e *ranking.Edge) bool { return e.From == &c.Node })
 	})
-	for _, c := range shown {
-		rank := Rank{At: p.Node(c.point), When: p.distinguishing(c, shown)}
+	found := p.ranking(r)
+	var exact, short kernel.Ranking
+	for k, c := range p.cases {
+		rank := found[k]
+		if !slices.Contains(shown, c) {
+			if !c.Head {
+				exact, short = append(exact, rank), append(short, rank)
+			}
+			continue
+		}
 		for i, f := range r[&c.Node] {
-			if f.Term.IsConst() && !slices.ContainsFunc(shown, func(d *stateCase) bool { return !term.Equal(r[&d.Node][i].Term, f.Term) }) {
-				continue
-			}
-			if len(shown) == 1 {
-				f.Term = term.Neg(ranking.Rounded(term.Linearize(term.Neg(f.Term))).Term())
-			}
 			if f.Because == nil && len(shown) == len(p.cycle.Heads) {
 				f.Because = p.boundsWithin(r, i)
 			}
-			rank.Tuple = append(rank.Tuple, p.function(f))
+			rank.Tuple[i] = p.function(f)
 		}
-		ranks = append(ranks, rank)
+		exact, short = append(exact, rank), append(short, kernel.Rank{At: rank.At, When: p.distinguishing(c, shown), Tuple: rank.Tuple})
 	}
-	return ranks
+	if len(shown) == 1 {
+		return []kernel.Ranking{divided(short), short, exact, found}
+	}
+	return []kernel.Ranking{short, exact, found}
+}
+
+// divided splits each place whose coefficients have a common factor into its quotient by that, and the constant remainder.
+func divided(r kernel.Ranking) kernel.Ranking {
+	split := slices.Clone(r)
+	for k := range split {
+		split[k].Tuple = nil
+	}
+	for i := range r[0].Tuple {
+		var factor num.Int
+		for _, rank := range r {
+			for _, s := range term.Linearize(rank.Tuple[i].Term).Summands {
+				factor = num.GCD(factor, s.Coeff)
+			}
+		}
+		for k, rank := range r {
+			places := []kernel.Function{rank.Tuple[i]}
+			if form := term.Linearize(places[0].Term); num.Of(1).Less(factor) {
+				for j, s := range form.Summands {
+					form.Summands[j].Coeff = s.Coeff.Quo(factor)
+				}
+				places[0].Term = positiveFirst(term.Linear{Const: form.Const.Div(factor), Summands: form.Summands})
+				places = append(places, kernel.Function{Term: term.Const(form.Const.Mod(factor))})
+			}
+			split[k].Tuple = append(split[k].Tuple, places...)
+		}
+	}
+	return split
+}
+
+func positiveFirst(form term.Linear) *term.Term {
+	slices.SortStableFunc(form.Summands, func(a, b term.Summand) int { return b.Coeff.Sign() - a.Coeff.Sign() })
+	return form.Term()
 }
 
 // boundsWithin returns what bounds a place of the tuple at the points other than the heads.
@@ -43,10 +83,8 @@ func (p *partition) boundsWithin(r ranking.Ranking, place int) (facts []*term.Te
 }
 
 // function returns f with its positive summands first, and only the weakest of the reasons for its bound.
-func (s *search) function(f ranking.Function) Function {
-	form := term.Linearize(f.Term)
-	slices.SortStableFunc(form.Summands, func(a, b term.Summand) int { return b.Coeff.Sign() - a.Coeff.Sign() })
-	shown := Function{Term: form.Term(), Phase: f.Phase}
+func (s *search) function(f ranking.Function) kernel.Function {
+	shown := kernel.Function{Term: positiveFirst(term.Linearize(f.Term)), Phase: f.Phase}
 	if all := term.Or(f.Because...); f.Because != nil && all != term.True && !f.Term.IsConst() {
 		shown.Bound = term.Not(pruned(term.Not(all), func(none *term.Term) bool { return s.solver.Valid(term.Implies(all, term.Not(none))) }))
 		shown.Bound = term.Or(term.Disjuncts(shown.Bound)...)

@@ -1,7 +1,6 @@
 // Package termination decides for each loop and each recursion of a program whether it ends.
 //
-// Either answer becomes further Horn clauses over the program's own, with a model. The prover checks
-// that model like any other, so nothing that searches here is trusted: only the clauses are.
+// It only searches: the kernel builds the obligation for each answer, and checks it.
 // A proof is a ranking function (rank.go) or a transition invariant (transitions.go).
 // A refutation is a run of the interpreter to a set that it never leaves (recurrence.go).
 package termination
@@ -18,7 +17,8 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
-	"bicorn/logic/chc"
+	"bicorn/horn"
+	"bicorn/kernel"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -39,24 +39,28 @@ type Options struct {
 // A search is the work on one program.
 type search struct {
 	*prover.Prover
-	*graph
+	*horn.Encoding
 	Program  *cfg.Program
 	ctx      context.Context
 	options  Options
-	findings []*Finding
-	solver   *smt.Solver // for linear queries; holds no assertions
+	tasks    []*task
+	boundary map[kernel.Site][]*term.Term // remembers boundaries
+	solver   *smt.Solver                  // for linear queries; holds no assertions
 	machine  *frontend.Machine
 	random   func(seed uint64) func(*cfg.Var) num.Int
 }
 
 // Decide returns a finding for each cycle, in order of position. What is undecided when ctx ends is UNKNOWN.
 func Decide(ctx context.Context, v *prover.Prover, o Options) ([]*Finding, error) {
-	s := &search{Prover: v, graph: newGraph(v.Encoding), Program: v.Program, ctx: ctx, options: o,
+	s := &search{Prover: v, Encoding: v.Encoding, boundary: map[kernel.Site][]*term.Term{}, Program: v.Program, ctx: ctx, options: o,
 		machine: frontend.NewMachine(v.Program), random: frontend.Random(v.Program)}
-	for _, c := range s.cycles() {
-		s.findings = append(s.findings, &Finding{Cycle: c, Verdict: verdict.Unknown, learned: map[*cfg.Node][]Function{}})
+	var findings []*Finding
+	for _, c := range s.Cycles() {
+		f := &task{Finding: &Finding{Cycle: c, Verdict: verdict.Unknown}, learned: map[*cfg.Node][]kernel.Function{}}
+		s.findSteering(f)
+		s.tasks, findings = append(s.tasks, f), append(findings, f.Finding)
 	}
-	if len(s.findings) > 0 && ctx.Err() == nil {
+	if len(findings) > 0 && ctx.Err() == nil {
 		var err error
 		if s.solver, err = o.Z3.Start(ctx); err != nil {
 			return nil, err
@@ -75,67 +79,71 @@ func Decide(ctx context.Context, v *prover.Prover, o Options) ([]*Finding, error
 			f.Reason = "neither a ranking function nor an endless run was found"
 		}
 	}
-	return s.findings, nil
+	return findings, nil
 }
 
-// run tries the methods, cheapest first. The first argument of each says what part of the remaining time it gets.
+// run tries the methods, cheapest first.
 func (s *search) run() {
 	s.proposeRanges()
 	s.analyze()
-	s.whole(2, nil, 1) // a ranking that needs no invariant reads best
-	s.whole(3, s.Known(), 1)
+	s.each(whole{phases: 1, unaided: true}, 1./2) // a ranking that needs no invariant reads best
+	s.each(whole{phases: 1}, 1./3)
 	for s.analyze() {
-		s.whole(4, s.Known(), 1)
+		s.each(whole{phases: 1}, 1./4)
 	}
-	s.whole(8, s.Known(), 2)
-	s.byCases(8, guards, 1, 0)
-	s.byRuns(5, 200, 1)
-	s.whole(6, s.Known(), maxPhases)
-	s.byCases(10, withFixedSigns, 1, 0)
-	s.byRuns(8, 200, 2)
-	s.byCases(10, withSigns, 1, 0)
-	s.byCases(10, withOrders, 1, 0)
-	s.byCases(8, guards, 1, lookAhead)
-	s.each("solving", 6, s.findRepeat)
-	s.byRuns(6, 4000, 2)
-	s.byCases(6, guards, 3, 1)
-	s.each("solving", 2, s.rankByLassos)
-	s.byCases(3, withSigns, 3, 1)
-	s.each("solving", 2, s.findRepeat)
-	s.each("solving", 1, s.rankByLassos)
+	for _, turn := range schedule {
+		s.each(turn.method, turn.share)
+	}
 }
 
-func (s *search) whole(parts time.Duration, known chc.Model, phases int) {
-	s.each("ranking", parts, func(ctx context.Context, f *Finding) { s.rankWhole(ctx, f, known, phases) })
+// A method is one way to decide a cycle.
+type method interface {
+	fmt.Stringer // says what is being done
+	apply(context.Context, *search, *task)
 }
 
-func (s *search) byRuns(parts time.Duration, runs, suspects int) {
-	s.each("running", parts, func(ctx context.Context, f *Finding) { s.sample(ctx, f, runs, suspects) })
+// schedule lists the methods that follow the analyses. Each gets its share of the time that is left when it starts.
+var schedule = []struct {
+	method method
+	share  float64
+}{
+	{whole{phases: 2}, 1. / 8},
+	{byCases{split: guards, phases: 1}, 1. / 8},
+	{byRuns{runs: 200, suspects: 1}, 1. / 5},
+	{whole{phases: maxPhases}, 1. / 6},
+	{byCases{split: withFixedSigns, phases: 1}, 1. / 10},
+	{byRuns{runs: 200, suspects: 2}, 1. / 8},
+	{byCases{split: withSigns, phases: 1}, 1. / 10},
+	{byCases{split: withOrders, phases: 1}, 1. / 10},
+	{byCases{split: guards, phases: 1, depth: lookAhead}, 1. / 8},
+	{byRepeat{}, 1. / 6},
+	{byRuns{runs: 4000, suspects: 2}, 1. / 6},
+	{byCases{split: guards, phases: 3, depth: 1}, 1. / 6},
+	{byLassos{}, 1. / 2},
+	{byCases{split: withSigns, phases: 3, depth: 1}, 1. / 3},
+	{byRepeat{}, 1. / 2},
+	{byLassos{}, 1},
 }
 
-func (s *search) byCases(parts time.Duration, split func(*Cycle) tests, phases, depth int) {
-	s.each("ranking by cases", parts, func(ctx context.Context, f *Finding) { s.rankByCases(ctx, f, split(f.Cycle), phases, depth) })
-}
-
-func (s *search) open() []*Finding {
-	return slices.DeleteFunc(slices.Clone(s.findings), func(f *Finding) bool { return !f.isOpen() })
+func (s *search) open() []*task {
+	return slices.DeleteFunc(slices.Clone(s.tasks), func(f *task) bool { return !f.isOpen() })
 }
 
 // each gives the open cycles equal shares of one part of the time that is left. What small ones do not use goes to the others.
-func (s *search) each(doing string, parts time.Duration, method func(context.Context, *Finding)) {
-	open, deadline := s.open(), time.Now().Add(s.Left()/parts)
-	slices.SortStableFunc(open, func(a, b *Finding) int { return len(a.steps) - len(b.steps) })
+func (s *search) each(m method, part float64) {
+	open, deadline := s.open(), time.Now().Add(time.Duration(part*float64(s.Left())))
+	slices.SortStableFunc(open, func(a, b *task) int { return len(a.Steps()) - len(b.Steps()) })
 	for i, f := range open {
 		if s.ctx.Err() != nil {
 			return
 		}
 		if s.options.Progress != nil {
-			s.options.Progress(fmt.Sprintf("%s %s; %d open", doing, f.Pos(), len(open)-i))
+			s.options.Progress(fmt.Sprintf("%s %s; %d open", m, f.Pos(), len(open)-i))
 		}
 		share := max(time.Until(deadline)/time.Duration(len(open)-i), leastShare)
 		ctx, cancel := context.WithTimeout(s.ctx, share)
 		s.solver.SetTimeout(share / 2)
-		method(ctx, f)
+		m.apply(ctx, s, f)
 		cancel()
 	}
 }
@@ -159,15 +167,9 @@ func (s *search) analyze() bool {
 	s.options.Support[0]()
 	s.options.Support = s.options.Support[1:]
 	for _, f := range s.open() {
-		proof := &prover.Extension{}
-		for _, head := range f.Heads {
-			if p := s.Pred(head); s.Known().Def(p) == term.False {
-				proof.Clauses = append(proof.Clauses, &chc.Clause{Body: []chc.Atom{{Pred: p, Args: p.Params}}, Constraint: term.True, Note: p.Note + " is never reached"})
-			}
-		}
-		if len(proof.Clauses) == len(f.Heads) {
+		if !slices.ContainsFunc(f.Heads, func(head *cfg.Node) bool { return s.Known().Def(s.Pred(head)) != term.False }) {
 			sources := s.Invariants(f.Heads[0])
-			f.decide(verdict.Dead, sources[len(sources)-1].Engine, proof)
+			_ = s.submit(f, sources[len(sources)-1].Engine, f.ProveDead) // the cycle stays open otherwise
 		}
 	}
 	return true
@@ -176,9 +178,9 @@ func (s *search) analyze() bool {
 // WriteCertificate writes the evidence of all findings as one SMT-LIB script.
 func WriteCertificate(w io.Writer, v *prover.Prover, findings []*Finding) error {
 	about := append([]string{"Program: " + v.Program.File.Name, "Property: termination"}, v.Program.Assumptions...)
-	var proofs []*prover.Extension
+	var verdicts []kernel.Verdict
 	for _, f := range findings {
-		about, proofs = append(about, fmt.Sprintf("%s %s: %s", f.Pos(), f.Cycle, f.Verdict)), append(proofs, f.proofs...)
+		about, verdicts = append(about, fmt.Sprintf("%s %s: %s", f.Pos(), f.Cycle, f.Verdict)), append(verdicts, f.checked)
 	}
-	return v.WriteExtensions(w, about, proofs)
+	return v.Ledger.WriteCertificate(w, about, verdicts...)
 }

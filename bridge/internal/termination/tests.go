@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
+	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/lemma"
 	"bicorn/logic/term"
@@ -18,7 +19,7 @@ type tests map[*chc.Pred][]*term.Term
 // add enters the comparisons of formula that speak of the state alone. An equation splits three ways.
 func (ts tests) add(point *chc.Pred, formula *term.Term) {
 	for _, atom := range term.Collect((*term.Term).IsComparison, formula) {
-		if lemma.Needed(atom) || !isOver(point.Params, atom) {
+		if lemma.Needed(atom) || !kernel.IsOver(point.Params, atom) {
 			continue
 		}
 		gap := term.Sub(atom.Args[0], atom.Args[1])
@@ -62,12 +63,12 @@ func (ts tests) size() (n int) {
 }
 
 // guards returns the conditions in the steps of c.
-func guards(c *Cycle) tests {
+func guards(c *task) tests {
 	ts := tests{}
-	for _, step := range c.steps {
-		lift := term.Bind(step.Body[0].Args, origin(step).Params).Substituter()
+	for _, step := range c.Steps() {
+		lift := term.Bind(step.Body[0].Args, kernel.Origin(step).Params).Substituter()
 		for _, t := range append(c.steered(*step.Head), step.Constraint) {
-			ts.add(origin(step), lift(t))
+			ts.add(kernel.Origin(step), lift(t))
 		}
 	}
 	return ts
@@ -91,7 +92,7 @@ func (p *partition) earlier() tests {
 }
 
 // withSigns returns the guards of c, and the signs of the variables that they depend on.
-func withSigns(c *Cycle) tests {
+func withSigns(c *task) tests {
 	ts := guards(c)
 	for point, vars := range c.steering {
 		for _, v := range vars {
@@ -102,10 +103,10 @@ func withSigns(c *Cycle) tests {
 }
 
 // withFixedSigns is withSigns for the variables that no step changes.
-func withFixedSigns(c *Cycle) tests {
+func withFixedSigns(c *task) tests {
 	ts, changed := guards(c), map[*term.Term]bool{}
-	for _, step := range c.steps {
-		before := term.Bind(origin(step).Params, step.Body[0].Args)
+	for _, step := range c.Steps() {
+		before := term.Bind(kernel.Origin(step).Params, step.Body[0].Args)
 		for i, v := range step.Head.Pred.Params {
 			changed[v] = changed[v] || before[v] != step.Head.Args[i]
 		}
@@ -121,7 +122,7 @@ func withFixedSigns(c *Cycle) tests {
 }
 
 // withOrders returns the guards of c, and the order between the variables that they depend on.
-func withOrders(c *Cycle) tests {
+func withOrders(c *task) tests {
 	ts := guards(c)
 	for point, vars := range c.steering {
 		for i, v := range vars {

@@ -69,7 +69,7 @@ func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
 		t.Kind = "loop"
 	}
 	out := Check{Pos: c.Pos(), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
-		Certified: c.Verdict != verdict.Unknown, Reason: c.Reason, Termination: t}
+		Certified: c.Certified(), Reason: c.Reason, Termination: t}
 	switch c.Verdict {
 	case verdict.Proved:
 		t.addRanks(p, c)
@@ -160,7 +160,7 @@ func (t *Termination) addRecurrence(p *cfg.Program, c *bridge.Cycle) {
 	r := &Recurrence{At: Describe(e.At), State: map[string]num.Int{}, Set: spellAt(p, e.At, e.Set), Choices: []Choice{}}
 	for v, value := range e.State {
 		if !p.VarOf(v).Hidden {
-			r.State[spellAt(p, e.At, v)] = value.Int
+			r.State[spellAt(p, e.At, v)] = value
 		}
 	}
 	start, set := "the run comes to the "+r.At, "from there it never leaves the set: "+r.Set

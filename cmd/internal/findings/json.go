@@ -75,7 +75,7 @@ func New(r *bridge.Report, command []string) *Report {
 	out := &Report{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
 		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File}
 	for _, f := range r.Findings {
-		c := Check{Pos: f.Check.Pos, Condition: f.Check.Text, Verdict: f.Verdict, Engine: f.Engine, Certified: f.Verdict != verdict.Unknown, Reason: f.Reason}
+		c := Check{Pos: f.Check.Pos, Condition: f.Check.Text, Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}
 		if f.Counterexample != nil {
 			c.Counterexample = NewCounterexample(f.Counterexample, command, p.Place(f.Check))
 		}

@@ -8,7 +8,6 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/runs"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 )
 
@@ -49,15 +48,6 @@ func NewForThreads(r *bridge.ThreadReport, command []string) *Report {
 	for _, v := range r.Variables {
 		out.Checks = append(out.Checks, raceCheck(r, v, command))
 	}
-	uncertify := func(c *Check) { c.Certified = c.Verdict == verdict.Violated }
-	for _, checks := range [][]Check{out.Checks, out.SafeDivisors} {
-		for i := range checks {
-			uncertify(&checks[i])
-		}
-	}
-	for i := range out.Diagnostics {
-		uncertify(&out.Diagnostics[i].Check)
-	}
 	if slices.ContainsFunc(out.Checks, func(c Check) bool { return c.Verdict.Holds() }) {
 		out.Notes = append(out.Notes, "with threads, a proof rests on a rechecked fixpoint and is not certified by SMT")
 	}
@@ -79,7 +69,7 @@ func raceCheck(r *bridge.ThreadReport, f bridge.RaceFinding, command []string) C
 		}
 		v.Accesses = append(v.Accesses, access)
 	}
-	c := Check{Pos: f.Var.Pos, Condition: "no data race on " + v.Name, Verdict: f.Verdict, Engine: f.Engine, Reason: f.Reason, Variable: v}
+	c := Check{Pos: f.Var.Pos, Condition: "no data race on " + v.Name, Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Variable: v}
 	for _, race := range f.Races {
 		v.Races = append(v.Races, Race{runs.Accesses(r.Program, race.Threads, race.Edges), NewCounterexample(race.Run, command, "")})
 		c.Counterexample = v.Races[0].Counterexample

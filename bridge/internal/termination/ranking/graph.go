@@ -1,7 +1,6 @@
 // Package ranking finds ranking functions for a graph whose edges are convex linear relations.
 //
-// A ranking gives each node a tuple of linear functions. Tuples are ordered lexicographically, and all
-// negative values of a function count as one least value, so the order is well founded. It covers both the
+// A ranking gives each node a tuple of linear functions, in the order of kernel.Ranking. That covers both the
 // lexicographic functions of Alias, Darte, Feautrier and Gonnord (SAS 2010) and the multiphase
 // ones of Leike and Heizmann (TACAS 2014), and each function is found by Farkas' lemma.
 package ranking
@@ -100,19 +99,4 @@ func (e *Edge) Lift(t *term.Term) *term.Term {
 		return nil
 	}
 	return term.Bind(e.Before, e.From.Vars).Apply(t)
-}
-
-// Descends returns the condition that the tuple after lies below before, or not above it unless strict is set.
-func Descends(before, after []*term.Term, strict bool) *term.Term {
-	rest := term.Truth(!strict)
-	for i, f := range slices.Backward(before) {
-		holds := term.Or(term.Le(after[i], f), term.Lt(after[i], term.Num(0)))
-		rest = term.Or(Falls(f, after[i]), term.And(holds, rest))
-	}
-	return rest
-}
-
-// Falls returns the condition that a value goes down from one that is not negative.
-func Falls(before, after *term.Term) *term.Term {
-	return term.And(term.Le(term.Num(0), before), term.Lt(after, before))
 }
