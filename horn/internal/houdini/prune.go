@@ -80,9 +80,14 @@ func (p *pruner) definition(s *space) *term.Term {
 	if len(s.cells) == 0 {
 		return term.False
 	}
-	cubes, share := make([][]*term.Term, len(s.cells)), term.Share()
+	var facts term.Set
+	shared := func(fact *term.Term) *term.Term {
+		i, _ := facts.Add(fact)
+		return facts.Terms[i]
+	}
+	cubes := make([][]*term.Term, len(s.cells))
 	for i, c := range s.cells {
-		cubes[i] = term.Map(share, term.Conjuncts(p.needed(c)))
+		cubes[i] = term.Map(shared, term.Conjuncts(p.needed(c)))
 	}
 	slices.SortStableFunc(cubes, func(a, b []*term.Term) int { return len(a) - len(b) })
 	common := cubes[0]

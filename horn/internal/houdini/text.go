@@ -115,7 +115,8 @@ func (v *vocabulary) readSteps(head *view, body chc.Atom) {
 }
 
 // readSkippedCall notes a fact that fixes some Boolean arguments and leaves all the others free.
-// Encoders write such facts to say that a summary holds of anything where the call is not made.
+// SeaHorn writes such facts to say that a summary holds of anything where the call is not made.
+// docs/houdini.md gives its worth.
 func (v *vocabulary) readSkippedCall(c *chc.Clause) {
 	if len(c.Body) > 0 || c.Constraint != term.True {
 		return
