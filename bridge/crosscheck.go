@@ -25,12 +25,6 @@ const (
 	Unclaimed    Status = "unclaimed" // the verdict was UNKNOWN, which nothing contradicts
 )
 
-// A Claim is an analyzer's verdict on a check.
-type Claim struct {
-	Check   *cfg.Check
-	Verdict verdict.Verdict
-}
-
 // A Ruling is what became of a claim: a verdict on a check, or else an invariant at a node.
 type Ruling struct {
 	Claim
@@ -81,7 +75,7 @@ func Crosscheck(ctx context.Context, native *absint.Result, o SolveOptions) (*Re
 	var questions, invariants []*prover.Question
 	for _, c := range p.Checks {
 		if q := s.Claim(c, native.Verdict(c)); q != nil && !c.IsTrivial() {
-			claims, questions = append(claims, Claim{c, native.Verdict(c)}), append(questions, q)
+			claims, questions = append(claims, Claim{Check: c, Verdict: native.Verdict(c)}), append(questions, q)
 		}
 	}
 	for _, n := range p.Nodes {

@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/claims"
 	"bicorn/cmd/internal/rulings"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/internal/child"
+	"bicorn/internal/source"
 )
 
 // judgeFlags say whose claims are judged, and how.
@@ -169,7 +172,7 @@ func (a *app) reviewTheirs(ctx context.Context, f *crosscheckFlags, file *fronte
 	return bridge.Judge(ctx, p, fitted, options)
 }
 
-func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program string) (*claims.Report, error) {
+func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program string) (*bridge.Claims, error) {
 	if f.claims == "" {
 		return a.askAnalyzer(ctx, &f.judgeFlags, program)
 	}
@@ -177,24 +180,47 @@ func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program strin
 	if err != nil {
 		return nil, err
 	}
-	return claims.Read(file)
+	return bridge.ReadClaims(file)
 }
 
-func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*claims.Report, error) {
-	analyzer, err := claims.ParseAnalyzer(f.analyzer)
-	if err != nil {
-		return nil, err
-	}
-	if program == "-" {
+// askAnalyzer runs --analyzer with no shell, so a path stays one word. Its exit code matters only if it prints no report.
+func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*bridge.Claims, error) {
+	words, err := child.Split(f.analyzer)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("--analyzer: %w", err)
+	case len(words) == 0:
+		return nil, errors.New("--analyzer needs a command, such as 'voblint {}'")
+	case program == "-":
 		return nil, errors.New("--analyzer needs a file, not standard input")
+	case !strings.Contains(f.analyzer, "{}"):
+		words = append(words, "{}")
+	}
+	program = asOperand(program)
+	for i := range words {
+		words[i] = strings.ReplaceAll(words[i], "{}", program)
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.timeLimit())
 	defer cancel()
-	return analyzer.Run(ctx, asOperand(program))
+	output, failure := child.Output(ctx, source.MaxBytes, words[0], words[1:]...)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s: the analyzer did not finish within --timeout", program)
+	} else if ctx.Err() != nil {
+		return nil, fmt.Errorf("%s: the analyzer was interrupted", program)
+	}
+	var report *bridge.Claims
+	file, err := source.Read("the report on "+program, strings.NewReader(output))
+	if err == nil {
+		report, err = bridge.ReadClaims(file)
+	}
+	if failure != nil && err != nil {
+		return nil, fmt.Errorf("%s: the analyzer failed: %w", program, failure)
+	}
+	return report, err
 }
 
 // fitClaims reads a program with the checks that a report needs, and returns the report's claims about it.
-func fitClaims(file *frontend.File, reading frontend.Options, report *claims.Report) (*cfg.Program, []bridge.Claim, error) {
+func fitClaims(file *frontend.File, reading frontend.Options, report *bridge.Claims) (*cfg.Program, []bridge.Claim, error) {
 	reading.Probes = report.Probes()
 	p, err := parseForClauses(file, reading)
 	if err != nil {

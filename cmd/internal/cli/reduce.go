@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/claims"
 	"bicorn/cmd/internal/reduce"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
@@ -136,7 +135,7 @@ func (r *reduction) contradicted(ctx context.Context, text string, limit time.Du
 	fitted = slices.DeleteFunc(fitted, func(c bridge.Claim) bool {
 		return r.wrong != nil && (c.Verdict != r.wrong.Verdict || c.Check.Kind != r.wrong.Check.Kind)
 	})
-	wrong := claims.Falsify(ctx, p, fitted)
+	wrong := bridge.Falsify(ctx, p, fitted)
 	if wrong == nil && limit > 0 && len(fitted) > 0 {
 		wrong, err = r.judge(ctx, p, fitted, limit)
 	}

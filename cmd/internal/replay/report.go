@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/cmd/internal/jsonerr"
+	"bicorn/internal/jsonerr"
 	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )

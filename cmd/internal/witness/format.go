@@ -1,4 +1,4 @@
-// Package witness writes and reads the witnesses of SV-COMP in format 2.0, as described by
+// Package witness writes the witnesses of SV-COMP in format 2.0, as described by
 // Ayaziová, Beyer, Lingsch-Rosenfeld, Spiessl and Strejček, "Software Verification Witnesses 2.0" (SPIN 2024).
 package witness
 
@@ -24,7 +24,6 @@ const (
 	invariantSet      = "invariant_set"
 	violationSequence = "violation_sequence"
 	loopInvariant     = "loop_invariant"
-	locationInvariant = "location_invariant"
 	target            = "target"
 	cExpression       = "c_expression"
 )

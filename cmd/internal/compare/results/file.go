@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"bicorn/cmd/internal/jsonerr"
+	"bicorn/internal/jsonerr"
 	"bicorn/internal/source"
 )
 

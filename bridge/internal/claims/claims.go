@@ -5,12 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/bridge"
-	"bicorn/cmd/internal/witness"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 )
+
+// A Claim is an analyzer's verdict on a check.
+type Claim struct {
+	Check   *cfg.Check
+	Verdict verdict.Verdict
+}
 
 // A Report is an analyzer's output.
 type Report struct {
@@ -19,7 +23,6 @@ type Report struct {
 
 	file                                  *source.File
 	checks, divisors, invariants, targets []entry
-	probes                                []*cfg.Probe // one for each of invariants, and then of targets
 	// everyCheck says that the format lists all checks, and everyDivisor that a divisor without a finding is claimed safe.
 	everyCheck, everyDivisor bool
 }
@@ -31,32 +34,31 @@ type entry struct {
 	verdict verdict.Verdict
 	kind    cfg.CheckKind // of a divisor
 	text    string        // the condition or the operation, if the report has it
+	probe   *cfg.Probe    // of an invariant or a target
 }
 
 // Read reads a report in any of the formats of docs/crosscheck.md.
 func Read(f *source.File) (*Report, error) {
 	r := &Report{file: f}
-	if witness.Is(f) {
+	switch {
+	case witnessPattern.MatchString(f.Text):
 		return r, r.readWitness()
+	case strings.HasPrefix(strings.TrimSpace(f.Text), "{"):
+		return r, r.readJSON()
 	}
-	read := r.readText
-	if strings.HasPrefix(strings.TrimSpace(f.Text), "{") {
-		read = r.readJSON
-	}
-	if err := read(); err != nil {
-		return nil, err
-	}
-	for _, e := range r.invariants {
-		r.probes = append(r.probes, &cfg.Probe{Pos: e.pos, Cond: e.text})
-	}
-	return r, nil
+	return r, r.readText()
 }
 
 // Probes returns the checks that the front end must add to the program for the report's invariants.
-func (r *Report) Probes() []*cfg.Probe { return r.probes }
+func (r *Report) Probes() (probes []*cfg.Probe) {
+	for _, e := range slices.Concat(r.invariants, r.targets) {
+		probes = append(probes, e.probe)
+	}
+	return probes
+}
 
 // Fit returns the claims about p, which was read with the Probes, or says where the report does not fit it.
-func (r *Report) Fit(p *cfg.Program) ([]bridge.Claim, error) {
+func (r *Report) Fit(p *cfg.Program) ([]Claim, error) {
 	f := &fitting{Report: r, program: p, byLine: map[int][]*cfg.Check{}, claimed: map[*cfg.Check]verdict.Verdict{}}
 	for _, c := range p.Checks {
 		f.byLine[c.Pos.Line] = append(f.byLine[c.Pos.Line], c)
@@ -66,13 +68,13 @@ func (r *Report) Fit(p *cfg.Program) ([]bridge.Claim, error) {
 			return nil, err
 		}
 	}
-	var claims []bridge.Claim
+	var claims []Claim
 	for _, c := range p.Checks {
 		switch v, found := f.claimed[c]; {
 		case found:
-			claims = append(claims, bridge.Claim{Check: c, Verdict: v})
+			claims = append(claims, Claim{Check: c, Verdict: v})
 		case c.Kind.IsDivisor() && r.everyDivisor && !c.IsTrivial():
-			claims = append(claims, bridge.Claim{Check: c, Verdict: verdict.Proved})
+			claims = append(claims, Claim{Check: c, Verdict: verdict.Proved})
 		case c.Kind == cfg.Assertion && r.everyCheck:
 			return nil, r.file.Rejectf(source.Pos{Line: 1, Column: 1}.After(strings.TrimSpace(r.file.Text)), "the report has no row for the check at %s:%s", p.File.Name, c.Pos)
 		}
@@ -142,11 +144,25 @@ func (f *fitting) fitDivisors() error {
 }
 
 func (f *fitting) fitInvariants() error {
-	for i, probe := range f.probes[:len(f.invariants)] {
-		if probe.Check == nil {
-			return f.misfit(f.invariants[i], "is not where a statement starts")
+	for _, e := range f.invariants {
+		if e.probe.Check == nil {
+			return f.misfit(e, "is not where a statement starts")
 		}
-		f.claimed[probe.Check] = verdict.Proved
+		f.claimed[e.probe.Check] = verdict.Proved
+	}
+	return nil
+}
+
+func (f *fitting) fitTargets() error {
+	for _, e := range f.targets {
+		found := f.unclaimed(e, func(c *cfg.Check) bool { return c.Kind == cfg.Assertion })
+		switch {
+		case len(found) == 0:
+			return f.misfit(e, "has no check that could be the target")
+		case len(found) > 1:
+			return f.misfit(e, "has several checks that could be the target")
+		}
+		f.claimed[found[0]] = verdict.Violated
 	}
 	return nil
 }

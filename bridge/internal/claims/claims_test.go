@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bicorn/cmd/internal/claims"
+	"bicorn/bridge/internal/claims"
 	"bicorn/frontend"
 	"bicorn/internal/source"
 )

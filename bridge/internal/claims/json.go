@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/cmd/internal/jsonerr"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
+	"bicorn/internal/jsonerr"
 	"bicorn/internal/source"
 )
 
@@ -78,6 +79,7 @@ func (r *Report) addInvariant(e entry, i item) error {
 	if e.text = cmp.Or(i.Formula, i.Condition); e.text == "" {
 		return r.file.Syntaxf(e.at, `an invariant needs a "formula"`)
 	}
+	e.probe = &cfg.Probe{Pos: e.pos, Cond: e.text}
 	r.invariants = append(r.invariants, e)
 	return nil
 }

@@ -1,16 +1,26 @@
-package claims
+package bridge
 
 import (
 	"context"
 
-	"bicorn/bridge"
+	"bicorn/bridge/internal/claims"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 )
 
+type (
+	// A Claim is an analyzer's verdict on a check.
+	Claim = claims.Claim
+	// Claims is another analyzer's report. Parse the program with its Probes, and Fit gives the claims to [Judge].
+	Claims = claims.Report
+)
+
+// ReadClaims reads a report in Voblint's text or in JSON, or a witness of SV-COMP.
+func ReadClaims(f *frontend.File) (*Claims, error) { return claims.Read(f) }
+
 // Falsify returns a claim that one of a few short random runs contradicts, or nil. It needs no solver.
-func Falsify(ctx context.Context, p *cfg.Program, claims []bridge.Claim) *bridge.Claim {
+func Falsify(ctx context.Context, p *cfg.Program, claims []Claim) *Claim {
 	const runs, steps = 50, 5000
 	machine, random := frontend.NewMachine(p), frontend.Random(p)
 	for seed := range uint64(runs) {
