@@ -26,6 +26,9 @@ func Falsify(ctx context.Context, p *cfg.Program, claims []Claim) *Claim {
 	for seed := range uint64(runs) {
 		outcome := machine.Run(ctx, frontend.RunOptions{Draw: random(seed), MaxSteps: steps})
 		for i, claim := range claims {
+			if claim.Unread != nil {
+				continue
+			}
 			t := outcome.Checks[claim.Check.ID]
 			if map[verdict.Verdict]int64{verdict.Proved: t.Failed, verdict.Refuted: t.Reached - t.Failed, verdict.Dead: t.Reached}[claim.Verdict] > 0 {
 				return &claims[i]

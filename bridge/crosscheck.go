@@ -42,7 +42,10 @@ type Ruling struct {
 
 // Pos returns the position of the check or the node.
 func (r *Ruling) Pos() source.Pos {
-	if r.Check != nil {
+	switch {
+	case r.Unread != nil:
+		return r.Unread.Pos
+	case r.Check != nil:
 		return r.Check.Pos
 	}
 	return r.Node.Pos
@@ -102,6 +105,9 @@ func Judge(ctx context.Context, p *cfg.Program, claims []Claim, o CheckOptions) 
 	var checks []*cfg.Check
 	var wanted, rest []*prover.Question
 	for _, claim := range claims {
+		if claim.Unread != nil {
+			continue
+		}
 		if checks = append(checks, claim.Check); s.Claim(claim.Check, claim.Verdict) == nil {
 			rest = append(rest, s.Ask(claim.Check, horn.Fails))
 		} else {
@@ -115,6 +121,10 @@ func Judge(ctx context.Context, p *cfg.Program, claims []Claim, o CheckOptions) 
 func (s *session) review(claims []Claim, invariants []*prover.Question) *Review {
 	r := &Review{Program: s.Program, proof: &Report{Program: s.Program, prover: s.Prover, proofs: invariants}}
 	for _, claim := range claims {
+		if claim.Unread != nil {
+			r.Rulings = append(r.Rulings, Ruling{Claim: claim, Status: Open, Reason: claim.Unread.Reason})
+			continue
+		}
 		q, ruling := s.Claim(claim.Check, claim.Verdict), Ruling{}
 		switch {
 		case q != nil:

@@ -219,6 +219,8 @@ type Edge struct {
 type InputCall struct {
 	Function string
 	End      source.Pos // of the closing parenthesis
+	// Result is the value of the call, over Edge.Var: a name such as __VERIFIER_nondet_uint may promise another type than is declared.
+	Result *term.Term
 }
 
 // Reads returns the terms that e evaluates.

@@ -10,6 +10,9 @@ type Probe struct {
 	// At and Typed apply to C. With Typed, Cond wraps and overflows as the program does; else its integers are unbounded.
 	At    Placement
 	Typed bool
+	// With Optional, a Cond that cannot be read as C sets Fault, where it would refuse the program.
+	Optional bool
+	Fault    error
 	// Check is set by the front end, and has the kind Claim.
 	Check *Check
 }

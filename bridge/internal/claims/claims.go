@@ -2,6 +2,7 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,15 @@ import (
 type Claim struct {
 	Check   *cfg.Check
 	Verdict verdict.Verdict
+	// Unread is set, in place of Check, for an entry of a report that cannot be judged. It stays open.
+	Unread *Unread
+}
+
+// An Unread is an entry of a report that could not be made a check.
+type Unread struct {
+	Pos    source.Pos // in the program, if the entry has one
+	Text   string
+	Reason string
 }
 
 // A Report is an analyzer's output.
@@ -23,18 +33,24 @@ type Report struct {
 
 	file                                  *source.File
 	checks, divisors, invariants, targets []entry
+	unread                                []Claim
 	// everyCheck says that the format lists all checks, and everyDivisor that a divisor without a finding is claimed safe.
 	everyCheck, everyDivisor bool
 }
 
 // An entry is one claim as the report has it.
 type entry struct {
-	at      source.Pos // in the report
-	pos     source.Pos // in the program; the column may be 0
-	verdict verdict.Verdict
-	kind    cfg.CheckKind // of a divisor
-	text    string        // the condition or the operation, if the report has it
-	probe   *cfg.Probe    // of an invariant or a target
+	at        source.Pos // in the report
+	pos       source.Pos // in the program; the column may be 0
+	verdict   verdict.Verdict
+	operation string     // of a divisor: "division", "remainder", or "" for either
+	text      string     // the condition or the operation, if the report has it
+	probe     *cfg.Probe // of an invariant or a target
+}
+
+// unread returns the claim that stands for e if it has a fault.
+func (e entry) unread(fault error) Claim {
+	return Claim{Verdict: verdict.Proved, Unread: &Unread{e.pos, e.text, fault.Error()}}
 }
 
 // Read reads a report in any of the formats of docs/crosscheck.md.
@@ -79,14 +95,15 @@ func (r *Report) Fit(p *cfg.Program) ([]Claim, error) {
 			return nil, r.file.Rejectf(source.Pos{Line: 1, Column: 1}.After(strings.TrimSpace(r.file.Text)), "the report has no row for the check at %s:%s", p.File.Name, c.Pos)
 		}
 	}
-	return claims, nil
+	return slices.Concat(claims, r.unread, f.unplaced), nil
 }
 
 type fitting struct {
 	*Report
-	program *cfg.Program
-	byLine  map[int][]*cfg.Check
-	claimed map[*cfg.Check]verdict.Verdict
+	program  *cfg.Program
+	byLine   map[int][]*cfg.Check
+	claimed  map[*cfg.Check]verdict.Verdict
+	unplaced []Claim
 }
 
 // unclaimed returns the checks at the position of e that suit it and have no claim yet.
@@ -126,9 +143,14 @@ func (f *fitting) fitChecks() error {
 func (f *fitting) fitDivisors() error {
 	choices := make([][]*cfg.Check, len(f.divisors))
 	for i, e := range f.divisors {
-		choices[i] = spelled(f.unclaimed(e, func(c *cfg.Check) bool { return c.Kind == e.kind }), e.text)
-		if len(choices[i]) == 0 {
-			return f.misfit(e, "has no such "+strings.TrimSpace(operations[e.kind]+" "+e.text))
+		choices[i] = spelled(f.unclaimed(e, func(c *cfg.Check) bool {
+			return c.Kind.IsDivisor() && (e.operation == "" || e.operation == operations[c.Kind])
+		}), e.text)
+		switch {
+		case len(choices[i]) == 0:
+			return f.misfit(e, "has no such "+strings.TrimSpace(cmp.Or(e.operation, "division or remainder")+" "+e.text))
+		case slices.ContainsFunc(choices[i], func(c *cfg.Check) bool { return c.Kind != choices[i][0].Kind }):
+			return f.misfit(e, `has a division and a remainder: say which is meant, as "operation"`)
 		}
 		f.claimed[choices[i][0]] = e.verdict
 	}
@@ -145,10 +167,19 @@ func (f *fitting) fitDivisors() error {
 
 func (f *fitting) fitInvariants() error {
 	for _, e := range f.invariants {
-		if e.probe.Check == nil {
-			return f.misfit(e, "is not where a statement starts")
+		if e.probe.Check != nil {
+			f.claimed[e.probe.Check] = verdict.Proved
+			continue
 		}
-		f.claimed[e.probe.Check] = verdict.Proved
+		what := "is not where a statement starts"
+		if e.probe.At == cfg.AtLoop {
+			what = "is not where a loop starts"
+		}
+		fault := cmp.Or(e.probe.Fault, f.misfit(e, what))
+		if !e.probe.Optional {
+			return fault
+		}
+		f.unplaced = append(f.unplaced, e.unread(fault))
 	}
 	return nil
 }

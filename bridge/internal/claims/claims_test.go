@@ -28,6 +28,10 @@ func fit(program, report string) (string, error) {
 	fitted, err := r.Fit(p)
 	var texts []string
 	for _, c := range fitted {
+		if c.Unread != nil {
+			texts = append(texts, c.Unread.Reason)
+			continue
+		}
 		texts = append(texts, fmt.Sprintf("%s: %s", c.Check.Text, c.Verdict))
 	}
 	return strings.Join(texts, "; "), err
@@ -54,9 +58,15 @@ var reports = map[string]string{
 	`{"invariants": [{"line": 4, "column": 1, "formula": "a / 0 == 0"}]}`:          "a / 0 == 0: PROVED",
 	"{\"invariants\": [\n{\"line\": 9, \"formula\": \"1\"}]}":                      "report:2:1: the report does not fit the program: p.vimp:9 is not where a statement starts",
 	`{"invariants": [{"line": 2, "formula": "a <"}]}`:                              `p.vimp:2:3: the claim "a <" does not parse: expected an expression, found the end of the file`,
-	"{\n\"checks\": 5}":            `report:2:11: this is no JSON list of claims: in "checks": expected a list, found number`,
-	`{"checks": [{"line": "3"}]}`:  `report:1:24: this is no claim: in "line": expected an integer, found string`,
-	`{"version": 2, "checks": []}`: "report:1:1: the claims have version 2, and this release reads version 1",
+	"{\n\"checks\": 5}":                                                          `report:2:11: this is no JSON list of claims: in "checks": expected a list, found number`,
+	`{"checks": [{"line": "3"}]}`:                                                `report:1:24: this is no claim: in "line": expected an integer, found string`,
+	`{"checks": [], "invariant": []}`:                                            `report:1:16: unknown key "invariant": did you mean "invariants"?`,
+	`{"checks": [], "loops": [{"line": 2, "formula": "0"}]}`:                     `report:1:16: unknown key "loops": claims go under "checks", "diagnostics" or "invariants"`,
+	`{"checks": [{"line": 3, "verdict": "DEAD"}], "Checks": []}`:                 `report:1:46: the key "Checks" comes twice, and the first would be lost`,
+	`{"checks": [{"line": 3, "col": 9, "verdict": "DEAD"}]}`:                     `report:1:25: unknown key "col": did you mean "column"?`,
+	`{"checker": "mine", "checks": [{"line": 3, "verdict": "DEAD", "time": 1}]}`: "PROVED != 1: DEAD",
+	`{"diagnostics": [{"line": 2, "kind": "shift"}]}`:                            "a / b: PROVED; c / d: PROVED; report:1:18: only the diagnostics of divisors are judged",
+	`{"version": 2, "checks": []}`:                                               "report:1:1: the claims have version 2, and this release reads version 1",
 }
 
 func TestReports(t *testing.T) { expect(t, program, reports) }
@@ -72,6 +82,13 @@ func TestLookalikesOnOneLine(t *testing.T) {
 		`{"diagnostics": [{"line": 3, "severity": "error", "message": "division by zero: a / b"}]}`:                                               "a / b: UNKNOWN; a / b: UNKNOWN",
 		`{"diagnostics": [{"line": 3, "column": 28, "severity": "error", "operation": "division"}]}`:                                              "a / b: PROVED; a / b: REFUTED",
 		`{"diagnostics": [{"line": 3, "severity": "error", "operation": "division"}, {"line": 3, "severity": "error", "operation": "division"}]}`: "a / b: REFUTED; a / b: REFUTED",
+	})
+}
+
+func TestOperationIsNeededOnlyWhereAmbiguous(t *testing.T) {
+	expect(t, "fun main() {\n  x = a % b;\n  y = a / c + a % d;\n}", map[string]string{
+		`{"diagnostics": [{"line": 2, "severity": "error"}]}`: "a % b: REFUTED; a / c: PROVED; a % d: PROVED",
+		`{"diagnostics": [{"line": 3, "severity": "error"}]}`: `report:1:18: the report does not fit the program: p.vimp:3 has a division and a remainder: say which is meant, as "operation"`,
 	})
 }
 

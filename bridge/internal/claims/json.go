@@ -18,9 +18,9 @@ const version = 1
 // An item is an element of any of the three lists.
 type item struct {
 	source.Pos
-	Verdict, Condition           string // of a check
-	Severity, Operation, Message string // of a diagnostic
-	Formula                      string // of an invariant
+	Verdict, Condition                 string // of a check
+	Severity, Kind, Operation, Message string // of a diagnostic
+	Formula                            string // of an invariant
 }
 
 var verdicts = []verdict.Verdict{verdict.Proved, verdict.Dead, verdict.Refuted, verdict.Violated, verdict.Unknown}
@@ -36,15 +36,17 @@ func (r *Report) readJSON() error {
 		at, cause := jsonerr.Explain(start, r.file.Text, err)
 		return r.file.Syntaxf(at, "this is no JSON list of claims: %s", cause)
 	}
-	switch {
+	switch err := r.checkKeys(start, r.file.Text, listKeys, true); {
 	case lists.Version != nil && *lists.Version != version:
 		return r.file.Rejectf(start, "the claims have version %d, and this release reads version %d", *lists.Version, version)
+	case err != nil:
+		return err
 	case lists.Checks == nil && lists.Diagnostics == nil && lists.Invariants == nil:
 		return r.file.Syntaxf(start, `expected at least one of the lists "checks", "diagnostics" and "invariants"`)
 	}
 	r.everyDivisor = lists.Diagnostics != nil
 	return cmp.Or(r.readList(lists.Checks, r.addCheck), r.readList(lists.Invariants, r.addInvariant),
-		r.readList(lists.Diagnostics, func(e entry, i item) error { return r.addDivisor(e, i.Severity, i.Operation, i.Message) }))
+		r.readList(lists.Diagnostics, r.addDiagnostic))
 }
 
 func (r *Report) readList(list []json.RawMessage, add func(entry, item) error) error {
@@ -60,7 +62,7 @@ func (r *Report) readList(list []json.RawMessage, add func(entry, item) error) e
 		if i.Line < 1 {
 			return r.file.Syntaxf(at, `a claim needs a "line"`)
 		}
-		if err := add(entry{at: at, pos: i.Pos}, i); err != nil {
+		if err := cmp.Or(r.checkKeys(at, string(raw), optionalKeys, false), add(entry{at: at, pos: i.Pos}, i)); err != nil {
 			return err
 		}
 	}
@@ -73,6 +75,15 @@ func (r *Report) addCheck(e entry, i item) error {
 	}
 	r.checks = append(r.checks, e)
 	return nil
+}
+
+func (r *Report) addDiagnostic(e entry, i item) error {
+	if i.Operation == "" && i.Kind != "" && i.Kind != "division" {
+		e.text = cmp.Or(i.Message, i.Kind)
+		r.unread = append(r.unread, e.unread(r.file.Rejectf(e.at, "only the diagnostics of divisors are judged")))
+		return nil
+	}
+	return r.addDivisor(e, i.Severity, i.Operation, i.Message)
 }
 
 func (r *Report) addInvariant(e entry, i item) error {

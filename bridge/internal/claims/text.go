@@ -3,10 +3,10 @@ package claims
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 )
@@ -66,6 +66,9 @@ func (r *Report) readRow(title, line string, at source.Pos) error {
 		if cells == nil {
 			return r.file.Syntaxf(at, "expected the severity WARNING or ERROR, and a message")
 		}
+		if !messagePattern.MatchString(cells[2]) {
+			return r.addDiagnostic(e, item{Kind: cells[2]})
+		}
 		return r.addDivisor(e, cells[1], "", cells[2])
 	}
 	cells := checkPattern.FindStringSubmatch(row[3])
@@ -83,12 +86,12 @@ func (r *Report) addDivisor(e entry, severity, operation, message string) error 
 		operation, e.text = cmp.Or(operation, said[1]), said[2]
 	}
 	e.verdict = map[string]verdict.Verdict{"warning": verdict.Unknown, "error": verdict.Refuted}[strings.ToLower(severity)]
-	e.kind = map[string]cfg.CheckKind{"division": cfg.DivisionDivisor, "remainder": cfg.RemainderDivisor}[strings.ToLower(operation)]
+	e.operation = strings.ToLower(operation)
 	switch {
 	case e.verdict == "":
 		return r.file.Syntaxf(e.at, "the severity must be warning or error, not %q", severity)
-	case !e.kind.IsDivisor():
-		return r.file.Syntaxf(e.at, "the finding names neither a division nor a remainder by zero")
+	case !slices.Contains([]string{"", "division", "remainder"}, e.operation):
+		return r.file.Syntaxf(e.at, `the "operation" must be division or remainder, not %q`, operation)
 	}
 	r.divisors = append(r.divisors, e)
 	return nil

@@ -18,6 +18,7 @@ var witnessPattern = regexp.MustCompile(`(?m)(^\s*-?|[{,])\s*["']?entry_type["']
 var placements = map[string]cfg.Placement{"loop_invariant": cfg.AtLoop, "location_invariant": cfg.BeforeStatement}
 
 // readWitness reads the invariants of a witness in format 2, or the targets of its violations.
+// An entry that cannot be read stays open, but a witness of nothing else is refused.
 func (r *Report) readWitness() error {
 	var entries []struct {
 		Type     yaml.Node `yaml:"entry_type"`
@@ -34,26 +35,37 @@ func (r *Report) readWitness() error {
 	if err := taskdef.Decode(f, &entries); err != nil {
 		return err
 	}
+	var refusal error
+	understood := false
 	for _, e := range entries {
-		at, version, violation := taskdef.Position(&e.Type), e.Metadata.Version, e.Type.Value == "violation_sequence"
-		err := r.setDataModel(&e.Metadata.Task.DataModel)
-		switch {
-		case e.Type.Value != "invariant_set" && !violation:
-			return f.Rejectf(at, "only entries of the types invariant_set and violation_sequence hold claims to judge, not %q", e.Type.Value)
-		case violation && !strings.Contains(e.Metadata.Task.Specification, "reach_error"):
-			return f.Rejectf(at, "a violation is judged only if its specification is about reach_error")
-		case version != "" && !strings.HasPrefix(version, "2."):
-			return f.Rejectf(at, "the witness has the format %q, and this release reads 2.0", version)
-		case violation:
-			err = cmp.Or(err, r.addTarget(at, e.Content))
-		default:
-			for _, node := range e.Content {
-				err = cmp.Or(err, r.addWitnessed(&node))
-			}
-		}
-		if err != nil {
+		if err := r.setDataModel(&e.Metadata.Task.DataModel); err != nil {
 			return err
 		}
+		at, version, violation := taskdef.Position(&e.Type), e.Metadata.Version, e.Type.Value == "violation_sequence"
+		var fault error
+		switch {
+		case version != "" && !strings.HasPrefix(version, "2."):
+			fault = f.Rejectf(at, "the entry has the format %q, and this release reads 2.0", version)
+		case e.Type.Value != "invariant_set" && !violation:
+			fault = f.Rejectf(at, "only entries of the types invariant_set and violation_sequence hold claims to judge, not %q", e.Type.Value)
+		case violation && !strings.Contains(e.Metadata.Task.Specification, "reach_error"):
+			fault = f.Rejectf(at, "a violation is judged only if its specification is about reach_error")
+		case violation:
+			fault = r.addTarget(at, e.Content)
+		case e.Content == nil:
+			fault = f.Syntaxf(at, `expected the list "content"`)
+		default:
+			for _, node := range e.Content {
+				r.addWitnessed(&node)
+			}
+		}
+		if fault != nil {
+			r.unread = append(r.unread, entry{text: e.Type.Value}.unread(fault))
+		}
+		refusal, understood = cmp.Or(refusal, fault), understood || fault == nil
+	}
+	if !understood {
+		return refusal
 	}
 	return nil
 }
@@ -67,7 +79,7 @@ func (r *Report) setDataModel(node *yaml.Node) error {
 }
 
 // addWitnessed reads an element of an invariant_set.
-func (r *Report) addWitnessed(node *yaml.Node) error {
+func (r *Report) addWitnessed(node *yaml.Node) {
 	var content struct {
 		Invariant struct {
 			Type, Value, Format string
@@ -80,17 +92,20 @@ func (r *Report) addWitnessed(node *yaml.Node) error {
 	placement, known := placements[i.Type]
 	switch {
 	case err != nil:
-		return taskdef.YAMLError(r.file, err)
+		err = taskdef.YAMLError(r.file, err)
 	case i.Value == "" || e.pos.Line < 1 || e.pos.Column < 0:
-		return r.file.Syntaxf(e.at, "expected an invariant with a value and a location")
+		err = r.file.Syntaxf(e.at, "expected an invariant with a value and a location")
 	case !known:
-		return r.file.Rejectf(e.at, "the type of an invariant must be loop_invariant or location_invariant, not %q", i.Type)
+		err = r.file.Rejectf(e.at, "the type of an invariant must be loop_invariant or location_invariant, not %q", i.Type)
 	case i.Format != "" && i.Format != "c_expression":
-		return r.file.Rejectf(e.at, "the format of an invariant must be c_expression, not %q", i.Format)
+		err = r.file.Rejectf(e.at, "the format of an invariant must be c_expression, not %q", i.Format)
 	}
-	e.probe = &cfg.Probe{Pos: e.pos, Cond: e.text, At: placement, Typed: true}
+	if err != nil {
+		r.unread = append(r.unread, e.unread(err))
+		return
+	}
+	e.probe = &cfg.Probe{Pos: e.pos, Cond: e.text, At: placement, Typed: true, Optional: true}
 	r.invariants = append(r.invariants, e)
-	return nil
 }
 
 // addTarget reads the waypoint that ends the segments of the entry at a position.

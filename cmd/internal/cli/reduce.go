@@ -133,7 +133,7 @@ func (r *reduction) contradicted(ctx context.Context, text string, limit time.Du
 		return false, err
 	}
 	fitted = slices.DeleteFunc(fitted, func(c bridge.Claim) bool {
-		return r.wrong != nil && (c.Verdict != r.wrong.Verdict || c.Check.Kind != r.wrong.Check.Kind)
+		return c.Unread != nil || r.wrong != nil && (c.Verdict != r.wrong.Verdict || c.Check.Kind != r.wrong.Check.Kind)
 	})
 	wrong := bridge.Falsify(ctx, p, fitted)
 	if wrong == nil && limit > 0 && len(fitted) > 0 {

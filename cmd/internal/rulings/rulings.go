@@ -34,7 +34,7 @@ type Counts struct {
 // A Claim is one row of the table.
 type Claim struct {
 	source.Pos
-	Kind      string          `json:"kind"` // check, divisor or invariant
+	Kind      string          `json:"kind"` // check, divisor, invariant or unread
 	At        string          `json:"at,omitempty"`
 	Condition string          `json:"condition"`
 	Claimed   verdict.Verdict `json:"claimed"`
@@ -53,7 +53,9 @@ func New(r *bridge.Review, command []string) *Report {
 	for _, ruling := range r.Rulings {
 		c := Claim{Pos: ruling.Pos(), Kind: "invariant", Claimed: verdict.Proved, Status: ruling.Status, Engine: ruling.Engine, Reason: ruling.Reason}
 		until := ""
-		if check := ruling.Check; check == nil {
+		if check := ruling.Check; ruling.Unread != nil {
+			c.Kind, c.Condition = "unread", ruling.Unread.Text
+		} else if check == nil {
 			c.At, c.Condition = findings.Describe(ruling.Node), findings.Spell(p, ruling.Invariant)
 		} else {
 			c.Kind, c.Condition, c.Claimed, c.Actual = kindOf(check), check.Text, ruling.Verdict, ruling.Actual

@@ -48,7 +48,7 @@ func (r *Report) Print(out terminal.Printer) {
 }
 
 func (c *Claim) claim() string {
-	if c.Kind == "invariant" {
+	if c.Kind == "invariant" || c.Kind == "unread" {
 		return cmp.Or(c.At, c.Kind)
 	}
 	return c.word(c.Claimed)

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -35,11 +36,20 @@ func parse(f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, e
 		return unit, nil, err
 	}
 	sites := locate(unit, o.Probes)
-	if o.Appendix, err = appendix(f, sites); err != nil {
-		return nil, nil, err
+	for _, s := range sites {
+		if escapes(s.probe.Cond) {
+			err = cmp.Or(err, s.reject(f, "it is not one expression"))
+		}
 	}
-	unit, err = syntax.Parse(f, o.Options)
-	if bad, ok := errors.AsType[*source.Error](err); ok && bad.File == syntax.AppendixName {
+	// Each round either succeeds or gives one more probe its Fault.
+	for err == nil {
+		sites = slices.DeleteFunc(sites, func(s *site) bool { return s.probe.Fault != nil })
+		o.Appendix = appendix(sites)
+		unit, err = syntax.Parse(f, o.Options)
+		bad, ok := errors.AsType[*source.Error](err)
+		if !ok || bad.File != syntax.AppendixName {
+			break
+		}
 		err = sites[min(bad.Pos.Line, len(sites))-1].reject(f, bad.Message)
 	}
 	if err != nil {
@@ -59,18 +69,20 @@ func parse(f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, e
 	return unit, byStmt, nil
 }
 
+// reject returns the error for a condition that cannot be read, or else notes it in a probe that is optional.
 func (s *site) reject(f *source.File, why string) error {
-	return f.Rejectf(s.stmt.Pos, "the claim %q cannot be read: %s", s.probe.Cond, why)
+	err := f.Rejectf(s.stmt.Pos, "the claim %q cannot be read: %s", s.probe.Cond, why)
+	if s.probe.Optional {
+		s.probe.Fault, err = err, nil
+	}
+	return err
 }
 
 // appendix returns a line with a function for each site.
-func appendix(f *source.File, sites []*site) (string, error) {
+func appendix(sites []*site) string {
 	var b strings.Builder
 	for i, s := range sites {
 		cond := strings.Join(strings.Fields(s.probe.Cond), " ")
-		if escapes(cond) {
-			return "", s.reject(f, "it is not one expression")
-		}
 		params := make([]string, len(s.locals))
 		for k, v := range s.locals {
 			if params[k] = "void *" + v.Name; v.Type.IsInteger() {
@@ -79,7 +91,7 @@ func appendix(f *source.File, sites []*site) (string, error) {
 		}
 		fmt.Fprintf(&b, "void %s%d(%s) { (%s); }\n", claimPrefix, i, strings.Join(params, ", "), cond)
 	}
-	return b.String(), nil
+	return b.String()
 }
 
 // escapes reports whether cond could reach out of the parentheses that it is put in.
@@ -104,7 +116,9 @@ func escapes(cond string) bool {
 func locate(unit *syntax.Unit, probes []*cfg.Probe) (sites []*site) {
 	open := map[int][]*cfg.Probe{}
 	for _, p := range probes {
-		open[p.Pos.Line] = append(open[p.Pos.Line], p)
+		if p.Fault == nil {
+			open[p.Pos.Line] = append(open[p.Pos.Line], p)
+		}
 	}
 	identifier := regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
 	for _, f := range unit.Funcs {
@@ -112,16 +126,27 @@ func locate(unit *syntax.Unit, probes []*cfg.Probe) (sites []*site) {
 			continue
 		}
 		inScope(f.Body, f.Params, func(s *syntax.Stmt, visible []*syntax.Var) {
-			open[s.Pos.Line] = slices.DeleteFunc(open[s.Pos.Line], func(p *cfg.Probe) bool {
+			place := func(p *cfg.Probe) bool {
 				if s == f.Body || !fits(p, s) {
 					return false
 				}
 				sites = append(sites, &site{probe: p, in: f, stmt: s, locals: named(visible, identifier.FindAllString(p.Cond, -1))})
 				return true
-			})
+			}
+			for _, start := range starts(s) {
+				open[start.Line] = slices.DeleteFunc(open[start.Line], place)
+			}
 		})
 	}
 	return sites
+}
+
+// starts returns the positions that stand for the point before s: a declaration also starts at its declarator.
+func starts(s *syntax.Stmt) []source.Pos {
+	if s.Kind == syntax.Declare {
+		return []source.Pos{s.Pos, s.Var.Pos}
+	}
+	return []source.Pos{s.Pos}
 }
 
 func isLoop(s *syntax.Stmt) bool { return s.Kind == syntax.While || s.Kind == syntax.Do }
@@ -130,7 +155,7 @@ func fits(p *cfg.Probe, s *syntax.Stmt) bool {
 	// The block that holds the first clause of a for statement starts where its loop does.
 	wrapsLoop := s.Kind == syntax.Block && len(s.List) > 0 && isLoop(s.List[len(s.List)-1]) && s.List[len(s.List)-1].Pos == s.Pos
 	switch {
-	case p.Pos.Column != 0 && p.Pos != s.Pos:
+	case p.Pos.Column != 0 && !slices.Contains(starts(s), p.Pos):
 		return false
 	case p.At == cfg.AtLoop:
 		return isLoop(s)
@@ -199,9 +224,16 @@ func (f *function) probe(s *syntax.Stmt, atCondition bool) {
 		cond := term.And(defined, f.holds(v))
 		f.Math = math
 		if bad, ok := errors.AsType[*source.Error](err); ok {
-			f.refuse(site.reject(f.File, bad.Message))
+			if err := site.reject(f.File, bad.Message); err != nil {
+				f.refuse(err)
+			}
+			continue
 		}
-		f.check(cfg.Claim, s.Pos, cond, site.cond.String(), site.cond)
+		pos := s.Pos
+		if site.probe.Pos.Column != 0 {
+			pos = site.probe.Pos
+		}
+		f.check(cfg.Claim, pos, cond, site.cond.String(), site.cond)
 		site.probe.Check = f.Checks[len(f.Checks)-1]
 	}
 }
