@@ -8,6 +8,7 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // A witness fixes at most maxWaypoints choices, within the first maxSteps steps. It leaves the rest to its validator.
@@ -52,7 +53,8 @@ func (f *follower) observe(e *cfg.Edge, m *frontend.Machine) bool {
 		if f.inputs--; e.Input == nil && e.Var.Declared != nil {
 			f.garbage = append(f.garbage, e.Var)
 		} else if e.Input != nil && f.startsWith(e.Input.End, ")") {
-			f.follow("function_return", f.at(e.Input.End, e.From.Proc.Name), &constraint{`\result == ` + literal(m.Value(e.Var)), "acsl_expression"})
+			result, _ := term.Env{e.Var.Term: {Int: m.Value(e.Var)}}.Eval(e.Input.Result) // it has no other variable
+			f.follow("function_return", f.at(e.Input.End, e.From.Proc.Name), &constraint{`\result == ` + literal(result.Int), "acsl_expression"})
 		}
 	}
 	if n := m.Node(); n.Is(cfg.Statement) {

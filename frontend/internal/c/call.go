@@ -183,7 +183,9 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	input := &cfg.InputCall{Function: name, End: e.End}
 	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input})
 	f.bound(f.fitsSign(target, t))
-	return f.convert(held(target, t), e.Type)
+	result := f.convert(held(target, t), e.Type)
+	input.Result = f.exact(result).term
+	return result
 }
 
 // resultRange returns what the C library promises of a result, if anything, and how the report says it.
