@@ -9,6 +9,9 @@ from benchexec.tools.template import BaseTool2
 # Without a limit from BenchExec, Bicorn's own default of 10 s must not apply.
 UNLIMITED_SECONDS = 10**9
 
+# BenchExec counts a violation of valid-memsafety as correct only under the name of its part.
+SUBPROPERTIES = {"access": "valid-deref", "free": "valid-free", "leak": "valid-memtrack"}
+
 
 def report_in(output: BaseTool2.RunOutput) -> dict[str, Any]:
     """Returns the JSON report among the lines of both streams, or an empty one."""
@@ -19,6 +22,14 @@ def report_in(output: BaseTool2.RunOutput) -> dict[str, Any]:
             except ValueError:  # the run was killed while it printed
                 break
     return {}
+
+
+def violated_property(report: dict[str, Any]) -> Optional[str]:
+    """Returns SV-COMP's name for what the first violated check violates, if it has one."""
+    for check in report.get("checks", []):
+        if check.get("verdict") == "VIOLATED" and check.get("property") not in (None, "assertions"):
+            return SUBPROPERTIES.get(check["kind"]) if check["property"] == "valid-memsafety" else str(check["property"])
+    return None
 
 
 class Tool(BaseTool2):
@@ -60,8 +71,8 @@ class Tool(BaseTool2):
         if report["result"] in ("safe", "sat"):
             return str(result.RESULT_TRUE_PROP)
         if report["result"] in ("unsafe", "unsat"):
-            violated = f"({report['property']})" if report.get("property") else ""
-            return str(result.RESULT_FALSE_PROP) + violated
+            violated = violated_property(report)
+            return str(result.RESULT_FALSE_PROP) + (f"({violated})" if violated else "")
         return str(result.RESULT_UNKNOWN)
 
     def get_value_from_output(self, output: BaseTool2.RunOutput, identifier: str) -> Optional[str]:

@@ -33,8 +33,8 @@ func Parse(f *source.File) (*Task, error) {
 		Version    yaml.Node `yaml:"format_version"`
 		Inputs     yaml.Node `yaml:"input_files"`
 		Properties []struct {
-			File     string `yaml:"property_file"`
-			Expected *bool  `yaml:"expected_verdict"`
+			File     string    `yaml:"property_file"`
+			Expected yaml.Node `yaml:"expected_verdict"`
 		}
 		Options struct {
 			Language  string
@@ -59,7 +59,12 @@ func Parse(f *source.File) (*Task, error) {
 		if p.File == "" {
 			return nil, f.Rejectf(source.Pos{Line: 1, Column: 1}, "a property has no property_file")
 		}
-		task.Properties = append(task.Properties, Property{Beside(f.Name, p.File), p.Expected})
+		property := Property{File: Beside(f.Name, p.File)}
+		// CHC-COMP writes "inconsistent" where its solvers disagreed.
+		if word := p.Expected.Value; word != "inconsistent" && word != "unknown" && p.Expected.Decode(&property.Expected) != nil {
+			return nil, f.Syntaxf(Position(&p.Expected), "the expected_verdict must be true, false or inconsistent, not %.40q", word)
+		}
+		task.Properties = append(task.Properties, property)
 	}
 	return task, nil
 }

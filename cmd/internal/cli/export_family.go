@@ -172,7 +172,11 @@ func (f *familyExport) contradiction(task results.Task, made []*family.Benchmark
 func (f *familyExport) writeFiles(files []family.File) error {
 	for _, file := range files {
 		path := filepath.Join(f.dir, file.Path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), f.write(path, file.Write)); err != nil {
+		if file.Write == nil {
+			if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+				return err
+			}
+		} else if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), f.write(path, file.Write)); err != nil {
 			return err
 		}
 	}

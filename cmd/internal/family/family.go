@@ -35,7 +35,7 @@ type Benchmark struct {
 // A File has a path in the family.
 type File struct {
 	Path  string
-	Write func(io.Writer) error
+	Write func(io.Writer) error // nil if the family must not have the file
 }
 
 // New returns a benchmark for system, with its script and its task definition. The label is what
@@ -82,7 +82,7 @@ func (b *Benchmark) writeDefinition(w io.Writer) error {
 }
 
 // Index returns the files that a family has once: the property, a set for each track, and
-// one for the inexact benchmarks. An empty set is written too, so that none from before is left.
+// one for the inexact benchmarks. BenchExec stops at an empty set, so none is written.
 func Index(benchmarks []*Benchmark) []File {
 	files := []File{text(propertyFile, "Are the clauses satisfiable? The verdict true stands for sat, and false for unsat.\n")}
 	for _, set := range []string{"LIA-Lin", "LIA", "NIA-Lin", "NIA", "inexact"} {
@@ -92,7 +92,11 @@ func Index(benchmarks []*Benchmark) []File {
 				lines.WriteString(b.Name + ".yml\n")
 			}
 		}
-		files = append(files, text(set+".set", lines.String()))
+		if lines.Len() == 0 {
+			files = append(files, File{Path: set + ".set"})
+		} else {
+			files = append(files, text(set+".set", lines.String()))
+		}
 	}
 	return files
 }

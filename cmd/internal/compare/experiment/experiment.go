@@ -20,6 +20,12 @@ const (
 	ClausesMark = "{smt2}" // its Horn clauses
 )
 
+// The default patterns of a tool's answers.
+const (
+	SatPattern   = `^\s*sat\s*$`
+	UnsatPattern = `^\s*unsat\s*$`
+)
+
 // An Experiment is every configuration on every task. A limit of zero stands for its default.
 type Experiment struct {
 	Tasks   []results.Task
@@ -121,7 +127,7 @@ func (e *Experiment) AddTool(spec ToolSpec) error {
 	if !Mentions(command, InputMark) && !Mentions(command, ClausesMark) {
 		return fmt.Errorf("the command of %s needs %s for the task's file or %s for its clauses", spec.Name, InputMark, ClausesMark)
 	}
-	tool := &results.Tool{Command: command, Proved: cmp.Or(spec.Proved, `^\s*sat\s*$`), Refuted: cmp.Or(spec.Refuted, `^\s*unsat\s*$`)}
+	tool := &results.Tool{Command: command, Proved: cmp.Or(spec.Proved, SatPattern), Refuted: cmp.Or(spec.Refuted, UnsatPattern)}
 	for _, pattern := range []string{tool.Proved, tool.Refuted} {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return fmt.Errorf("a pattern of %s: %w", spec.Name, err)
@@ -151,13 +157,18 @@ func Mentions(command []string, mark string) bool {
 }
 
 // FlagValue returns the last value that words give the flag --name, or "".
-func FlagValue(words []string, name string) (value string) {
+func FlagValue(words []string, name string) string {
+	values := append([]string{""}, flagValues(words, name)...)
+	return values[len(values)-1]
+}
+
+func flagValues(words []string, name string) (values []string) {
 	for i, word := range words {
 		if v, ok := strings.CutPrefix(word, "--"+name+"="); ok {
-			value = v
+			values = append(values, v)
 		} else if word == "--"+name && i+1 < len(words) {
-			value = words[i+1]
+			values = append(values, words[i+1])
 		}
 	}
-	return value
+	return values
 }

@@ -62,9 +62,15 @@ func (e *Experiment) Plan(ctx context.Context, bicorn Bicorn) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	var flags []string
+	for _, c := range configs {
+		if flags = append(flags, c.Flags...); c.Tool != nil {
+			flags = append(flags, c.Tool.Command...)
+		}
+	}
 	plan := &Plan{Bicorn: bicorn}
 	for _, task := range e.Tasks {
-		if task.SHA256, err = hashFile(task.File); err != nil || ctx.Err() != nil {
+		if err := identify(&task, flags); err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 		for repeat := 1; repeat <= repeats; repeat++ {
@@ -92,6 +98,10 @@ func (e *Experiment) identify(ctx context.Context, bicorn Bicorn) ([]results.Con
 				return nil, fmt.Errorf("cannot run the tool %s: %w", c.Name, err)
 			}
 			c.Version = firstLine(ctx, e.versions[c.Name])
+			scripts := slices.DeleteFunc(slices.Clone(c.Tool.Command[1:]), func(word string) bool { return !isFile(word) })
+			if c.Dependencies, err = hashFiles(scripts); err != nil {
+				return nil, err
+			}
 		}
 		if builds[program] == "" {
 			hash, err := hashFile(program)

@@ -22,7 +22,7 @@ func (r *Report) judge(row *Row) {
 	var runs []*results.Record
 	for i := range row.Cells {
 		cell := &row.Cells[i]
-		cell.Runs = slices.DeleteFunc(cell.Runs, func(run *results.Record) bool { return run.Task.SHA256 != row.Task.SHA256 })
+		cell.Runs = slices.DeleteFunc(cell.Runs, func(run *results.Record) bool { return !run.Task.SameText(row.Task) })
 		runs = append(runs, cell.Runs...)
 	}
 	row.Truth = cmp.Or(row.Task.Expected, certifiedAnswer(runs))

@@ -95,7 +95,7 @@ func (r *Report) addColumns(records []*results.Record) map[string]int {
 
 func (c *Cell) add(record *results.Record) {
 	c.Runs = append(slices.DeleteFunc(c.Runs, func(old *results.Record) bool {
-		return old.Repeat == record.Repeat || !old.SameSetup(record) || old.Task.SHA256 != record.Task.SHA256
+		return old.Repeat == record.Repeat || !old.SameSetup(record) || !old.Task.SameText(&record.Task)
 	}), record)
 }
 

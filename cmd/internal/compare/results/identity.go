@@ -14,6 +14,11 @@ import (
 // ID tells tasks apart: one file may pose several questions.
 func (t *Task) ID() string { return t.Name + "\x00" + strings.Join(t.Flags, "\x00") }
 
+// SameText reports whether two tasks had the same text, with all that it includes.
+func (t *Task) SameText(u *Task) bool {
+	return t.SHA256 == u.SHA256 && t.Dependencies == u.Dependencies
+}
+
 // Label spells the expected answer as task definitions do: "true", "false" or "".
 func (t *Task) Label() string {
 	if t.Expected == "" {
@@ -36,7 +41,7 @@ func (r *Record) SameSetup(s *Record) bool {
 	a, b := &r.Config, &s.Config
 	sameTool := a.Tool == b.Tool || a.Tool != nil && b.Tool != nil &&
 		slices.Equal(a.Tool.Command, b.Tool.Command) && a.Tool.Proved == b.Tool.Proved && a.Tool.Refuted == b.Tool.Refuted
-	return sameTool && r.Limits == s.Limits && a.Build == b.Build && a.Version == b.Version && slices.Equal(a.Flags, b.Flags)
+	return sameTool && r.Limits == s.Limits && a.Build == b.Build && a.Dependencies == b.Dependencies && a.Version == b.Version && slices.Equal(a.Flags, b.Flags)
 }
 
 // Plain shortens a name, and keeps only what is harmless in a file's.

@@ -66,6 +66,10 @@ type Task struct {
 	SHA256   string   `json:"sha256"`
 	Flags    []string `json:"flags,omitempty"`    // for Bicorn: the property, the data model
 	Expected Status   `json:"expected,omitempty"` // the label: Proved or Refuted
+	// Dependencies is a hash of the headers and other files that the task reads, if there are any.
+	Dependencies string `json:"dependencies,omitempty"`
+	// Query marks clauses that ask by Z3's command query, to which sat means that an error is reachable.
+	Query bool `json:"query,omitempty"`
 }
 
 // A Config is one column of a comparison: Bicorn with flags, or another tool.
@@ -78,6 +82,8 @@ type Config struct {
 	// Version is what the programs say of themselves, and Build a hash of the executable.
 	Version string `json:"version,omitempty"`
 	Build   string `json:"build"`
+	// Dependencies is a hash of the files that a tool's command names, such as its script.
+	Dependencies string `json:"dependencies,omitempty"`
 }
 
 // A Tool is another solver's command, and the patterns that find its answer in what it prints.

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"bicorn/cmd/internal/compare/confine"
+	"bicorn/cmd/internal/compare/experiment"
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/frontend/verdict"
 )
@@ -69,6 +71,8 @@ func (j *job) readTool(o *confine.Outcome) {
 		j.crashed(o)
 	case complaint != "":
 		j.Status, j.Reason = results.Rejected, complaint
+	case answered && j.Task.Query && j.Config.Tool.Proved == experiment.SatPattern && j.Config.Tool.Refuted == experiment.UnsatPattern:
+		j.readQueries(o, proved)
 	case proved && refuted:
 		j.Status, j.Reason = results.Unknown, "it printed both answers"
 	case proved:
@@ -81,6 +85,23 @@ func (j *job) readTool(o *confine.Outcome) {
 		j.Status = results.Unknown
 	}
 }
+
+// readQueries reads the answers to Z3's command query, of which a file may have several. Z3 says sat to one that is
+// reachable. A solver that takes the file for clauses, and says whether they have a model, means the opposite.
+func (j *job) readQueries(o *confine.Outcome, sat bool) {
+	switch program := strings.ToLower(filepath.Base(j.Config.Tool.Command[0])); {
+	case !strings.HasPrefix(program, "z3") && !strings.HasPrefix(j.Config.Version, "Z3 "):
+		j.Status, j.Reason = results.Unknown, "solvers differ on what sat means after a query: say it with --proved and --refuted"
+	case sat:
+		j.Status = results.Refuted
+	case o.Exit != 0 || unansweredPattern.Match(o.Stdout):
+		j.Status = results.Unknown
+	default:
+		j.Status = results.Proved
+	}
+}
+
+var unansweredPattern = regexp.MustCompile(`(?m)^(unknown|timeout)\s*$`)
 
 // says reports whether the first line of standard output is word.
 func says(o *confine.Outcome, word string) bool {
