@@ -21,7 +21,7 @@ var (
 	// optionalKeys are those of a claim whose absence is no error.
 	optionalKeys = []string{"column", "condition", "operation", "message"}
 	// remarkKeys hold lists with positions in Bicorn's own reports, and claim nothing.
-	remarkKeys = []string{"warnings", "hints", "assumptions", "unchecked", "cycles", "races"}
+	remarkKeys = []string{"warnings", "hints", "safe_divisors"}
 )
 
 // checkKeys refuses a key of a valid JSON object, which stands at start, that comes twice or misspells a known one.

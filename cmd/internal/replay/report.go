@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"bicorn/internal/jsonerr"
 	"bicorn/frontend/cfg"
+	"bicorn/internal/jsonerr"
 	"bicorn/internal/source"
 )
 
