@@ -49,6 +49,7 @@ func (s *session) readAnswer(checks []*cfg.Check) error {
 	}
 	// The script's own predicate, which joins its queries, is none of ours.
 	maps.DeleteFunc(out.Model, func(p *chc.Pred, _ *term.Term) bool { return s.Encoding.Node(p) == nil })
+	out.Model = out.Model.QuantifierFree()
 	s.answer = &answer{Output: out}
 	return nil
 }

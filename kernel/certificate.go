@@ -65,7 +65,7 @@ func (c *certificate) comment(text string) {
 }
 
 func (c *certificate) scope() *smtlib.Scope {
-	return smtlib.NewScope((&smtlib.Names{Outer: &c.names}).Numbered)
+	return new(smtlib.Signature).NewScope((&smtlib.Names{Outer: &c.names}).Numbered)
 }
 
 func (c *certificate) define(p *chc.Pred, def *term.Term) {
@@ -73,7 +73,7 @@ func (c *certificate) define(p *chc.Pred, def *term.Term) {
 	scope := c.scope()
 	c.WriteByte('\n')
 	c.comment(p.Note)
-	fmt.Fprintf(c, "(define-fun %s %s Bool\n  %s)\n", c.preds[p], scope.Sorted(p.Params), smtlib.Definition(term.SplitWraps()(def), scope.Name))
+	fmt.Fprintf(c, "(define-fun %s %s Bool\n  %s)\n", c.preds[p], scope.Sorted(p.Params), scope.Definition(term.SplitWraps()(def), scope.Name))
 }
 
 func (c *certificate) refute(linear *linearClause) {

@@ -1,10 +1,11 @@
-package scc
+package scc_test
 
 import (
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"bicorn/internal/scc"
 	"bicorn/internal/testenv"
 )
 
@@ -28,7 +29,7 @@ func TestComponentsFollowReachability(t *testing.T) {
 			visit(n, n)
 		}
 		position := map[int]int{}
-		for i, members := range Of(nodes, func(n int) []int { return edges[n] }) {
+		for i, members := range scc.Of(nodes, func(n int) []int { return edges[n] }) {
 			for _, n := range members {
 				position[n] = i + 1
 			}

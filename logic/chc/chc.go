@@ -108,6 +108,18 @@ func (s *System) IsLinear() bool {
 	return !slices.ContainsFunc(s.Clauses, func(c *Clause) bool { return len(c.Body) > 1 })
 }
 
+// Theory returns all that the predicates and clauses of s use.
+func (s *System) Theory() term.Theory {
+	var terms []*term.Term
+	for _, p := range s.Preds {
+		terms = append(terms, p.Params...)
+	}
+	for _, c := range s.Clauses {
+		terms = append(terms, c.Terms()...)
+	}
+	return term.TheoryOf(terms...)
+}
+
 // ByHead returns the clauses of each predicate, and the queries under nil.
 func (s *System) ByHead() map[*Pred][]*Clause {
 	index := map[*Pred][]*Clause{}

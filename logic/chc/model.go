@@ -2,11 +2,12 @@ package chc
 
 import (
 	"maps"
+	"slices"
 
 	"bicorn/logic/term"
 )
 
-// A Model defines predicates by quantifier-free terms over their Params.
+// A Model defines predicates by formulas over their Params.
 // A predicate that it leaves out is true.
 type Model map[*Pred]*term.Term
 
@@ -29,6 +30,18 @@ func (m Model) And(other Model) Model {
 		both[p] = term.And(m.Def(p), def)
 	}
 	return both
+}
+
+// QuantifierFree returns m without the conjuncts that have a quantifier.
+func (m Model) QuantifierFree() Model {
+	isQuantified := func(t *term.Term) bool { return term.TheoryOf(t).Has(term.Quantifiers) }
+	weaker := maps.Clone(m)
+	for p, def := range m {
+		if isQuantified(def) {
+			weaker[p] = term.And(slices.DeleteFunc(term.Conjuncts(def), isQuantified)...)
+		}
+	}
+	return weaker
 }
 
 // Premise returns the constraint of c together with what m says of its body.

@@ -1,12 +1,12 @@
 package chcio
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"bicorn/internal/source"
 	"bicorn/logic/chc"
 	"bicorn/logic/lemma"
 	"bicorn/logic/smtlib"
@@ -19,11 +19,20 @@ type Header struct {
 	Status   chc.Status // written as :status unless it is empty
 }
 
-// WriteScript writes system in the strict format of CHC-COMP: atoms take only variables, and
-// there is exactly one query, last. Division by a variable becomes its definition by a product.
-// A bit operation becomes a variable under lemmas, so that then only "sat" carries over.
+// Symbols holds what the symbols of a script stand for, to read what a solver prints about it.
+type Symbols struct {
+	Preds     map[string]*chc.Pred
+	signature smtlib.Signature
+}
+
+// Reader returns a reader of f that knows the datatypes of the script.
+func (s Symbols) Reader(f *source.File) *smtlib.Reader { return s.signature.Reader(f) }
+
+// WriteScript writes system in the strict format of CHC-COMP: each body is a conjunction of atoms and one formula,
+// atoms take only variables, and there is exactly one query, last. Division by a variable becomes its definition
+// by a product. A bit operation on integers becomes a variable under lemmas, so that then only "sat" carries over.
 func WriteScript(w io.Writer, system *chc.System, h Header) error {
-	s := &script{Writer: bufio.NewWriter(w)}
+	s := newScript(false)
 	for _, line := range h.Comments {
 		s.comment(line)
 	}
@@ -34,36 +43,32 @@ func WriteScript(w io.Writer, system *chc.System, h Header) error {
 	if h.Status != "" {
 		fmt.Fprintf(s, "(set-info :status %s)\n", h.Status)
 	}
-	s.WriteByte('\n')
+	header := s.String()
+	s.Reset()
+	_, err := io.WriteString(w, header+"\n"+s.clauses(withOneQuery(system))+"\n(check-sat)\n(exit)\n")
+	return err
+}
+
+// Anonymous returns the declarations and clauses of system in a text that none of its names affects.
+func Anonymous(system *chc.System) (string, Symbols) {
+	s := newScript(true)
+	return s.clauses(system), s.meanings()
+}
+
+// ScriptSymbols returns the symbols that WriteScript declares for system.
+// One predicate may be the script's own, which stands for false.
+func ScriptSymbols(system *chc.System) Symbols {
+	s := newScript(false)
 	s.clauses(withOneQuery(system))
-	s.WriteString("\n(check-sat)\n(exit)\n")
-	return s.Flush()
+	return s.meanings()
 }
 
-// Anonymous returns the declarations and clauses of system in a text that none of its names affects,
-// and the predicate behind each symbol.
-func Anonymous(system *chc.System) (string, map[string]*chc.Pred) {
-	var text strings.Builder
-	s := &script{Writer: bufio.NewWriter(&text), anonymous: true}
-	s.clauses(system)
-	_ = s.Flush() // a Builder does not fail
-	return text.String(), s.preds()
-}
-
-// ScriptSymbols returns the predicate behind each symbol that WriteScript declares for system.
-// One of them may be the script's own, which stands for false.
-func ScriptSymbols(system *chc.System) map[string]*chc.Pred {
-	var s script
-	s.name(withOneQuery(system))
-	return s.preds()
-}
-
-func (s *script) preds() map[string]*chc.Pred {
+func (s *script) meanings() Symbols {
 	preds := make(map[string]*chc.Pred, len(s.symbols))
 	for p, symbol := range s.symbols {
 		preds[symbol] = p
 	}
-	return preds
+	return Symbols{preds, *s.signature}
 }
 
 // IsInexact reports whether WriteScript over-approximates system.
@@ -73,11 +78,11 @@ func IsInexact(system *chc.System) bool {
 	})
 }
 
-// withOneQuery moves a lone query to the end, or else routes all queries through a new predicate.
+// withOneQuery moves a lone query to the end, or else routes all queries through a new predicate. The format needs one.
 func withOneQuery(system *chc.System) *chc.System {
 	queries := system.ByHead()[nil]
 	result := &chc.System{Preds: system.Preds, Clauses: slices.DeleteFunc(slices.Clone(system.Clauses), (*chc.Clause).IsQuery)}
-	if len(queries) == 1 {
+	if len(queries) == 1 && len(system.Preds) > 0 {
 		result.Clauses = append(result.Clauses, queries[0])
 		return result
 	}
@@ -91,14 +96,24 @@ func withOneQuery(system *chc.System) *chc.System {
 }
 
 type script struct {
-	*bufio.Writer
+	strings.Builder
 	names     smtlib.Names
+	signature *smtlib.Signature
 	symbols   map[*chc.Pred]string
 	anonymous bool
 }
 
-func (s *script) clauses(system *chc.System) {
-	s.name(system)
+func newScript(anonymous bool) *script {
+	s := &script{anonymous: anonymous, symbols: map[*chc.Pred]string{}}
+	s.signature = smtlib.NewSignature(s.namer(&s.names, "d"))
+	return s
+}
+
+// clauses returns the declarations and assertions of system.
+func (s *script) clauses(system *chc.System) string {
+	for _, p := range system.Preds {
+		s.symbols[p] = s.namer(&s.names, "p")(p.Name)
+	}
 	for _, p := range system.Preds {
 		s.declare(p)
 	}
@@ -106,6 +121,7 @@ func (s *script) clauses(system *chc.System) {
 		s.WriteByte('\n')
 		s.assert(c)
 	}
+	return strings.Join(append(s.signature.Declarations, s.String()), "\n")
 }
 
 // namer returns the source of new symbols in names. Anonymous ones are numbered after stem.
@@ -116,13 +132,6 @@ func (s *script) namer(names *smtlib.Names, stem string) func(string) string {
 	return names.New
 }
 
-func (s *script) name(system *chc.System) {
-	s.symbols = make(map[*chc.Pred]string, len(system.Preds))
-	for _, p := range system.Preds {
-		s.symbols[p] = s.namer(&s.names, "p")(p.Name)
-	}
-}
-
 func (s *script) comment(text string) {
 	if text != "" && !s.anonymous {
 		fmt.Fprintln(s, smtlib.Comment(text))
@@ -130,12 +139,12 @@ func (s *script) comment(text string) {
 }
 
 func (s *script) declare(p *chc.Pred) {
-	sorts, names := make([]string, len(p.Params)), make([]string, len(p.Params))
+	names := make([]string, len(p.Params))
 	for i, v := range p.Params {
-		sorts[i], names[i] = v.Sort.String(), v.Name
+		names[i] = v.Name
 	}
 	s.comment(strings.TrimSpace(p.Note + " (" + strings.Join(names, ", ") + ")"))
-	fmt.Fprintf(s, "(declare-fun %s (%s) Bool)\n", s.symbols[p], strings.Join(sorts, " "))
+	fmt.Fprintf(s, "(declare-fun %s %s Bool)\n", s.symbols[p], s.signature.Sorts(p.Params))
 }
 
 func (s *script) assert(c *chc.Clause) {
@@ -144,18 +153,13 @@ func (s *script) assert(c *chc.Clause) {
 	constraint := pure.Abstract(c.Constraint)
 	constraint = term.And(term.Conjuncts(term.And(constraint, pure.Lemmas()))...)
 
-	scope := smtlib.NewScope(s.namer(&smtlib.Names{Outer: &s.names}, "v"))
+	s.signature.Mention(append(c.Terms(), constraint)...) // before the variables take their symbols
+	scope := s.signature.NewScope(s.namer(&smtlib.Names{Outer: &s.names}, "v"))
 	var tail []string
 	for _, a := range c.Body {
 		tail = append(tail, scope.Apply(s.symbols[a.Pred], a.Args))
 	}
-	if constraint != term.True || len(tail) == 0 {
-		tail = append(tail, smtlib.Term(constraint, scope.Name))
-	}
-	body, head := tail[0], "false"
-	if len(tail) > 1 {
-		body = "(and " + strings.Join(tail, "\n           ") + ")"
-	}
+	body, head := "(and "+strings.Join(append(tail, scope.Text(constraint)), "\n           ")+")", "false"
 	if c.Head != nil {
 		head = scope.Apply(s.symbols[c.Head.Pred], c.Head.Args)
 	}

@@ -1,6 +1,7 @@
 package chcio
 
 import (
+	"cmp"
 	"slices"
 
 	"bicorn/logic/chc"
@@ -8,29 +9,12 @@ import (
 	"bicorn/logic/term"
 )
 
-// A hole is what terms cannot express, an atom or a quantified formula. A Boolean variable stands in for it.
-type hole struct {
-	at   *smtlib.Sexp
-	atom *chc.Atom
-	body *term.Term // if atom is nil; the bound variables are free in it, and occur nowhere else
-}
-
-func (r *scriptReader) newHole(h *hole) *term.Term {
-	v := term.NewVar("", term.Bool)
-	r.holes[v] = h
-	return v
-}
-
-func (r *scriptReader) quantifier(e *smtlib.Sexp, _ []*term.Term, body *term.Term) *term.Term {
-	return r.newHole(&hole{at: e, body: body})
-}
-
 // forbid adds clauses that together say that formula is false for all values of its variables.
 func (r *scriptReader) forbid(command *smtlib.Sexp, formula *term.Term) error {
 	if r.asked {
 		return r.File.Rejectf(command.Pos, "clauses after check-sat are not supported: a file asks one question")
 	}
-	c := clausifier{scriptReader: r, command: command, first: map[*term.Term]*hole{}}
+	c := clausifier{scriptReader: r, command: command, contents: map[*term.Term]content{}}
 	drafts := []draft{{goals: []goal{{formula, true}}}}
 	for len(drafts) > 0 {
 		d := drafts[len(drafts)-1]
@@ -45,8 +29,14 @@ func (r *scriptReader) forbid(command *smtlib.Sexp, formula *term.Term) error {
 
 type clausifier struct {
 	*scriptReader
-	command *smtlib.Sexp
-	first   map[*term.Term]*hole // the first hole of each term seen
+	command  *smtlib.Sexp
+	contents map[*term.Term]content
+}
+
+// The content of a term is what keeps it from being a plain constraint.
+type content struct {
+	atom       *term.Term // the first, or nil
+	quantified bool
 }
 
 // A goal is a formula, or its negation.
@@ -60,7 +50,7 @@ type draft struct {
 	goals, splits []goal // splits are disjunctions, which wait until no other goal is left
 	body          []chc.Atom
 	constraints   []*term.Term
-	head          *chc.Atom
+	head          *term.Term
 }
 
 // finish adds the clause for d, or else returns the cases into which d splits, last first.
@@ -76,7 +66,10 @@ func (c *clausifier) finish(d draft) ([]draft, error) {
 		}
 	}
 	if len(d.splits) == 0 {
-		clause := &chc.Clause{Body: d.body, Constraint: term.And(d.constraints...), Head: d.head, Note: c.command.Pos.String()}
+		clause := &chc.Clause{Body: d.body, Constraint: term.And(d.constraints...), Note: c.command.Pos.String()}
+		if d.head != nil {
+			clause.Head = &chc.Atom{Pred: c.preds[d.head.Func], Args: d.head.Args}
+		}
 		c.System.Clauses = append(c.System.Clauses, clause)
 		return nil, nil
 	}
@@ -91,50 +84,55 @@ func (c *clausifier) finish(d draft) ([]draft, error) {
 }
 
 func (c *clausifier) take(d *draft, g goal) error {
-	t := g.formula
-	switch h := c.holeIn(t); {
-	case h == nil && g.positive:
-		d.constraints = append(d.constraints, t)
-	case h == nil:
-		d.constraints = append(d.constraints, term.Not(t))
-	case t.Op == term.OpVar:
-		return c.takeHole(d, h, g.positive)
-	case t.Op == term.OpNot:
+	t, in := g.formula, c.content(g.formula)
+	isJunction := t.Op == term.OpAnd || t.Op == term.OpOr || t.Op == term.OpIte || t.Op == term.OpEq && t.Args[0].Sort == term.Bool
+	switch {
+	case t.Op == term.OpCall:
+		return c.takeAtom(d, t, g.positive)
+	case t.Op == term.OpNot && in != content{}:
 		d.goals = append(d.goals, goal{t.Args[0], !g.positive})
-	case t.Op == term.OpAnd && g.positive, t.Op == term.OpOr && !g.positive:
+	case t.Op == term.OpForall && !g.positive:
+		d.goals = append(d.goals, goal{skolemised(t), false})
+	case isJunction && in != content{} && (t.Op == term.OpAnd && g.positive || t.Op == term.OpOr && !g.positive):
 		for _, a := range slices.Backward(t.Args) {
 			d.goals = append(d.goals, goal{a, g.positive})
 		}
-	case t.IsComparison():
-		return c.notHorn(h, "a predicate or a quantifier stands inside an integer term")
-	default:
+	case isJunction && in != content{}:
 		d.splits = append(d.splits, g)
+	case in.atom == nil:
+		d.constraints = append(d.constraints, term.Eq(t, term.Truth(g.positive)))
+	case t.Op == term.OpForall:
+		return c.notHorn(t, "this quantifier is universal in a body, or existential in a head, and has a predicate under it")
+	default:
+		return c.notHorn(in.atom, "a predicate stands inside a term")
 	}
 	return nil
 }
 
-func (c *clausifier) takeHole(d *draft, h *hole, positive bool) error {
-	if h.atom == nil {
-		if positive != (h.at.Head() == "exists") {
-			return c.notHorn(h, "this quantifier is universal in a body, or existential in a head")
-		}
-		d.goals = append(d.goals, goal{h.body, positive})
-		return nil
+// skolemised returns the matrix of a quantifier over variables that occur nowhere else.
+// Where it stands as it was read, its own do, and its atoms keep their places.
+func skolemised(forall *term.Term) *term.Term {
+	if slices.Equal(forall.Args, forall.Func.Params[:len(forall.Args)]) {
+		return forall.Func.Body
 	}
-	for _, a := range h.atom.Args {
-		if inner := c.holeIn(a); inner != nil {
-			return c.notHorn(inner, "a predicate or a quantifier stands inside an argument")
+	return forall.Instance(term.Copies(forall.Bound())...)
+}
+
+func (c *clausifier) takeAtom(d *draft, atom *term.Term, positive bool) error {
+	for _, a := range atom.Args {
+		if inner := c.content(a).atom; inner != nil {
+			return c.notHorn(inner, "a predicate stands inside an argument")
 		}
 	}
 	switch {
 	case positive:
-		d.body = append(d.body, *h.atom)
+		d.body = append(d.body, chc.Atom{Pred: c.preds[atom.Func], Args: atom.Args})
 	case c.command.Head() == "query": // it asks for what is not derived, which no clause can say
-		return c.notHorn(h, "the query negates %q", h.atom.Pred.Name)
-	case d.head != nil && d.head != h.atom:
-		return c.notHorn(h, "it has two heads, %q and %q (a negated predicate in a body is a head)", d.head.Pred.Name, h.atom.Pred.Name)
+		return c.notHorn(atom, "the query negates %q", atom.Func.Name)
+	case d.head != nil && d.head != atom:
+		return c.notHorn(atom, "it has two heads, %q and %q (a negated predicate in a body is a head)", d.head.Func.Name, atom.Func.Name)
 	default:
-		d.head = h.atom
+		d.head = atom
 	}
 	return nil
 }
@@ -155,20 +153,25 @@ func alternatives(g goal) [][]goal {
 	return cases
 }
 
-func (c *clausifier) holeIn(t *term.Term) *hole {
-	if len(t.Args) == 0 {
-		return c.holes[t]
+func (c *clausifier) content(t *term.Term) content {
+	if t.Op == term.OpCall {
+		return content{atom: t}
 	}
-	h, ok := c.first[t]
-	if !ok {
-		for i := 0; i < len(t.Args) && h == nil; i++ {
-			h = c.holeIn(t.Args[i])
-		}
-		c.first[t] = h
+	in, ok := c.contents[t]
+	if ok {
+		return in
 	}
-	return h
+	if t.Op == term.OpForall {
+		in = content{c.content(t.Func.Body).atom, true}
+	}
+	for _, a := range t.Args {
+		part := c.content(a)
+		in = content{cmp.Or(in.atom, part.atom), in.quantified || part.quantified}
+	}
+	c.contents[t] = in
+	return in
 }
 
-func (c *clausifier) notHorn(h *hole, format string, args ...any) error {
-	return c.File.Rejectf(h.at.Pos, "not a Horn clause: "+format, args...)
+func (c *clausifier) notHorn(t *term.Term, format string, args ...any) error {
+	return c.File.Rejectf(cmp.Or(c.places[t], c.command).Pos, "not a Horn clause: "+format, args...)
 }

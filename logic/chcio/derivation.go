@@ -17,7 +17,7 @@ import (
 // for each node, after the nodes that it rests on. docs/solve.md describes the format.
 func WriteDerivation(w io.Writer, system *chc.System, root *chc.Derivation) error {
 	p := &derivationPrinter{clauses: map[*chc.Clause]int{}, lines: map[*chc.Derivation]int{},
-		indices: smtlib.NewScope((&smtlib.Names{}).Numbered)}
+		indices: new(smtlib.Signature).NewScope((&smtlib.Names{}).Numbered)}
 	for i, c := range system.Clauses {
 		p.clauses[c] = i + 1
 	}
@@ -60,7 +60,7 @@ func (p *derivationPrinter) line(d *chc.Derivation) string {
 		premises = append(premises, strconv.Itoa(p.lines[premise]))
 	}
 	for _, v := range d.Clause.Vars() {
-		values = append(values, "("+Quote(v.Name)+" "+p.term(d.Values[v])+")")
+		values = append(values, "("+smtlib.Quote(v.Name)+" "+p.term(d.Values[v])+")")
 	}
 	return fmt.Sprintf("step %s :clause %d :from (%s) :values (%s)",
 		start, p.clauses[d.Clause], strings.Join(premises, " "), strings.Join(values, " "))
@@ -70,7 +70,7 @@ func (p *derivationPrinter) fact(a *chc.Atom) string {
 	if a == nil {
 		return "false"
 	}
-	return p.indices.Apply(Quote(a.Pred.Name), a.Args)
+	return p.indices.Apply(smtlib.Quote(a.Pred.Name), a.Args)
 }
 
-func (p *derivationPrinter) term(t *term.Term) string { return smtlib.Term(t, p.indices.Name) }
+func (p *derivationPrinter) term(t *term.Term) string { return p.indices.Text(t) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bicorn/internal/source"
@@ -17,18 +16,16 @@ import (
 type Output struct {
 	Status chc.Status // "" if it printed none
 	Model  chc.Model  // nil if it printed no definition
-	// Quantified holds the predicates whose definitions have quantifiers. In Model, each conjunct with one is left out.
-	Quantified []*chc.Pred
 }
 
-// ReadOutput reads a solver's status and its definitions of preds, which it finds by their symbols.
+// ReadOutput reads a solver's status and its definitions of the predicates that have symbols.
 // Definitions may stand bare, in parentheses or in (model ...), in any order and with helpers. All else is skipped.
-func ReadOutput(f *source.File, preds map[string]*chc.Pred) (*Output, error) {
+func ReadOutput(f *source.File, symbols Symbols) (*Output, error) {
 	items, err := smtlib.Parse(f)
 	if err != nil {
 		return nil, err
 	}
-	out, r := &Output{Status: status(items)}, smtlib.NewReader(f)
+	out, r := &Output{Status: status(items)}, symbols.Reader(f)
 	var definitions []*smtlib.Sexp
 	for _, e := range items {
 		for _, d := range append([]*smtlib.Sexp{e}, e.List...) {
@@ -44,22 +41,14 @@ func ReadOutput(f *source.File, preds map[string]*chc.Pred) (*Output, error) {
 			definitions, out.Model = append(definitions, d), chc.Model{}
 		}
 	}
-	quantified := term.NewVar("quantified", term.Bool)
-	r.Quantifier = func(*smtlib.Sexp, []*term.Term, *term.Term) *term.Term { return quantified }
-	isQuantified := func(t *term.Term) bool { return slices.Contains(term.Vars(t), quantified) }
 	for _, d := range definitions {
-		p, ok := preds[d.List[1].Text]
+		p, ok := symbols.Preds[d.List[1].Text]
 		if !ok {
 			continue
 		}
-		def, err := definition(r, d, p)
-		if err != nil {
+		if out.Model[p], err = definition(r, d, p); err != nil {
 			return nil, err
 		}
-		if isQuantified(def) {
-			def, out.Quantified = term.And(slices.DeleteFunc(term.Conjuncts(def), isQuantified)...), append(out.Quantified, p)
-		}
-		out.Model[p] = def
 	}
 	return out, nil
 }
@@ -90,34 +79,19 @@ func definition(r *smtlib.Reader, d *smtlib.Sexp, p *chc.Pred) (*term.Term, erro
 }
 
 // WriteModel writes one define-fun for each of preds, under its own name, in one pair of parentheses.
+// The recursive functions that they call stand before them.
 func WriteModel(w io.Writer, preds []*chc.Pred, m chc.Model) error {
-	var b strings.Builder
-	b.WriteString("(\n")
+	var terms []*term.Term
+	var names []string
 	for _, p := range preds {
-		params, name := bindings(p.Params, "x")
-		fmt.Fprintf(&b, "  (define-fun %s (%s) Bool\n    %s)\n", Quote(p.Name), params, smtlib.Definition(m.Def(p), name))
+		terms, names = append(append(terms, p.Params...), m.Def(p)), append(names, p.Name)
 	}
-	_, err := io.WriteString(w, b.String()+")\n")
+	g := smtlib.Verbatim(terms, names...)
+	var definitions []string
+	for _, p := range preds {
+		params, name := g.Bind(p.Params, "x")
+		definitions = append(definitions, fmt.Sprintf("(define-fun %s %s Bool\n    %s)", smtlib.Quote(p.Name), params, g.Definition(m.Def(p), name)))
+	}
+	_, err := io.WriteString(w, strings.Join(slices.Concat([]string{"("}, g.Declarations, definitions), "\n  ")+"\n)\n")
 	return err
 }
-
-// bindings names vars by their positions, and returns them as "(x0 Int) (x1 Bool)" too.
-func bindings(vars []*term.Term, prefix string) (string, func(*term.Term) string) {
-	names, pairs := make(map[*term.Term]string, len(vars)), make([]string, len(vars))
-	for i, v := range vars {
-		names[v] = prefix + strconv.Itoa(i)
-		pairs[i] = "(" + names[v] + " " + v.Sort.String() + ")"
-	}
-	return strings.Join(pairs, " "), func(v *term.Term) string { return names[v] }
-}
-
-// Quote returns the symbol that was read as name, between bars if it needs them.
-func Quote(name string) string {
-	const reserved = " _ ! as let exists forall match par assert check-sat echo exit pop push reset "
-	if name == "" || strings.Trim(name, simple) != "" || strings.ContainsAny(name[:1], "0123456789-") || strings.Contains(reserved, " "+name+" ") {
-		return "|" + name + "|"
-	}
-	return name
-}
-
-const simple = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789~!@$%^&*_-+=<>.?/"

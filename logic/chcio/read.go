@@ -2,6 +2,7 @@
 package chcio
 
 import (
+	"slices"
 	"strconv"
 
 	"bicorn/internal/source"
@@ -24,12 +25,9 @@ func ReadScript(f *source.File) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &scriptReader{Reader: smtlib.NewReader(f), holes: map[*term.Term]*hole{}, preds: map[string]*chc.Pred{}}
-	r.System, r.Quantifier = &chc.System{}, r.quantifier
+	r := &scriptReader{Reader: smtlib.NewReader(f), preds: map[*term.Function]*chc.Pred{}, places: map[*term.Term]*smtlib.Sexp{}}
+	r.System, r.Quantified = &chc.System{}, func(e *smtlib.Sexp, forall *term.Term) { r.places[forall] = e }
 	for _, e := range commands {
-		if e.Head() == "exit" {
-			break
-		}
 		if err := r.command(e); err != nil {
 			return nil, err
 		}
@@ -43,9 +41,9 @@ func ReadScript(f *source.File) (*Script, error) {
 type scriptReader struct {
 	*smtlib.Reader
 	Script
-	preds map[string]*chc.Pred
-	holes map[*term.Term]*hole
-	asked bool // check-sat has been seen
+	preds  map[*term.Function]*chc.Pred // an atom is read as the call of a function
+	places map[*term.Term]*smtlib.Sexp  // of atoms and quantifiers
+	asked  bool                         // check-sat has been seen
 	// current is the command in hand. The last two say whether the file states its clauses by assert, or by rule and query.
 	current        string
 	asserts, rules bool
@@ -107,9 +105,11 @@ func (r *scriptReader) otherCommand(e *smtlib.Sexp) error {
 		r.asked = true
 	case "set-logic", "set-info", "set-option", "get-model", "get-proof", "get-info", "get-unsat-core", "echo":
 	case "declare-datatype", "declare-datatypes":
-		return r.File.Rejectf(e.Pos, "datatypes are not supported: only Int and Bool are")
+		return r.DeclareDatatypes(e)
 	case "declare-sort":
-		return r.File.Rejectf(e.Pos, "uninterpreted sorts are not supported: only Int and Bool are")
+		return r.File.Rejectf(e.Pos, "uninterpreted sorts are not supported")
+	case "define-fun-rec", "define-funs-rec":
+		return r.File.Rejectf(e.Pos, "recursive functions are not supported in clauses: state one as a predicate")
 	case "declare-fun", "declare-const", "declare-rel", "declare-var", "define-fun", "define-const", "define-sort", "assert", "rule", "query":
 		return r.File.Syntaxf(e.Pos, "%s cannot take %d arguments", name, len(e.List)-1)
 	default:
@@ -138,9 +138,12 @@ func (r *scriptReader) declare(name, params, result *smtlib.Sexp) error {
 	if sort != term.Bool {
 		return r.File.Rejectf(name.Pos, "uninterpreted functions and constants are not supported: %q must be a predicate, of sort Bool", name.Text)
 	}
-	r.preds[p.Name], r.System.Preds = p, append(r.System.Preds, p)
+	f := &term.Function{Name: p.Name, Params: p.Params, Result: term.Bool}
+	r.preds[f], r.System.Preds = p, append(r.System.Preds, p)
 	return r.Declare(name, smtlib.Function{Params: sorts, Apply: func(e *smtlib.Sexp, args []*term.Term) (*term.Term, error) {
-		return r.newHole(&hole{at: e, atom: &chc.Atom{Pred: p, Args: args}}), nil
+		atom := f.Call(args...)
+		r.places[atom] = e
+		return atom, nil
 	}})
 }
 
@@ -161,8 +164,10 @@ func (r *scriptReader) declareVar(name, sort *smtlib.Sexp) error {
 // query forbids a formula, or every fact of the predicate that goal names.
 func (r *scriptReader) query(e, goal *smtlib.Sexp) error {
 	r.UsesQuery = true
-	if p, ok := r.preds[goal.Text]; ok && !goal.IsList() {
-		return r.forbid(e, r.newHole(&hole{at: goal, atom: &chc.Atom{Pred: p, Args: term.Copies(p.Params)}}))
+	if i := slices.IndexFunc(r.System.Preds, func(p *chc.Pred) bool { return p.Name == goal.Text }); i >= 0 && !goal.IsList() {
+		f, _ := r.Lookup(goal.Text)
+		atom, _ := f.Apply(goal, term.Copies(r.System.Preds[i].Params)) // that of a predicate never fails
+		return r.forbid(e, atom)
 	}
 	formula, err := r.TermOf(term.Bool, goal)
 	if err != nil {

@@ -26,17 +26,22 @@ const (
 func (r Result) String() string { return [...]string{"unknown", "sat", "unsat"}[r] }
 
 // A Solver is an incremental SMT session over terms. It declares variables as they occur,
-// under canonical names. Bit operations are uninterpreted, so a Sat that involves them may be
-// spurious. Once the process has failed or the context has ended, every query is Unknown and Err says why.
+// under canonical names. Quantifiers, recursive functions and bit operations on integers are uninterpreted,
+// so a Sat that involves them may be spurious. Once the process has failed or the context has ended, every query is Unknown and Err says why.
 type Solver struct {
 	*Pipe
 	z3       *Z3
 	names    map[*term.Term]string
 	declared []*term.Term
-	scopes   []int // len(declared) at each open Push
+	symbols  *smtlib.Signature
+	sent     int // of its declarations
+	scopes   []scope
 	assumed  []*term.Term
 	timeout  time.Duration
 }
+
+// A scope is what had been declared at an open Push.
+type scope struct{ variables, declarations int }
 
 // Start opens a session, which the caller must Close.
 func (z *Z3) Start(ctx context.Context) (*Solver, error) {
@@ -45,7 +50,10 @@ func (z *Z3) Start(ctx context.Context) (*Solver, error) {
 		return nil, err
 	}
 	pipe.Send("(set-option :produce-unsat-cores true)\n" + smtlib.BitFunctions)
-	return &Solver{Pipe: pipe, z3: z, names: map[*term.Term]string{}}, nil
+	var names smtlib.Names
+	symbols := smtlib.NewSignature(func(string) string { return names.Numbered("d") })
+	symbols.Opaque = true
+	return &Solver{Pipe: pipe, z3: z, names: map[*term.Term]string{}, symbols: symbols}, nil
 }
 
 // Sibling opens an empty session that is killed after limit or this session's timeout, or when this one ends.
@@ -65,15 +73,25 @@ func (s *Solver) Sibling(limit time.Duration) (*Solver, error) {
 
 // Text returns t as this session spells it, and declares its new variables.
 func (s *Solver) Text(t *term.Term) string {
-	return smtlib.Term(term.SplitWraps()(t), func(v *term.Term) string {
+	defer s.declare()
+	return s.symbols.Term(term.SplitWraps()(t), func(v *term.Term) string {
 		name, ok := s.names[v]
 		if !ok {
 			name = "v" + strconv.Itoa(len(s.declared))
 			s.names[v], s.declared = name, append(s.declared, v)
-			s.Send("(declare-const " + name + " " + v.Sort.String() + ")")
+			sort := s.symbols.Sort(v.Sort)
+			s.declare()
+			s.Send("(declare-const " + name + " " + sort + ")")
 		}
 		return name
 	})
+}
+
+// declare sends the declarations of datatypes and functions that the solver lacks.
+func (s *Solver) declare() {
+	for ; s.sent < len(s.symbols.Declarations); s.sent++ {
+		s.Send(s.symbols.Declarations[s.sent])
+	}
 }
 
 // Assert adds formulas to the current scope.
@@ -85,18 +103,19 @@ func (s *Solver) Assert(formulas ...*term.Term) {
 
 // Push opens a scope.
 func (s *Solver) Push() {
-	s.scopes = append(s.scopes, len(s.declared))
+	s.scopes = append(s.scopes, scope{len(s.declared), s.sent})
 	s.Send("(push 1)")
 }
 
 // Pop forgets all that was asserted since the matching Push.
 func (s *Solver) Pop() {
 	kept := s.scopes[len(s.scopes)-1]
-	for _, v := range s.declared[kept:] {
+	for _, v := range s.declared[kept.variables:] {
 		delete(s.names, v)
 	}
-	s.declared, s.scopes = s.declared[:kept], s.scopes[:len(s.scopes)-1]
+	s.declared, s.sent, s.scopes = s.declared[:kept.variables], kept.declarations, s.scopes[:len(s.scopes)-1]
 	s.Send("(pop 1)")
+	s.declare()
 }
 
 // SetTimeout limits the wall time of each later query. Zero lifts the limit.
@@ -196,13 +215,9 @@ func (s *Solver) Valid(formula *term.Term) bool {
 	return result == Unsat
 }
 
-// Values returns the value of each of terms after a Sat, or nil if the solver has failed.
-// A variable that the session has not seen is 0.
+// Values returns the value of each of terms after a Sat, or nil if the solver has failed or has one that no term spells.
+// A variable that the session has not seen is the [term.Zero] of its sort.
 func (s *Solver) Values(terms ...*term.Term) term.Env {
-	env := make(term.Env, len(terms))
-	if len(terms) == 0 {
-		return env
-	}
 	// A declaration would discard the model.
 	known := term.Substituter(func(v *term.Term) *term.Term {
 		if _, ok := s.names[v]; ok {
@@ -210,19 +225,32 @@ func (s *Solver) Values(terms ...*term.Term) term.Env {
 		}
 		return term.Zero(v.Sort)
 	})
-	pairs := s.askList("(get-value (" + s.list(term.Map(known, terms)) + "))")
-	if len(pairs) != len(terms) {
+	env := make(term.Env, len(terms))
+	var asked []*term.Term
+	for _, t := range terms {
+		if value := known(t); value.IsConst() {
+			env[t] = value.Value()
+		} else {
+			asked = append(asked, t)
+		}
+	}
+	if len(asked) == 0 {
+		return env
+	}
+	reply, pairs := s.askList("(get-value (" + s.list(term.Map(known, asked)) + "))")
+	if len(pairs) != len(asked) {
 		return nil
 	}
+	reader := s.symbols.Reader(reply)
 	for i, pair := range pairs {
 		if len(pair.List) != 2 {
 			return nil
 		}
-		value, ok := smtlib.Constant(pair.List[1])
-		if !ok {
+		value, err := reader.TermOf(asked[i].Sort, pair.List[1])
+		if err != nil || !value.IsConst() {
 			return nil
 		}
-		env[terms[i]] = value.Value()
+		env[asked[i]] = value.Value()
 	}
 	return env
 }
@@ -230,7 +258,8 @@ func (s *Solver) Values(terms ...*term.Term) term.Env {
 // Core returns assumptions of the last Check that suffice for its Unsat, in their order.
 func (s *Solver) Core() []*term.Term {
 	inCore := map[string]bool{}
-	for _, e := range s.askList("(get-unsat-core)") {
+	_, listed := s.askList("(get-unsat-core)")
+	for _, e := range listed {
 		if len(e.List) == 2 {
 			inCore["(not "+e.List[1].Text+")"] = true
 		} else {
@@ -254,17 +283,18 @@ func (s *Solver) list(terms []*term.Term) string {
 	return strings.Join(texts, " ")
 }
 
-func (s *Solver) askList(command string) []*smtlib.Sexp {
+func (s *Solver) askList(command string) (*source.File, []*smtlib.Sexp) {
 	reply, err := s.Ask(command)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	parsed, err := smtlib.Parse(&source.File{Text: reply})
+	f := &source.File{Text: reply}
+	parsed, err := smtlib.Parse(f)
 	if err != nil || len(parsed) != 1 || !parsed[0].IsList() {
 		s.unexpected(reply)
-		return nil
+		return nil, nil
 	}
-	return parsed[0].List
+	return f, parsed[0].List
 }
 
 func (s *Solver) unexpected(reply string) {

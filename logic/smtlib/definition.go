@@ -11,14 +11,14 @@ const (
 	maxCases   = 1024 // a term with more cases keeps its ite
 )
 
-// Definition is Term for the body of a Boolean define-fun. Z3 4.8.12 takes time that is exponential
-// in the number of ite in such a body, just to read it, so many of them are spelled with and and or.
-func Definition(t *term.Term, name func(v *term.Term) string) string {
+// Definition is [Signature.Term] for the body of a define-fun. Z3 4.8.12 takes time that is exponential
+// in the number of ite in such a body, just to read it, so a formula with many is spelled with and and or.
+func (g *Signature) Definition(t *term.Term, name func(v *term.Term) string) string {
 	t = term.Rewriter(Euclidean)(t)
-	if len(term.Collect(func(s *term.Term) bool { return s.Op == term.OpIte }, t)) > fewChoices {
+	if t.Sort == term.Bool && len(term.Collect(func(s *term.Term) bool { return s.Op == term.OpIte }, t)) > fewChoices {
 		t = splitter{}.formula(t)
 	}
-	return Term(t, name)
+	return g.Term(t, name)
 }
 
 // A branch is the value of a term under a guard. The guards of one term's branches exclude each other and cover all.

@@ -17,7 +17,9 @@ var reserved = strings.Fields(`_ as let exists forall match par lambda char BINA
 	div0 mod0 rem0 select store const map default concat extract repeat is update tuple nil cons head tail insert
 	pi euler exp sin cos tan sec csc cot asin acos atan sinh cosh tanh sqrt iand pow2 min max
 	union intersection setminus complement subset member singleton bag fp sep pto wand witness
-	bitand bitor bitxor`)
+	bitand bitor bitxor eqrange choose card join product transpose emp Relation Table Float16 Float32 Float64 Float128 FloatingPoint
+	RegEx Unicode Proof Bag Char StringSequence RNE RNA RTP RTN RTZ NaN to_fp sec csc cot arcsin arccos arctan arcsec arccsc arccot
+	rotate_left rotate_right zero_extend sign_extend int2bv mkbv bit2bool ubv_to_int sbv_to_int int_to_bv nat2bv`)
 
 // Names hands out distinct, readable symbols that mean nothing to a solver. The zero value is ready.
 type Names struct {
@@ -49,7 +51,7 @@ func (n *Names) next(name string, numbered bool) string {
 	for scope := n; scope != nil; scope = scope.Outer {
 		count = max(count, scope.used[base])
 	}
-	if count == 0 && (numbered || slices.Contains(reserved, base)) {
+	if count == 0 && (numbered || slices.Contains(reserved, base) || strings.HasPrefix(base, "bv")) {
 		count = 1
 	}
 	n.used[base] = count + 1
@@ -61,14 +63,15 @@ func (n *Names) next(name string, numbered bool) string {
 
 // A Scope names variables as they occur.
 type Scope struct {
+	*Signature
 	Vars   []*term.Term // in the order of their first use
 	symbol func(string) string
 	names  map[*term.Term]string
 }
 
 // NewScope returns a scope that gets its symbols from New or Numbered.
-func NewScope(symbol func(name string) string) *Scope {
-	return &Scope{symbol: symbol, names: map[*term.Term]string{}}
+func (g *Signature) NewScope(symbol func(name string) string) *Scope {
+	return &Scope{Signature: g, symbol: symbol, names: map[*term.Term]string{}}
 }
 
 // Name returns the symbol of the variable v.
@@ -81,11 +84,14 @@ func (s *Scope) Name(v *term.Term) string {
 	return name
 }
 
+// Text returns t with the symbols of s.
+func (s *Scope) Text(t *term.Term) string { return s.Term(t, s.Name) }
+
 // Sorted returns vars as a list of symbols with their sorts.
 func (s *Scope) Sorted(vars []*term.Term) string {
 	pairs := make([]string, len(vars))
 	for i, v := range vars {
-		pairs[i] = "(" + s.Name(v) + " " + v.Sort.String() + ")"
+		pairs[i] = "(" + s.Name(v) + " " + s.Sort(v.Sort) + ")"
 	}
 	return "(" + strings.Join(pairs, " ") + ")"
 }
@@ -97,7 +103,7 @@ func (s *Scope) Apply(symbol string, args []*term.Term) string {
 	}
 	parts := []string{symbol}
 	for _, a := range args {
-		parts = append(parts, Term(a, s.Name))
+		parts = append(parts, s.Text(a))
 	}
 	return "(" + strings.Join(parts, " ") + ")"
 }
@@ -111,3 +117,14 @@ func Comment(text string) string {
 		return r
 	}, text)
 }
+
+// Quote returns the symbol that was read as name, between bars if it needs them.
+func Quote(name string) string {
+	const reserved = " _ ! as let exists forall match par assert check-sat echo exit pop push reset "
+	if name == "" || strings.Trim(name, simple) != "" || strings.ContainsAny(name[:1], "0123456789-") || strings.Contains(reserved, " "+name+" ") {
+		return "|" + name + "|"
+	}
+	return name
+}
+
+const simple = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789~!@$%^&*_-+=<>.?/"

@@ -1,6 +1,8 @@
 package smtlib
 
 import (
+	"fmt"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -14,17 +16,18 @@ const BitFunctions = `(declare-fun bitand (Int Int) Int)
 (define-fun bitxor ((a Int) (b Int)) Int (- (+ a b) (* 2 (bitand a b))))
 `
 
-var symbols = map[term.Op]string{
-	term.OpAdd: "+", term.OpMul: "*", term.OpDiv: "div", term.OpMod: "mod",
-	term.OpBitAnd: "bitand", term.OpBitOr: "bitor", term.OpBitXor: "bitxor",
-	term.OpIte: "ite", term.OpEq: "=", term.OpLe: "<=", term.OpLt: "<",
-	term.OpNot: "not", term.OpAnd: "and", term.OpOr: "or",
-}
+// Term is [Signature.Term] for the zero signature.
+func Term(t *term.Term, name func(v *term.Term) string) string { return new(Signature).Term(t, name) }
 
 // Term returns t as SMT-LIB text of a size linear in its DAG: shared subterms are
 // bound by let, to symbols that start with "?". It spells variables with name.
-func Term(t *term.Term, name func(v *term.Term) string) string {
-	p := printer{name: name, uses: map[*term.Term]int{}, bound: map[*term.Term]string{}}
+func (g *Signature) Term(t *term.Term, name func(v *term.Term) string) string {
+	return g.nested(t, name, 0)
+}
+
+// nested is Term under so many quantifiers.
+func (g *Signature) nested(t *term.Term, name func(v *term.Term) string, depth int) string {
+	p := printer{Signature: g, name: name, depth: depth, uses: map[*term.Term]int{}, bound: map[*term.Term]string{}}
 	if p.count(t); p.truncates {
 		clear(p.uses)
 		t = term.Rewriter(Euclidean)(t)
@@ -35,10 +38,11 @@ func Term(t *term.Term, name func(v *term.Term) string) string {
 	if p.shares {
 		p.layer(t, map[*term.Term]int{}, &layers)
 	}
+	prefix := g.Prefix("?")
 	for _, layer := range layers {
 		p.WriteString("(let (")
 		for i, shared := range layer {
-			symbol := "?" + strconv.Itoa(len(p.bound))
+			symbol := prefix + strconv.Itoa(len(p.bound))
 			if i > 0 {
 				p.WriteByte(' ')
 			}
@@ -69,6 +73,8 @@ func Euclidean(t *term.Term) *term.Term {
 
 type printer struct {
 	strings.Builder
+	*Signature
+	depth             int
 	name              func(*term.Term) string
 	uses              map[*term.Term]int
 	bound             map[*term.Term]string
@@ -115,19 +121,91 @@ func (p *printer) write(t *term.Term) {
 		p.WriteString(symbol)
 	case t.Op == term.OpVar:
 		p.WriteString(p.name(t))
-	case t.IsConst() && t.Sort == term.Bool:
-		p.WriteString(strconv.FormatBool(t == term.True))
-	case t.IsConst() && t.Val.Sign() < 0:
-		p.WriteString("(- " + t.Val.Neg().String() + ")")
 	case t.IsConst():
-		p.WriteString(t.Val.String())
+		p.constant(t)
+	case t.Op == term.OpForall && !p.Opaque:
+		p.quantifier("forall", t)
+	case t.Op == term.OpNot && t.Args[0].Op == term.OpForall && !p.Opaque && p.bound[t.Args[0]] == "":
+		p.quantifier("exists", t.Args[0])
+	case len(t.Args) == 0:
+		p.WriteString(p.head(t))
 	default:
 		p.WriteByte('(')
-		p.WriteString(symbols[t.Op])
+		p.WriteString(p.head(t))
 		for _, a := range t.Args {
 			p.WriteByte(' ')
 			p.write(a)
 		}
 		p.WriteByte(')')
 	}
+}
+
+func (p *printer) constant(t *term.Term) {
+	switch expanded := t.Expand(); {
+	case expanded != t:
+		p.write(expanded)
+	case t.Sort == term.Bool:
+		p.WriteString(strconv.FormatBool(t == term.True))
+	case t.Val.Sign() < 0:
+		p.WriteString("(- ")
+		p.constant(negated(t))
+		p.WriteByte(')')
+	case t.Sort == term.Int:
+		p.WriteString(t.Val.String())
+	case t.Sort != term.Real:
+		fmt.Fprintf(p, "(_ bv%s %d)", t.Val, t.Sort.Width())
+	case t.Value().Rat().IsInt():
+		p.WriteString(t.Val.String() + ".0")
+	default:
+		fmt.Fprintf(p, "(/ %s.0 %s.0)", t.Value().Rat().Num(), t.Value().Rat().Denom())
+	}
+}
+
+// negated returns the constant -t, however large.
+func negated(t *term.Term) *term.Term {
+	if t.Sort == term.Int {
+		return term.Const(t.Val.Neg())
+	}
+	return term.Rational(new(big.Rat).Neg(t.Value().Rat()))
+}
+
+// head returns the operator of t with its indices.
+func (p *printer) head(t *term.Term) string {
+	switch t.Op {
+	case term.OpExtract:
+		return fmt.Sprintf("(_ extract %d %d)", int(t.Index)+t.Sort.Width()-1, t.Index)
+	case term.OpZeroExtend, term.OpSignExtend, term.OpIntToBV:
+		return fmt.Sprintf("(_ %s %d)", t.Op, t.Sort.Width()-t.Args[0].Sort.Width())
+	case term.OpConstArray:
+		return "(as const " + p.Sort(t.Sort) + ")"
+	case term.OpConstruct:
+		d := p.spelling(t.Sort.Datatype())
+		if len(d.Args) > 0 {
+			return "(as " + Quote(d.Constructors[t.Index].Name) + " " + p.Sort(t.Sort) + ")"
+		}
+		return Quote(d.Constructors[t.Index].Name)
+	case term.OpIs:
+		return "(_ is " + Quote(p.spelling(t.Args[0].Sort.Datatype()).Constructors[t.Index].Name) + ")"
+	case term.OpField:
+		return Quote(p.spelling(t.Args[0].Sort.Datatype()).Constructors[t.Index].Fields[t.Field].Name)
+	case term.OpCall, term.OpForall:
+		return p.Function(t)
+	}
+	return t.Op.String()
+}
+
+// quantifier writes the OpForall t, or its negation as "exists". The matrix binds its shared terms for itself.
+func (p *printer) quantifier(word string, t *term.Term) {
+	vars := term.Copies(t.Bound())
+	list, inner := p.Bind(vars, "?"+strings.Repeat("i", p.depth+1))
+	matrix := t.Instance(vars...)
+	if word == "exists" {
+		matrix = term.Not(matrix)
+	}
+	fmt.Fprintf(p, "(%s %s %s)", word, list, p.nested(matrix, func(v *term.Term) string {
+		if name := inner(v); name != "" {
+			return name
+		}
+		return p.name(v)
+	}, p.depth+1))
 }

@@ -32,16 +32,19 @@ func (e *Sexp) Head() string {
 	return e.List[0].Text
 }
 
-// Parse reads every S-expression of f.
+// Parse reads the S-expressions of f, as far as an (exit) among them.
 func Parse(f *source.File) ([]*Sexp, error) {
 	stack := []*Sexp{{}}
 	pos := source.Pos{Line: 1, Column: 1}
 	for rest := f.Text; rest != ""; {
 		top, n := stack[len(stack)-1], 1
 		switch c := rest[0]; c {
-		case ' ', '\t', '\r', '\n', '\f':
+		case ' ', '\t', '\n', '\f':
+		case '\r':
+			pos, rest = pos.After("\n"), strings.TrimPrefix(rest[1:], "\n")
+			continue
 		case ';':
-			n = lengthBefore(rest, "\n")
+			n = lengthBefore(rest, "\r\n")
 		case '(':
 			if len(stack) > MaxNesting {
 				return nil, f.Rejectf(pos, "parentheses are nested deeper than the limit of %d", MaxNesting)
@@ -52,7 +55,9 @@ func Parse(f *source.File) ([]*Sexp, error) {
 			if len(stack) == 1 {
 				return nil, f.Syntaxf(pos, "this ')' closes nothing")
 			}
-			stack = stack[:len(stack)-1]
+			if stack = stack[:len(stack)-1]; len(stack) == 1 && len(top.List) == 1 && top.List[0].Is("exit") {
+				return stack[0].List[:len(stack[0].List)-1], nil
+			}
 		case '|', '"':
 			if n = quotedLength(rest); n < 0 {
 				return nil, f.Syntaxf(pos, "this %c is never closed", c)

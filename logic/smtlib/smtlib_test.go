@@ -129,7 +129,7 @@ func TestADefinitionKeepsItsMeaningWithoutIte(t *testing.T) {
 			pieces = term.Ite(term.Eq(x, term.Num(i)), term.Num(i*i%5-2), pieces)
 		}
 		formula := term.Le(s.term, pieces)
-		text := smtlib.Definition(formula, func(v *term.Term) string { return v.Name })
+		text := new(smtlib.Signature).Definition(formula, func(v *term.Term) string { return v.Name })
 		back, err := read(text)
 		if err != nil || env.Holds(back) != env.Holds(formula) {
 			t.Fatalf("%s became %s: %v", formula, text, err)

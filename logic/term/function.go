@@ -32,8 +32,9 @@ func (f *Function) Call(args ...*Term) *Term { return Term{Op: OpCall, Func: f, 
 // Forall returns the formula that body holds for all values of vars.
 func Forall(vars []*Term, body *Term) *Term {
 	var free, bound []*Term
+	binds := Bind(vars, vars)
 	for _, v := range Vars(body) {
-		if slices.Contains(vars, v) {
+		if binds[v] != nil {
 			bound = append(bound, v)
 		} else {
 			free = append(free, v)

@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/internal/source"
 	"bicorn/logic/chc"
+	"bicorn/logic/chcio"
 	"bicorn/logic/smtlib"
 	"bicorn/logic/term"
 )
 
-// FromProof reads the facts of a proof by hyper-resolution as Z3 prints it, given the predicate behind each symbol.
+// FromProof reads the facts of a proof by hyper-resolution, which Z3 printed in f for a script with these symbols.
 // Steps that conclude anything else, such as a query of Z3's own, pass their premises on.
-func FromProof(proof []*smtlib.Sexp, preds map[string]*chc.Pred) *Fact {
-	r := &proofReader{preds: preds, bound: map[string]*smtlib.Sexp{}, read: map[*smtlib.Sexp][]*Fact{}}
+func FromProof(f *source.File, proof []*smtlib.Sexp, symbols chcio.Symbols) *Fact {
+	r := newProofReader(f, symbols)
 	root := &Fact{}
 	for _, e := range proof {
 		root.Premises = append(root.Premises, r.facts(e)...)
@@ -21,9 +23,15 @@ func FromProof(proof []*smtlib.Sexp, preds map[string]*chc.Pred) *Fact {
 }
 
 type proofReader struct {
-	preds map[string]*chc.Pred
-	bound map[string]*smtlib.Sexp // Z3 gives each shared term a name of its own
-	read  map[*smtlib.Sexp][]*Fact
+	*smtlib.Reader // Z3 gives each shared term a name of its own, which is among the Aliases
+	preds          map[string]*chc.Pred
+	read           map[*smtlib.Sexp][]*Fact
+}
+
+func newProofReader(f *source.File, symbols chcio.Symbols) *proofReader {
+	r := &proofReader{symbols.Reader(f), symbols.Preds, map[*smtlib.Sexp][]*Fact{}}
+	r.Aliases = map[string]*smtlib.Sexp{}
+	return r
 }
 
 // resolve looks through lets and their names.
@@ -31,12 +39,12 @@ func (r *proofReader) resolve(e *smtlib.Sexp) *smtlib.Sexp {
 	for e.Head() == "let" && len(e.List) == 3 {
 		for _, pair := range e.List[1].List {
 			if len(pair.List) == 2 {
-				r.bound[pair.Head()] = r.resolve(pair.List[1])
+				r.Aliases[pair.Head()] = r.resolve(pair.List[1])
 			}
 		}
 		e = e.List[2]
 	}
-	if value, ok := r.bound[e.Text]; ok && !e.IsList() {
+	if value, ok := r.Aliases[e.Text]; ok && !e.IsList() {
 		return value
 	}
 	return e
@@ -74,33 +82,29 @@ func (r *proofReader) facts(e *smtlib.Sexp) []*Fact {
 	return found
 }
 
+// atom returns the atom e, or nil if it is none. A variable stands for each argument that is no value.
 func (r *proofReader) atom(e *smtlib.Sexp) *chc.Atom {
-	if e = r.resolve(e); !e.IsList() {
-		return atomOf(r.preds[e.Text], nil)
+	e = r.resolve(e)
+	p, operands := r.preds[e.Text], e.List
+	if len(e.List) > 0 {
+		p, operands = r.preds[e.Head()], e.List[1:]
 	}
-	var args []*term.Term
-	for _, arg := range e.List[min(1, len(e.List)):] {
-		value, ok := smtlib.Constant(r.resolve(arg))
-		if !ok {
-			return nil
-		}
-		args = append(args, value)
-	}
-	return atomOf(r.preds[e.Head()], args)
-}
-
-// atomOf returns p at args, or nil if there is no such atom.
-func atomOf(p *chc.Pred, args []*term.Term) *chc.Atom {
-	if p == nil || !slices.EqualFunc(args, p.Params, func(a, v *term.Term) bool { return a.Sort == v.Sort }) {
+	if p == nil || len(operands) != len(p.Params) {
 		return nil
+	}
+	args := term.Copies(p.Params)
+	for i, operand := range operands {
+		if value, err := r.TermOf(args[i].Sort, operand); err == nil && value.IsConst() {
+			args[i] = value
+		}
 	}
 	return &chc.Atom{Pred: p, Args: args}
 }
 
 // FromListing reads numbered facts such as "2: (P 1) -> 0, 1", in any order, as Golem and Eldarica print them.
 // It returns nil if false is not among them.
-func FromListing(items []*smtlib.Sexp, preds map[string]*chc.Pred) *Fact {
-	r := &proofReader{preds: preds}
+func FromListing(f *source.File, items []*smtlib.Sexp, symbols chcio.Symbols) *Fact {
+	r := newProofReader(f, symbols)
 	var root, current *Fact
 	numbered := map[string]*Fact{}
 	fact := func(number string) *Fact {

@@ -39,17 +39,17 @@ func (e Engine) attempt(ctx context.Context, system *chc.System) (driver.Outcome
 	if err != nil {
 		return driver.Outcome{}, err
 	}
-	preds := chcio.ScriptSymbols(system)
-	out, err := chcio.ReadOutput(printed, preds)
+	symbols := chcio.ScriptSymbols(system)
+	out, err := chcio.ReadOutput(printed, symbols)
 	switch {
 	case err != nil:
 		return driver.Outcome{}, err
 	case out.Status == chc.Sat && out.Model == nil && len(system.Preds) > 0:
 		return driver.Outcome{}, errors.New("it said sat but printed no model")
 	case out.Status == chc.Sat:
-		return driver.Outcome{Model: out.Model}, nil
+		return driver.Outcome{Model: out.Model.QuantifierFree()}, nil
 	case out.Status == chc.Unsat:
-		return refutation(printed, system, preds)
+		return refutation(printed, system, symbols)
 	}
 	return driver.Outcome{}, fmt.Errorf("it printed %.80q", printed.Line(1))
 }
@@ -83,14 +83,14 @@ func (e Engine) args(path string) []string {
 	return append(args, path)
 }
 
-func refutation(printed *source.File, system *chc.System, preds map[string]*chc.Pred) (driver.Outcome, error) {
+func refutation(printed *source.File, system *chc.System, symbols chcio.Symbols) (driver.Outcome, error) {
 	items, err := smtlib.Parse(printed)
 	if err != nil {
 		return driver.Outcome{}, err
 	}
-	root := driver.FromListing(items, preds)
+	root := driver.FromListing(printed, items, symbols)
 	if root == nil {
-		if root = driver.FromProof(items, preds); len(root.Premises) == 0 && len(system.Preds) > 0 {
+		if root = driver.FromProof(printed, items, symbols); len(root.Premises) == 0 && len(system.Preds) > 0 {
 			return driver.Outcome{}, errors.New("it said unsat but printed no derivation")
 		}
 	}

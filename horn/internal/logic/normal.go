@@ -13,7 +13,7 @@ import (
 const maxFlattened = 24
 
 // A Normalizer brings terms into a normal form in which equal terms are the same pointer.
-// Negation stands only before variables and integer equations. A comparison is sum <= c,
+// Negation stands only before atoms other than inequalities. A comparison of integers is sum <= c,
 // c <= sum or sum == c, where the sum has no constant, coprime coefficients and a positive first one.
 type Normalizer struct {
 	known    term.Set
@@ -87,17 +87,19 @@ func (n *Normalizer) rebuild(t *term.Term, operand func(*term.Term) *term.Term) 
 		return n.Not(operand(t.Args[0]))
 	case t.IsComparison():
 		return n.compare(t.Op, n.linear(term.Sub(t.Args[0], t.Args[1]), operand))
-	case t.Op == term.OpEq:
+	case isIff(t):
 		return n.iff(operand(t.Args[0]), operand(t.Args[1]))
 	case isSum(t):
 		return n.intern(n.linear(t, operand).Term())
 	}
 	r := t.With(term.Map(operand, t.Args)...)
-	if isSum(r) {
+	if isSum(r) || r.Op != t.Op || t.Op == term.OpEq && (r.IsComparison() || isIff(r)) { // it was folded
 		return n.Normal(r)
 	}
 	return n.intern(r)
 }
+
+func isIff(t *term.Term) bool { return t.Op == term.OpEq && t.Args[0].Sort == term.Bool }
 
 func isSum(t *term.Term) bool { return t.Op == term.OpAdd || t.Op == term.OpMul && !t.IsNonlinear() }
 
@@ -236,7 +238,7 @@ func (n *Normalizer) Not(t *term.Term) *term.Term {
 		r = term.And(term.Map(n.Not, t.Args)...)
 	case t.Op == term.OpIte:
 		r = term.Ite(t.Args[0], n.Not(t.Args[1]), n.Not(t.Args[2]))
-	case t.Op == term.OpEq && !t.IsComparison():
+	case isIff(t):
 		r = term.Eq(t.Args[0], n.Not(t.Args[1]))
 	case t.Op == term.OpLe && t.Args[1].IsConst():
 		r = term.Le(term.Add(t.Args[1], term.Num(1)), t.Args[0])
@@ -250,7 +252,12 @@ func (n *Normalizer) Not(t *term.Term) *term.Term {
 	return r
 }
 
-// Atoms returns the comparisons and Boolean variables of formulas, without those inside integer terms.
+// isConnective reports whether the formula t is a constant or is made of other formulas.
+func isConnective(t *term.Term) bool {
+	return t.IsConst() || isIff(t) || t.Op == term.OpAnd || t.Op == term.OpOr || t.Op == term.OpNot || t.Op == term.OpIte
+}
+
+// Atoms returns the comparisons, Boolean variables and other atomic parts of formulas, without those inside terms of other sorts.
 func Atoms(formulas ...*term.Term) []*term.Term {
 	var atoms []*term.Term
 	seen := map[*term.Term]bool{}
@@ -260,7 +267,7 @@ func Atoms(formulas ...*term.Term) []*term.Term {
 			return
 		}
 		seen[t] = true
-		if t.IsComparison() || t.Op == term.OpVar {
+		if !isConnective(t) {
 			atoms = append(atoms, t)
 			return
 		}
@@ -276,7 +283,7 @@ func Atoms(formulas ...*term.Term) []*term.Term {
 
 // IsLinear reports whether terms lie within linear integer arithmetic.
 func IsLinear(terms ...*term.Term) bool {
-	return term.Collect((*term.Term).IsNonlinear, terms...) == nil
+	return term.Collect((*term.Term).IsNonlinear, terms...) == nil && term.TheoryOf(terms...).Within(term.Integers)
 }
 
 // VarSet is a set of variables.
@@ -297,7 +304,7 @@ func (s VarSet) Coverer() func(*term.Term) bool {
 	var covers func(*term.Term) bool
 	covers = func(t *term.Term) bool {
 		if len(t.Args) == 0 {
-			return t.IsConst() || s[t]
+			return t.Op != term.OpVar || s[t]
 		}
 		r, ok := memo[t]
 		if !ok {

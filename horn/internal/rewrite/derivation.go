@@ -199,7 +199,7 @@ func closedForm(v, first, next, index *term.Term, isClosed func(*term.Term) bool
 		return first
 	case isClosed(next):
 		return term.Ite(term.Eq(index, term.Num(0)), first, term.Binding{index: previous}.Apply(next))
-	case v.Sort == term.Bool:
+	case v.Sort != term.Int:
 		return nil
 	}
 	increment := term.Linearize(term.Sub(next, v))

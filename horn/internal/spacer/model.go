@@ -3,6 +3,7 @@ package spacer
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"bicorn/internal/source"
 	"bicorn/kernel"
@@ -11,25 +12,26 @@ import (
 	"bicorn/logic/smt"
 )
 
-func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, preds map[string]*chc.Pred) (chc.Model, error) {
+func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, symbols chcio.Symbols) (chc.Model, error) {
 	reply, err := pipe.Ask("(get-model)")
 	if err != nil {
 		return nil, err
 	}
-	out, err := chcio.ReadOutput(&source.File{Name: "Z3's model", Text: reply}, preds)
+	out, err := chcio.ReadOutput(&source.File{Name: "Z3's model", Text: reply}, symbols)
 	if err != nil {
 		return nil, err
 	}
-	if len(out.Quantified) == 0 {
-		return out.Model, nil
+	plain := out.Model.QuantifierFree()
+	if maps.Equal(plain, out.Model) {
+		return plain, nil
 	}
 	solver, err := r.z3.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer solver.Close()
-	weaken(&kernel.Checker{Solver: solver}, system, out.Model)
-	return out.Model, nil
+	weaken(&kernel.Checker{Solver: solver}, system, plain)
+	return plain, nil
 }
 
 // weaken repairs a model from which quantified definitions were left out. Z3 prints those only

@@ -65,14 +65,14 @@ func (r *run) attempt(ctx context.Context, system *chc.System) (outcome driver.O
 		return outcome, err
 	}
 	defer pipe.Close()
-	text, preds := chcio.Anonymous(system)
+	text, symbols := chcio.Anonymous(system)
 	status, err := pipe.Ask("(set-option :produce-proofs true)\n(set-logic HORN)\n" + text + "(check-sat)")
 	switch {
 	case err != nil:
 	case chc.Status(status) == chc.Sat:
-		outcome.Model, err = r.model(ctx, pipe, system, preds)
+		outcome.Model, err = r.model(ctx, pipe, system, symbols)
 	case chc.Status(status) == chc.Unsat:
-		outcome.Refutation, err = refutation(pipe, preds)
+		outcome.Refutation, err = refutation(pipe, symbols)
 	default:
 		reason, _ := pipe.Ask("(get-info :reason-unknown)") // a failure leaves the reason empty
 		reason, _, _ = strings.Cut(strings.TrimPrefix(reason, "(:reason-unknown"), "\n")
@@ -81,14 +81,15 @@ func (r *run) attempt(ctx context.Context, system *chc.System) (outcome driver.O
 	return outcome, err
 }
 
-func refutation(pipe *smt.Pipe, preds map[string]*chc.Pred) (*driver.Fact, error) {
+func refutation(pipe *smt.Pipe, symbols chcio.Symbols) (*driver.Fact, error) {
 	reply, err := pipe.Ask("(get-proof)")
 	if err != nil {
 		return nil, err
 	}
-	proof, err := smtlib.Parse(&source.File{Name: "Z3's proof", Text: reply})
+	f := &source.File{Name: "Z3's proof", Text: reply}
+	proof, err := smtlib.Parse(f)
 	if err != nil {
 		return nil, err
 	}
-	return driver.FromProof(proof, preds), nil
+	return driver.FromProof(f, proof, symbols), nil
 }
