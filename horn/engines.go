@@ -9,6 +9,7 @@ import (
 	"bicorn/horn/internal/houdini"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/spacer"
+	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
 )
 
@@ -21,6 +22,23 @@ var slots = []schedule.Slot{
 	{Engine: spacer.Engine{}, Start: 300 * time.Millisecond, Plain: true},
 	{Engine: cegar.Engine{}, Start: 6 * time.Second, Turn: 2 * time.Second},
 }
+
+// toIntegers lists the translations through which the caller's engines get clauses of other theories, if they take only integers.
+var toIntegers = []*translate.Translation{translate.IntegerPart}
+
+// The slots for other theories follow. Each runs only where its translation applies, or its When holds.
+
+var otherSortSlots = []schedule.Slot{
+	{Engine: houdini.Engine{}, Via: translate.IntegerPart, Start: 400 * time.Millisecond, Turn: time.Second},
+}
+
+var arraySlots = []schedule.Slot{}
+
+var bitVectorSlots = []schedule.Slot{}
+
+var realSlots = []schedule.Slot{}
+
+var datatypeSlots = []schedule.Slot{}
 
 // External returns the engine "external", for SolveOptions.Extra. It runs program with args and the path of a file in
 // CHC-COMP format. The program must print sat and a model, or unsat and a derivation, as Golem, Eldarica and Z3 can.

@@ -6,8 +6,8 @@ import (
 	"bicorn/logic/chcio"
 )
 
-// Read parses clauses over Int and Bool, in CHC-COMP format or in the looser forms that Z3 accepts.
-// It refuses other theories, and formulas that are not Horn, by name.
+// Read parses clauses in CHC-COMP format or in the looser forms that Z3 accepts.
+// It refuses theories such as strings, and formulas that are not Horn, by name.
 func Read(f *source.File) (*chc.System, error) {
 	script, err := chcio.ReadScript(f)
 	if err != nil {

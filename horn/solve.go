@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bicorn/horn/internal/schedule"
+	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -38,7 +39,7 @@ type SolveOptions struct {
 }
 
 // Solve decides system, until ctx ends. The evidence of its answer has been checked against system as given:
-// a quantifier-free model, or a derivation of a query.
+// a model, or a derivation of a query.
 func Solve(ctx context.Context, system *chc.System, o SolveOptions) chc.Answer {
 	chosen, err := o.slots()
 	if err == nil && o.Z3 == nil {
@@ -65,8 +66,13 @@ func (o SolveOptions) schedule() []schedule.Slot {
 	var all []schedule.Slot
 	for _, engine := range o.Extra {
 		all = append(all, schedule.Slot{Engine: engine})
+		if _, ok := engine.(chc.Specialist); !ok {
+			for _, via := range toIntegers {
+				all = append(all, schedule.Slot{Engine: engine, Via: via})
+			}
+		}
 	}
-	return append(all, slots...)
+	return slices.Concat(all, slots, otherSortSlots, arraySlots, bitVectorSlots, realSlots, datatypeSlots)
 }
 
 func (o SolveOptions) slots() ([]schedule.Slot, error) {
@@ -76,11 +82,15 @@ func (o SolveOptions) slots() ([]schedule.Slot, error) {
 	}
 	var chosen []schedule.Slot
 	for _, name := range o.Engines {
-		i := slices.IndexFunc(all, func(slot schedule.Slot) bool { return slot.Engine.Name() == name })
-		if i < 0 {
+		var seen []*translate.Translation
+		for _, slot := range all {
+			if slot.Engine.Name() == name && !slices.Contains(seen, slot.Via) {
+				seen, chosen = append(seen, slot.Via), append(chosen, schedule.Slot{Engine: slot.Engine, Via: slot.Via})
+			}
+		}
+		if seen == nil {
 			return nil, fmt.Errorf("there is no engine %q; choose from %s", name, strings.Join(o.EngineNames(), ", "))
 		}
-		chosen = append(chosen, schedule.Slot{Engine: all[i].Engine})
 	}
 	return chosen, nil
 }

@@ -1,6 +1,10 @@
 package chc
 
-import "bicorn/logic/term"
+import (
+	"slices"
+
+	"bicorn/logic/term"
+)
 
 // A Derivation proves one fact; a refutation is the derivation of a query. Derivations
 // form a DAG, and may be millions of steps deep. A node has one of three forms:
@@ -43,6 +47,30 @@ func (d *Derivation) Fact() *Atom {
 		fact = d.Clause.Head.Map(d.Values.Substituter())
 	}
 	return &fact
+}
+
+// Nodes returns d and all that it rests on, each after its premises, or after the start and the body of its segment.
+func (d *Derivation) Nodes() []*Derivation {
+	const opened, closed = 1, 2
+	var order []*Derivation
+	state := map[*Derivation]int{}
+	for stack := []*Derivation{d}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		if state[top] == 0 {
+			state[top] = opened
+			if r := top.Repeat; r != nil {
+				stack = append(stack, r.Body, r.Start)
+			}
+			for _, premise := range slices.Backward(top.Premises) {
+				stack = append(stack, premise)
+			}
+			continue
+		}
+		if stack = stack[:len(stack)-1]; state[top] == opened {
+			state[top], order = closed, append(order, top)
+		}
+	}
+	return order
 }
 
 // StateAt returns the fact after the given number of rounds.

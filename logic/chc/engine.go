@@ -15,6 +15,12 @@ type Engine interface {
 	Solve(ctx context.Context, p *Problem) Answer
 }
 
+// A Specialist is an engine that says which theories it takes. Any other takes [term.Integers].
+type Specialist interface {
+	Engine
+	Takes() term.Theory
+}
+
 // A Problem is a system to solve and the means to solve it. Engines that run together share one.
 type Problem struct {
 	System *System

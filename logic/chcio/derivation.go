@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,17 +22,8 @@ func WriteDerivation(w io.Writer, system *chc.System, root *chc.Derivation) erro
 	}
 	out := bufio.NewWriter(w)
 	out.WriteString("(derivation :version 1")
-	for stack := []*chc.Derivation{root}; len(stack) > 0; {
-		d := stack[len(stack)-1]
-		parts := d.Premises
-		if d.Repeat != nil {
-			parts = []*chc.Derivation{d.Repeat.Start, d.Repeat.Body}
-		}
-		if i := slices.IndexFunc(parts, func(part *chc.Derivation) bool { return p.lines[part] == 0 }); i >= 0 {
-			stack = append(stack, parts[i])
-			continue
-		}
-		stack, p.lines[d] = stack[:len(stack)-1], len(p.lines)+1
+	for i, d := range root.Nodes() {
+		p.lines[d] = i + 1
 		out.WriteString("\n  (" + p.line(d) + ")")
 	}
 	out.WriteString(")\n")

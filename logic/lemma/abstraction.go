@@ -29,6 +29,9 @@ func (o *Operation) Term() *term.Term { return term.Make(o.Op, o.A, o.B) }
 type Instance struct {
 	Lemma   string
 	Formula *term.Term
+	// Of is the quantifier that the lemma speaks of, if any, and At has a term for each of its variables.
+	Of *term.Term
+	At []*term.Term
 }
 
 // An Abstraction is a set of operations and the instances known about them. The zero value is empty.

@@ -19,7 +19,7 @@ const (
 // Solve decides formula under the true meaning of every operator, on a solver that holds no assertions.
 // If it is satisfiable, the result has values for the variables wanted.
 func Solve(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
-	if !Needed(formula) {
+	if !Needed(formula) && !IsQuantified(formula) {
 		return s.Solve(formula, wanted...)
 	}
 	var a Abstraction
@@ -29,6 +29,22 @@ func Solve(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result,
 // Decide is Solve for a formula over terms that a has abstracted, and perhaps over products
 // of its own, as a polynomial invariant has. After Unsat, the formula contradicts a.Instances, which Decide extends.
 func (a *Abstraction) Decide(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
+	if !IsQuantified(formula) {
+		return a.decideArithmetic(s, formula, wanted)
+	}
+	result, env, instances := instantiate(s, term.And(formula, a.Lemmas()), wanted)
+	if all := term.And(formula, conjunction(instances)); result != smt.Unsat && (len(a.Operations) > 0 || Needed(all)) {
+		if result, env = a.decideArithmetic(s, all, wanted); result == smt.Sat {
+			result = smt.Unknown // those values need not suit the quantifiers
+		}
+	}
+	if result == smt.Unsat {
+		a.Instances = append(a.Instances, instances...)
+	}
+	return result, env
+}
+
+func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
 	methods := []func(*smt.Solver, *term.Term, []*term.Term) (smt.Result, term.Env){a.linearize, a.expanded, a.exactly}
 	switch {
 	case Needed(formula):

@@ -10,6 +10,7 @@ import (
 
 	"bicorn/horn/internal/rewrite"
 	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // An Outcome is a model, or else the facts that derive false.
@@ -81,6 +82,20 @@ func refute(ctx context.Context, p *chc.Problem, relaxed *relaxation, root *Fact
 		return chc.Answer{}, err
 	}
 	defer solver.Close()
+	if err := ground(solver, p.System, root); err != nil {
+		return chc.Answer{}, err
+	}
 	refutation, err := derive(p.System, root, relaxed.decider(solver))
+	if err != nil && p.System.Theory().Has(term.Arrays|term.Datatypes) {
+		// Z3 can print such values that do not fit, for steps that do.
+		for _, f := range postorder(root) {
+			if f.Atom != nil {
+				f.Atom = &chc.Atom{Pred: f.Atom.Pred, Args: term.Copies(f.Atom.Pred.Params)}
+			}
+		}
+		if ground(solver, p.System, root) == nil {
+			refutation, err = derive(p.System, root, relaxed.decider(solver))
+		}
+	}
 	return chc.Answer{Status: chc.Unsat, Refutation: refutation}, err
 }

@@ -14,10 +14,19 @@ import (
 // errNoClause says that a step follows from no clause.
 var errNoClause = errors.New("no clause derives a step of the refutation")
 
-// A Fact is a ground atom with the facts that it is said to follow from, in any order. Facts form a DAG.
+// A Fact is an atom with the facts that it is said to follow from, in any order. Facts form a DAG.
+// Each argument is a constant, or a variable that stands for a value yet to be found.
 type Fact struct {
 	Atom     *chc.Atom // nil for false
 	Premises []*Fact
+}
+
+// pred returns the predicate of f, or nil for false.
+func (f *Fact) pred() *chc.Pred {
+	if f.Atom == nil {
+		return nil
+	}
+	return f.Atom.Pred
 }
 
 func (f *Fact) String() string {
@@ -36,11 +45,7 @@ func derive(system *chc.System, root *Fact, decide decider) (*chc.Derivation, er
 	byHead, done := system.ByHead(), map[*Fact]*chc.Derivation{}
 	var failed error
 	for _, f := range postorder(root) {
-		var head *chc.Pred
-		if f.Atom != nil {
-			head = f.Atom.Pred
-		}
-		for _, c := range byHead[head] {
+		for _, c := range byHead[f.pred()] {
 			if done[f] = step(c, f, done, decide); done[f] != nil {
 				break
 			}
@@ -70,35 +75,43 @@ func postorder(root *Fact) []*Fact {
 	return order
 }
 
-// step derives f by c, or returns nil.
-func step(c *chc.Clause, f *Fact, done map[*Fact]*chc.Derivation, decide decider) *chc.Derivation {
-	matches := func(a chc.Atom, premise *Fact) *term.Term {
-		if premise.Atom == nil || premise.Atom.Pred != a.Pred || done[premise] == nil {
-			return term.False
-		}
-		return term.AllEq(a.Args, premise.Atom.Args)
+// matches returns the condition under which premise is the atom a.
+func matches(a chc.Atom, premise *Fact) *term.Term {
+	if premise.pred() != a.Pred {
+		return term.False
 	}
-	condition := term.True
+	return term.AllEq(a.Args, premise.Atom.Args)
+}
+
+// condition says that the head of c is f, and that each atom of its body is a premise of f.
+func condition(c *chc.Clause, f *Fact) *term.Term {
+	all := term.True
 	if c.Head != nil {
-		condition = term.AllEq(c.Head.Args, f.Atom.Args)
+		all = matches(*c.Head, f)
 	}
 	for _, a := range c.Body {
 		choice := term.False
 		for _, premise := range f.Premises {
 			choice = term.Or(choice, matches(a, premise))
 		}
-		condition = term.And(condition, choice)
+		all = term.And(all, choice)
 	}
-	if condition == term.False {
+	return all
+}
+
+// step derives f by c, or returns nil.
+func step(c *chc.Clause, f *Fact, done map[*Fact]*chc.Derivation, decide decider) *chc.Derivation {
+	linked := condition(c, f)
+	if linked == term.False {
 		return nil
 	}
-	result, env := decide(c, condition)
+	result, env := decide(c, linked)
 	if result != smt.Sat {
 		return nil
 	}
-	d := &chc.Derivation{Clause: c, Values: env.Binding()}
+	d := &chc.Derivation{Clause: c, Values: term.Bind(c.Vars(), term.Map(env.Literal, c.Vars()))}
 	for _, a := range c.Body {
-		i := slices.IndexFunc(f.Premises, func(premise *Fact) bool { return env.Holds(matches(a, premise)) })
+		i := slices.IndexFunc(f.Premises, func(premise *Fact) bool { return done[premise] != nil && env.Holds(matches(a, premise)) })
 		if i < 0 {
 			return nil
 		}

@@ -18,6 +18,7 @@ import (
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
 	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // patience allows for solvers that are slow to start.
@@ -28,6 +29,9 @@ type Engine []string
 
 // Name implements chc.Engine.
 func (Engine) Name() string { return "external" }
+
+// Takes implements chc.Specialist.
+func (Engine) Takes() term.Theory { return ^term.Functions }
 
 // Solve implements chc.Engine.
 func (e Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {

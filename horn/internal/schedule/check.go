@@ -18,11 +18,11 @@ const manyInlined = 8
 // check carries the answer of a slot back to the given system, and checks it there.
 func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc.Answer {
 	defer s.spend("check", time.Now())
-	view := s.view(slot)
+	view := s.view(ctx, slot)
 	if answer.Status == chc.Sat && view.Inlined() >= manyInlined {
 		answer.Model = s.withoutResidues(ctx, view.System, answer.Model)
 	}
-	answer, err := view.Back(ctx, answer)
+	answer, err := view.back(ctx, answer)
 	switch {
 	case err != nil:
 	case answer.Status == chc.Sat:
@@ -67,11 +67,14 @@ func (s *scheduler) checkModel(ctx context.Context, clauses []*chc.Clause, m chc
 // invariant returns what the engines have shared as a checked model of the given rules, or nil.
 func (s *scheduler) invariant(ctx context.Context) chc.Model {
 	defer s.spend("check", time.Now())
-	shared, version := s.lemmas.Invariant()
+	m, version := s.simple.lemmas.Invariant()
 	if version == 0 {
 		return nil
 	}
-	m, err := s.simple.Invariant(ctx, shared)
+	var err error
+	for v := s.simple; v != nil && err == nil; v = v.source {
+		m, err = v.toSource(ctx, m)
+	}
 	if m = m.And(s.known); err != nil || s.checkModel(ctx, slices.DeleteFunc(slices.Clone(s.system.Clauses), (*chc.Clause).IsQuery), m) != nil {
 		return nil
 	}

@@ -48,7 +48,7 @@ type runner struct {
 
 func (s *scheduler) race(ctx context.Context) chc.Answer {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &race{scheduler: s, ctx: ctx, began: time.Now(), waiting: slices.Clone(s.Slots),
+	r := &race{scheduler: s, ctx: ctx, began: time.Now(), waiting: slices.DeleteFunc(slices.Clone(s.Slots), func(slot Slot) bool { return !s.applies(slot) }),
 		claims: make(chan *runner), checked: make(chan chc.Answer, len(s.Slots))}
 	defer r.drain()
 	defer cancel()
@@ -83,7 +83,7 @@ func (r *race) startDue() time.Duration {
 		r.running = append(r.running, run)
 		r.workers.Go(func() {
 			defer stop()
-			run.answer = guarded(slot, func() chc.Answer { return slot.Engine.Solve(ctx, r.problem(slot)) })
+			run.answer = guarded(slot, func() chc.Answer { return r.run(ctx, slot, r.view(r.ctx, slot)) })
 			select {
 			case r.claims <- run:
 			case <-ctx.Done():
@@ -101,7 +101,9 @@ func (r *race) endTurns() {
 			return false
 		}
 		run.stop()
-		excess, r.waiting = excess-1, append(r.waiting, Slot{run.Engine, growth * now, growth * run.Turn, run.Plain})
+		again := run.Slot
+		again.Start, again.Turn = growth*now, growth*run.Turn
+		excess, r.waiting = excess-1, append(r.waiting, again)
 		return true
 	})
 }
@@ -159,7 +161,9 @@ func guarded(slot Slot, work func() chc.Answer) (answer chc.Answer) {
 }
 
 func (r *race) note(unknown chc.Answer) {
-	r.reasons = append(r.reasons, unknown.Engine+": "+unknown.Reason)
+	if unknown.Reason != "" {
+		r.reasons = append(r.reasons, unknown.Engine+": "+unknown.Reason)
+	}
 }
 
 func (r *race) reason() string {
@@ -170,7 +174,7 @@ func (r *race) reason() string {
 		return "interrupted"
 	}
 	slices.Sort(r.reasons)
-	return strings.Join(slices.Compact(r.reasons), "; ")
+	return cmp.Or(strings.Join(slices.Compact(r.reasons), "; "), "no engine that was chosen takes the theories of these clauses")
 }
 
 // drain lets the cancelled engines reap their processes and remove their files.

@@ -2,11 +2,13 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
 
 	"bicorn/horn/internal/rewrite"
+	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -22,6 +24,10 @@ type Slot struct {
 	Turn time.Duration
 	// Plain asks for the clauses merely sliced. Such an engine shares no lemmas.
 	Plain bool
+	// Via, if set, asks for the image of the clauses under a translation. The slot runs only if that applies.
+	Via *translate.Translation
+	// When, if set, says for which theories of the simplified clauses the slot runs. The engine must also take what it gets.
+	When func(term.Theory) bool
 }
 
 // Options says how to solve a system. horn.SolveOptions describes the fields.
@@ -38,9 +44,7 @@ type Options struct {
 
 // Solve returns a checked answer.
 func Solve(ctx context.Context, system *chc.System, o Options) chc.Answer {
-	s := &scheduler{Options: o, system: system, plain: rewrite.New(system, o.Z3), spent: map[string]time.Duration{}}
-	s.plain.Slice()
-	s.known = chc.Model{}
+	s := &scheduler{Options: o, system: system, known: chc.Model{}, spent: map[string]time.Duration{}}
 	for _, p := range rewrite.Cone(system).Preds {
 		if def, ok := o.Invariant[p]; ok && !o.NoInvariants {
 			s.known[p] = def
@@ -63,8 +67,8 @@ type scheduler struct {
 	Options
 	system        *chc.System
 	known         chc.Model // the part of Invariant that some query depends on
-	plain, simple *rewrite.Rewriting
-	lemmas        *chc.Lemmas // about simple
+	plain, simple *view
+	views         sync.Map // for each translation, the function that returns its view
 
 	mu    sync.Mutex
 	spent map[string]time.Duration
@@ -78,57 +82,82 @@ func (s *scheduler) searchContext(ctx context.Context) (context.Context, func())
 	return context.WithCancel(ctx)
 }
 
-// rewrite simplifies the system, for at most a third of the time.
-func (s *scheduler) rewrite(ctx context.Context) {
+// forRewriting returns a context with the third of the time that one simplification may take.
+func forRewriting(ctx context.Context) (context.Context, func()) {
 	if deadline, ok := ctx.Deadline(); ok {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/3)
-		defer cancel()
+		return context.WithTimeout(ctx, time.Until(deadline)/3)
 	}
-	s.simple = s.plain.Fork()
-	s.simple.Tidy(ctx)
-	s.simple.DropUnused()
-	if len(s.known) > 0 {
-		s.plain.Strengthen(s.known)
-		s.simple.Strengthen(s.known)
-		s.simple.Tidy(ctx)
-	}
-	hinted := func(p *chc.Pred) bool { return len(s.Candidates[p]) > 0 }
-	s.simple.Simplify(ctx, hinted)
-	if s.simple.SplitControl(ctx) {
-		s.simple.Simplify(ctx, hinted)
-	}
-	s.simple.Unwrap(ctx)
-	s.simple.Tidy(ctx)
-	s.lemmas = s.newLemmas()
+	return context.WithCancel(ctx)
 }
 
-func (s *scheduler) newLemmas() *chc.Lemmas {
-	lemmas := &chc.Lemmas{}
+// rewrite makes the plain and the simple view.
+func (s *scheduler) rewrite(ctx context.Context) {
+	ctx, cancel := forRewriting(ctx)
+	defer cancel()
+	plain := rewrite.New(s.system, s.Z3)
+	plain.Slice()
+	simple := plain.Fork()
+	simple.Tidy(ctx)
+	simple.DropUnused()
+	if len(s.known) > 0 {
+		plain.Strengthen(s.known)
+		simple.Strengthen(s.known)
+		simple.Tidy(ctx)
+	}
+	simplify(ctx, simple, func(p *chc.Pred) bool { return len(s.Candidates[p]) > 0 })
+	s.plain, s.simple = newView(plain), newView(simple)
+	s.suggest(s.simple.lemmas)
+	s.simple = cmp.Or(s.translated(ctx, s.simple, translate.Records), s.simple)
+}
+
+// suggest adds the caller's candidates to lemmas about the simple view.
+func (s *scheduler) suggest(lemmas *chc.Lemmas) {
 	for _, p := range s.simple.System.Preds {
 		for _, guess := range s.Candidates[s.simple.Given(p)] {
 			lemmas.Suggest(p, rewrite.Restrict(p, guess))
 		}
 	}
-	return lemmas
 }
 
-func (s *scheduler) view(slot Slot) *rewrite.Rewriting {
+// applies reports whether a slot may have something to do, as far as that is known before its view is made.
+func (s *scheduler) applies(slot Slot) bool {
+	switch {
+	case slot.When != nil && !slot.When(s.simple.theory):
+		return false
+	case slot.Via != nil:
+		return s.simple.theory.Has(slot.Via.From) || slot.Via.After != nil && !s.simple.theory.Within(term.Integers)
+	case slot.Plain:
+		return takes(slot.Engine, s.plain)
+	}
+	return takes(slot.Engine, s.simple)
+}
+
+func takes(e chc.Engine, v *view) bool {
+	if specialist, ok := e.(chc.Specialist); ok {
+		return v.theory.Within(specialist.Takes())
+	}
+	return v.theory.Within(term.Integers)
+}
+
+func (s *scheduler) view(ctx context.Context, slot Slot) *view {
 	if slot.Plain {
 		return s.plain
 	}
-	return s.simple
+	return s.via(ctx, slot.Via)
 }
 
-func (s *scheduler) problem(slot Slot) *chc.Problem {
-	p := &chc.Problem{System: s.view(slot).System, Z3: s.Z3, Lemmas: s.lemmas}
-	switch {
-	case slot.Plain:
-		p.Lemmas = &chc.Lemmas{}
-	case s.NoInvariants:
-		p.Lemmas = s.newLemmas()
+// run lets the engine of a slot work on v.
+func (s *scheduler) run(ctx context.Context, slot Slot, v *view) chc.Answer {
+	if v == nil || !takes(slot.Engine, v) {
+		return chc.GiveUp("")
 	}
-	return p
+	p := &chc.Problem{System: v.System, Z3: s.Z3, Lemmas: v.lemmas}
+	if slot.Plain || s.NoInvariants {
+		if p.Lemmas = (&chc.Lemmas{}); v == s.simple {
+			s.suggest(p.Lemmas)
+		}
+	}
+	return slot.Engine.Solve(ctx, p)
 }
 
 func (s *scheduler) spend(phase string, since time.Time) {

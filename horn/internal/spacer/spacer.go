@@ -14,6 +14,7 @@ import (
 	"bicorn/logic/chcio"
 	"bicorn/logic/smt"
 	"bicorn/logic/smtlib"
+	"bicorn/logic/term"
 )
 
 // baseOptions turn off the rewrites that put quantifiers into models and take facts out of proofs.
@@ -37,6 +38,9 @@ func (e Engine) Name() string {
 	}
 	return "spacer"
 }
+
+// Takes implements chc.Specialist.
+func (Engine) Takes() term.Theory { return ^term.Functions }
 
 // hasGlobal reports whether z3 has global guidance, which came with version 4.11.1.
 func hasGlobal(z3 *smt.Z3) bool {

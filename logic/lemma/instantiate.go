@@ -1,0 +1,201 @@
+package lemma
+
+import (
+	"slices"
+
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
+)
+
+// The effort spent on the quantifiers of one formula.
+const (
+	maxInstantiationRounds = 30
+	maxMatches             = 64 // instances of one quantifier in the first round
+)
+
+// IsQuantified reports whether any of terms has a quantifier.
+func IsQuantified(terms ...*term.Term) bool {
+	return term.Collect(func(t *term.Term) bool { return t.Op == term.OpForall }, terms...) != nil
+}
+
+// An instantiator looks for the instances of quantifiers that make a formula unsatisfiable. It first takes those at
+// the indices that the formula uses, as for the array property fragment (Bradley, Manna and Sipma, VMCAI 2006).
+// It then adds those that the solver's models break (Ge and de Moura, CAV 2009).
+type instantiator struct {
+	solver    *smt.Solver
+	formulas  []*term.Term // the given one, then each instance
+	instances []Instance
+	stated    term.Set
+	// The quantifiers whose truth the formulas rely on, and those whose falsity they do.
+	universal, existential term.Set
+}
+
+// instantiate decides formula as far as its quantifiers go, and returns the instances that it took.
+// After Sat, each quantifier that the formula relies on holds in the result.
+func instantiate(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env, []Instance) {
+	in := &instantiator{solver: s, formulas: []*term.Term{formula}}
+	in.scan(formula, true, map[signed]bool{})
+	in.match()
+	for range maxInstantiationRounds {
+		ground := groundTerms(in.formulas)
+		universal := slices.Clone(in.universal.Terms)
+		result, env := s.Solve(term.And(in.formulas...), slices.Concat(wanted, ground, universal)...)
+		if result != smt.Sat {
+			return result, nil, in.instances
+		}
+		before := len(in.instances)
+		for _, forall := range universal {
+			if env[forall].IsTrue() && !in.confirm(forall, env, ground) {
+				result = smt.Unknown
+			}
+		}
+		if len(in.instances) == before {
+			return result, env, in.instances
+		}
+	}
+	return smt.Unknown, nil, in.instances
+}
+
+// A signed is a formula, or its negation.
+type signed struct {
+	formula  *term.Term
+	positive bool
+}
+
+// scan notes the quantifiers of t, and gives a witness to each that may have to be false.
+func (in *instantiator) scan(t *term.Term, positive bool, seen map[signed]bool) {
+	if seen[signed{t, positive}] {
+		return
+	}
+	seen[signed{t, positive}] = true
+	for i, a := range t.Args {
+		keeps := t.Op == term.OpAnd || t.Op == term.OpOr || t.Op == term.OpIte && i > 0 && t.Sort == term.Bool
+		if t.Op != term.OpNot {
+			in.scan(a, positive, seen)
+		}
+		if !keeps {
+			in.scan(a, !positive, seen)
+		}
+	}
+	if t.Op != term.OpForall {
+		return
+	}
+	if positive {
+		in.universal.Add(t)
+	} else if _, isNew := in.existential.Add(t); isNew {
+		in.add(skolemisation(t))
+	}
+}
+
+func (in *instantiator) add(instance Instance) {
+	if _, isNew := in.stated.Add(instance.Formula); isNew {
+		in.instances, in.formulas = append(in.instances, instance), append(in.formulas, instance.Formula)
+		in.scan(instance.Of.Instance(instance.At...), instance.Lemma == Instantiation, map[signed]bool{})
+	}
+}
+
+func isAccess(t *term.Term) bool { return t.Op == term.OpSelect || t.Op == term.OpStore }
+
+// match instantiates each quantifier so that its matrix reads arrays where the formulas do, if those ways are few.
+func (in *instantiator) match() {
+	var indices term.Set
+	for _, access := range term.Collect(isAccess, in.formulas...) {
+		indices.Add(access.Args[1])
+	}
+	for _, forall := range slices.Clone(in.universal.Terms) {
+		bound := term.Copies(forall.Bound())
+		reads, tuples := term.Collect(isAccess, forall.Instance(bound...)), [][]*term.Term{nil}
+		for _, v := range bound {
+			var longer [][]*term.Term
+			for _, value := range solutions(v, bound, reads, indices.Terms) {
+				for _, tuple := range tuples {
+					longer = append(longer, append(slices.Clip(tuple), value))
+				}
+			}
+			if tuples = longer; len(tuples) > maxMatches {
+				tuples = nil
+			}
+		}
+		for _, tuple := range tuples {
+			in.add(instantiation(forall, tuple))
+		}
+	}
+}
+
+// solutions returns the terms for v at which one of the reads is at one of the indices.
+func solutions(v *term.Term, bound, reads, indices []*term.Term) []*term.Term {
+	var found term.Set
+	for _, read := range reads {
+		for _, index := range indices {
+			switch at := read.Args[1]; {
+			case at == v && index.Sort == v.Sort:
+				found.Add(index)
+			case at.Sort == term.Int && index.Sort == term.Int && v.Sort == term.Int:
+				gap := term.Linearize(term.Sub(at, index))
+				value := term.Linearize(term.Sub(v, term.Mul(term.Const(gap.Coeff(v)), gap.Term()))).Term()
+				if gap.Coeff(v).Abs().Is(1) && !slices.ContainsFunc(term.Vars(value), func(u *term.Term) bool { return slices.Contains(bound, u) }) {
+					found.Add(value)
+				}
+			}
+		}
+	}
+	return found.Terms
+}
+
+// groundTerms returns the terms that may stand for a value in an instance: variables, indices and elements.
+func groundTerms(formulas []*term.Term) []*term.Term {
+	var found term.Set
+	for _, v := range term.Vars(formulas...) {
+		found.Add(v)
+	}
+	term.Walk(func(t *term.Term) {
+		if isAccess(t) {
+			found.Add(t.Args[1])
+		}
+		if isAccess(t) || t.Op == term.OpField {
+			found.Add(t)
+		}
+	}, formulas...)
+	return found.Terms
+}
+
+// confirm reports whether forall holds in env. If it finds where it does not, it adds the instance there,
+// at ground terms if some have those values, since such an instance rules out more than this one model.
+func (in *instantiator) confirm(forall *term.Term, env term.Env, ground []*term.Term) bool {
+	values, bound := term.Substituter(env.Literal), term.Copies(forall.Bound())
+	broken := term.Not(forall.With(term.Map(values, forall.Args)...).Instance(bound...))
+	named := make([]*term.Term, len(bound))
+	for i, v := range bound {
+		var options term.Set
+		for _, t := range ground {
+			if t.Sort == v.Sort {
+				options.Add(term.Eq(v, env.Literal(t)))
+			}
+		}
+		if named[i] = term.Or(options.Terms...); v.Sort == term.Bool {
+			named[i] = term.True
+		}
+	}
+	result, at := Solve(in.solver, term.And(append(named, broken)...), bound...)
+	if result != smt.Sat {
+		if result, at = Solve(in.solver, broken, bound...); result != smt.Sat {
+			return result == smt.Unsat
+		}
+	}
+	in.add(instantiation(forall, term.Map(func(v *term.Term) *term.Term { return nameOf(v, at[v], env, ground) }, bound)))
+	return false
+}
+
+// nameOf returns a ground term that has the value of the bound variable v, best one that is called as v is.
+func nameOf(v *term.Term, value term.Value, env term.Env, ground []*term.Term) *term.Term {
+	var best *term.Term
+	for _, t := range ground {
+		if t.Sort == v.Sort && env[t].Eq(value) && (t.Name == v.Name || best == nil && v.Sort != term.Bool) {
+			best = t
+		}
+	}
+	if best == nil {
+		return term.Literal(v.Sort, value)
+	}
+	return best
+}
