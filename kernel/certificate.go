@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"bicorn/logic/chc"
@@ -22,7 +23,9 @@ const preamble = `; Bicorn certificate, format version 1
 // checked the clauses of system against m, or against models whose conjunction is m.
 // Each line of about becomes a comment.
 func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.Model) error {
-	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}}
+	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}, matrices: map[*term.Function]string{}}
+	c.symbols = smtlib.NewSignature(c.names.New)
+	c.symbols.Opaque = true
 	c.WriteString(preamble)
 	for _, line := range about {
 		c.comment(line)
@@ -49,13 +52,41 @@ func (k *Checker) mentionsBits(system *chc.System, m chc.Model) bool {
 	for _, linear := range k.abstracted {
 		formulas = append(formulas, linear.Lemmas())
 	}
-	return term.Collect((*term.Term).IsBitwise, formulas...) != nil
+	found := false
+	term.WalkBodies(func(t *term.Term) { found = found || t.IsBitwise() }, formulas...)
+	return found
 }
 
 type certificate struct {
 	*bufio.Writer
-	names smtlib.Names
-	preds map[*chc.Pred]string
+	names    smtlib.Names
+	preds    map[*chc.Pred]string
+	symbols  *smtlib.Signature
+	declared int // of its declarations
+	matrices map[*term.Function]string
+}
+
+// introduce declares the datatypes and quantifiers of terms. A quantifier is an uninterpreted function, which
+// only its lemmas tie to the definition of its matrix.
+func (c *certificate) introduce(terms ...*term.Term) {
+	c.symbols.Mention(terms...)
+	for _, forall := range term.Collect(func(t *term.Term) bool { return t.Op == term.OpForall }, terms...) {
+		if f := forall.Func; c.matrices[f] == "" {
+			c.introduce(append([]*term.Term{f.Body}, f.Params...)...)
+			name := c.symbols.Function(forall)
+			c.matrices[f] = c.names.New("matrix")
+			c.declare()
+			c.comment(fmt.Sprintf("%s says that %s holds for all values of its last %d arguments", name, c.matrices[f], len(forall.Bound())))
+			c.defineFun(c.matrices[f], f.Params, f.Body)
+		}
+	}
+	c.declare()
+}
+
+func (c *certificate) declare() {
+	for ; c.declared < len(c.symbols.Declarations); c.declared++ {
+		fmt.Fprintln(c, c.symbols.Declarations[c.declared])
+	}
 }
 
 func (c *certificate) comment(text string) {
@@ -65,19 +96,29 @@ func (c *certificate) comment(text string) {
 }
 
 func (c *certificate) scope() *smtlib.Scope {
-	return new(smtlib.Signature).NewScope((&smtlib.Names{Outer: &c.names}).Numbered)
+	return c.symbols.NewScope((&smtlib.Names{Outer: &c.names}).Numbered)
 }
 
 func (c *certificate) define(p *chc.Pred, def *term.Term) {
-	c.preds[p] = c.names.New(p.Name)
-	scope := c.scope()
 	c.WriteByte('\n')
+	c.introduce(append([]*term.Term{def}, p.Params...)...)
+	c.preds[p] = c.names.New(p.Name)
 	c.comment(p.Note)
-	fmt.Fprintf(c, "(define-fun %s %s Bool\n  %s)\n", c.preds[p], scope.Sorted(p.Params), scope.Definition(term.SplitWraps()(def), scope.Name))
+	c.defineFun(c.preds[p], p.Params, def)
+}
+
+func (c *certificate) defineFun(name string, params []*term.Term, body *term.Term) {
+	scope := c.scope()
+	fmt.Fprintf(c, "(define-fun %s %s Bool\n  %s)\n", name, scope.Sorted(params), scope.Definition(term.SplitWraps()(body), scope.Name))
 }
 
 func (c *certificate) refute(linear *linearClause) {
 	split := term.SplitWraps() // as the solver saw them
+	mentioned := append(linear.clause.Terms(), linear.Lemmas())
+	for _, i := range linear.Instantiations {
+		mentioned = append(append(mentioned, i.Of), i.At...)
+	}
+	c.introduce(mentioned...)
 	clause, scope := linear.clause.Map(split), c.scope()
 	if atomsShareTerms(clause) {
 		clause, _ = clause.Flat()
@@ -88,7 +129,7 @@ func (c *certificate) refute(linear *linearClause) {
 		fmt.Fprintf(&asserts, "(assert %s)\n", scope.Apply(c.preds[a.Pred], a.Args))
 	}
 	if clause.Constraint != term.True {
-		fmt.Fprintf(&asserts, "(assert %s)\n", smtlib.Term(clause.Constraint, scope.Name))
+		fmt.Fprintf(&asserts, "(assert %s)\n", scope.Text(clause.Constraint))
 	}
 	if head := clause.Head; head != nil {
 		fmt.Fprintf(&asserts, "(assert (not %s))\n", scope.Apply(c.preds[head.Pred], head.Args))
@@ -100,13 +141,21 @@ func (c *certificate) refute(linear *linearClause) {
 		if _, isNew := stated.Add(instance.Formula); !isNew || instance.Formula == term.True {
 			continue
 		}
-		fmt.Fprintf(&asserts, "(assert %s) ; lemma: %s\n", smtlib.Term(split(instance.Formula), scope.Name), instance.Lemma)
+		fmt.Fprintf(&asserts, "(assert %s) ; lemma: %s\n", scope.Text(split(instance.Formula)), instance.Lemma)
+	}
+	for _, i := range linear.Instantiations {
+		forall, matrix := scope.Text(i.Of), scope.Apply(c.matrices[i.Of.Func], slices.Concat(i.Of.Args, i.At))
+		if i.IsWitness {
+			fmt.Fprintf(&asserts, "(assert (=> %s %s)) ; lemma: witness\n", matrix, forall)
+		} else {
+			fmt.Fprintf(&asserts, "(assert (=> %s %s)) ; lemma: instance\n", forall, matrix)
+		}
 	}
 	c.WriteByte('\n')
 	c.comment(clause.Note)
 	c.WriteString("(push 1)\n")
 	for _, v := range scope.Vars {
-		fmt.Fprintf(c, "(declare-const %s %s)\n", scope.Name(v), v.Sort)
+		fmt.Fprintf(c, "(declare-const %s %s)\n", scope.Name(v), scope.Sort(v.Sort))
 	}
 	c.WriteString(asserts.String() + "(check-sat)\n(pop 1)\n")
 }

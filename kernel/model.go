@@ -69,7 +69,7 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		for _, a := range linear.clause.Body {
 			violation = append(violation, known.At(a))
 		}
-		if formula := term.And(violation...); len(linear.Operations) == 0 && !lemma.Needed(formula) {
+		if formula := term.And(violation...); len(linear.Operations) == 0 && !lemma.Needed(formula) && !lemma.IsQuantified(formula) {
 			batch, batched = append(batch, formula), append(batched, i)
 		} else {
 			k.remember(c, linear)
@@ -149,6 +149,9 @@ func (k *Checker) requireClosed(c *chc.Clause, m chc.Model) error {
 		}
 		if def == nil || def.Sort != term.Bool || len(term.Vars(append(slices.Clip(a.Pred.Params), def)...)) > len(a.Pred.Params) {
 			return fmt.Errorf("the definition of %s is not a formula over its parameters", a.Pred.Name)
+		}
+		if err := requireWellFormed(def); err != nil {
+			return fmt.Errorf("the definition of %s %w", a.Pred.Name, err)
 		}
 		if k.closed == nil {
 			k.closed = map[*chc.Pred]*term.Term{}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bicorn/logic/chc"
+	"bicorn/logic/lemma"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -15,8 +16,8 @@ import (
 const maxNesting = 32
 
 // CheckRefutation returns nil only if d derives false from the clauses of system.
-// It evaluates ground steps, and starts Z3 only for the steps within segments, each
-// of which it proves for every value of the indices. Nothing about d is assumed.
+// It evaluates ground steps, and starts Z3 only for those that have no value and for the steps
+// within segments, which it proves for every value of the indices. Nothing about d is assumed.
 func CheckRefutation(ctx context.Context, z3 *smt.Z3, system *chc.System, d *chc.Derivation) error {
 	r := refuter{ctx: ctx, z3: z3, vars: map[*chc.Clause][]*term.Term{}, facts: map[place]*chc.Atom{}}
 	for _, c := range system.Clauses {
@@ -140,29 +141,11 @@ func (s *segment) ranges() *term.Term {
 	return term.And(s.outer.ranges(), term.Le(term.Num(0), s.Index), term.Lt(s.Index, s.Count))
 }
 
-// admits reports whether t is a term of the given sort over the indices of s: at the top level, a constant.
+// admits reports whether t is a term of the given sort over the indices of s. At the top level it has no variable,
+// but need not be a constant: it may be a value that SMT-LIB leaves unspecified.
 func (s *segment) admits(t *term.Term, sort term.Sort) bool {
-	if t == nil || t.Sort != sort {
-		return false
-	}
-	if s == nil || t.IsConst() {
-		return t.IsConst()
-	}
-	return term.Collect(func(u *term.Term) bool { return !wellSorted(u) || u.Op == term.OpVar && !s.binds(u) }, t) == nil
-}
-
-// wellSorted reports whether the operands of t suit its operator. Z3 would convert those that do not.
-func wellSorted(t *term.Term) bool {
-	operands, want := t.Args, term.Int
-	switch t.Op {
-	case term.OpIte:
-		return t.Args[0].Sort == term.Bool && t.Args[1].Sort == t.Args[2].Sort
-	case term.OpEq:
-		want = t.Args[0].Sort
-	case term.OpNot, term.OpAnd, term.OpOr:
-		want = term.Bool
-	}
-	return !slices.ContainsFunc(operands, func(a *term.Term) bool { return a.Sort != want })
+	return t != nil && t.Sort == sort && (t.IsConst() && t.IsWellSorted() ||
+		requireWellFormed(t) == nil && !slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool { return !s.binds(v) }))
 }
 
 // check returns the fact of a place whose parts have been checked.
@@ -233,13 +216,13 @@ func (r *refuter) derives(p place, want chc.Atom) *term.Term {
 	return term.AllEq(fact.Args, want.Args)
 }
 
-// prove shows claim for all indices of s. Z3 knows nothing of bit operations or of
-// division by zero, so what it proves holds whatever their values are.
+// prove shows claim for all indices of s. Z3 knows nothing of bit operations on integers, of division
+// by zero or of the fields of another constructor, so what it proves holds whatever their values are.
 func (r *refuter) prove(s *segment, claim *term.Term) error {
 	if claim == term.True {
 		return nil
 	}
-	if s == nil {
+	if claim == term.False && s == nil {
 		return errors.New("does not hold")
 	}
 	if r.solver == nil {
@@ -249,11 +232,17 @@ func (r *refuter) prove(s *segment, claim *term.Term) error {
 		}
 		r.solver = solver
 	}
-	switch result, _ := r.solver.Solve(term.And(s.ranges(), term.Not(claim))); {
+	solve, broken := r.solver.Solve, term.And(s.ranges(), term.Not(claim))
+	if lemma.IsQuantified(broken) {
+		solve = func(t *term.Term, _ ...*term.Term) (smt.Result, term.Env) { return lemma.Solve(r.solver, t) }
+	}
+	switch result, _ := solve(broken); {
 	case result == smt.Unsat:
 		return nil
 	case r.solver.Err() != nil:
 		return r.solver.Err()
+	case s == nil:
+		return errors.New("does not hold")
 	}
 	return errors.New("could not be shown for every round")
 }

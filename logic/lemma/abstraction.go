@@ -29,9 +29,6 @@ func (o *Operation) Term() *term.Term { return term.Make(o.Op, o.A, o.B) }
 type Instance struct {
 	Lemma   string
 	Formula *term.Term
-	// Of is the quantifier that the lemma speaks of, if any, and At has a term for each of its variables.
-	Of *term.Term
-	At []*term.Term
 }
 
 // An Abstraction is a set of operations and the instances known about them. The zero value is empty.
@@ -39,8 +36,9 @@ type Abstraction struct {
 	// KeepProducts leaves products as they are. Then the instances define each division exactly.
 	KeepProducts bool
 
-	Operations []*Operation
-	Instances  []Instance
+	Operations     []*Operation
+	Instances      []Instance
+	Instantiations []Instantiation
 
 	known   term.Set // the Term of each operation
 	rewrite func(*term.Term) *term.Term

@@ -27,21 +27,12 @@ func Solve(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result,
 }
 
 // Decide is Solve for a formula over terms that a has abstracted, and perhaps over products
-// of its own, as a polynomial invariant has. After Unsat, the formula contradicts a.Instances, which Decide extends.
+// of its own, as a polynomial invariant has. After Unsat, the formula contradicts a.Instances and a.Instantiations, which Decide extends.
 func (a *Abstraction) Decide(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
-	if !IsQuantified(formula) {
-		return a.decideArithmetic(s, formula, wanted)
+	if IsQuantified(formula) {
+		return a.decideQuantified(s, formula, wanted)
 	}
-	result, env, instances := instantiate(s, term.And(formula, a.Lemmas()), wanted)
-	if all := term.And(formula, conjunction(instances)); result != smt.Unsat && (len(a.Operations) > 0 || Needed(all)) {
-		if result, env = a.decideArithmetic(s, all, wanted); result == smt.Sat {
-			result = smt.Unknown // those values need not suit the quantifiers
-		}
-	}
-	if result == smt.Unsat {
-		a.Instances = append(a.Instances, instances...)
-	}
-	return result, env
+	return a.decideArithmetic(s, formula, wanted)
 }
 
 func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {

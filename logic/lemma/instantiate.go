@@ -24,24 +24,37 @@ func IsQuantified(terms ...*term.Term) bool {
 type instantiator struct {
 	solver    *smt.Solver
 	formulas  []*term.Term // the given one, then each instance
-	instances []Instance
+	instances []Instantiation
 	stated    term.Set
 	// The quantifiers whose truth the formulas rely on, and those whose falsity they do.
 	universal, existential term.Set
 }
 
-// instantiate decides formula as far as its quantifiers go, and returns the instances that it took.
-// After Sat, each quantifier that the formula relies on holds in the result.
-func instantiate(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env, []Instance) {
-	in := &instantiator{solver: s, formulas: []*term.Term{formula}}
-	in.scan(formula, true, map[signed]bool{})
+// decideQuantified is Decide for a formula with quantifiers.
+func (a *Abstraction) decideQuantified(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
+	in := &instantiator{solver: s, formulas: []*term.Term{term.And(formula, a.Lemmas())}}
+	result, env := in.solve(wanted)
+	if all := term.And(in.formulas...); result != smt.Unsat && (len(a.Operations) > 0 || Needed(all)) {
+		if result, env = a.decideArithmetic(s, all, wanted); result == smt.Sat {
+			result = smt.Unknown // those values need not suit the quantifiers
+		}
+	}
+	if result == smt.Unsat {
+		a.Instantiations = append(a.Instantiations, in.instances...)
+	}
+	return result, env
+}
+
+// solve adds instances until the formulas are unsatisfiable, or have a model in which each quantifier that they rely on holds.
+func (in *instantiator) solve(wanted []*term.Term) (smt.Result, term.Env) {
+	in.scan(in.formulas[0], true, map[signed]bool{})
 	in.match()
 	for range maxInstantiationRounds {
 		ground := groundTerms(in.formulas)
 		universal := slices.Clone(in.universal.Terms)
-		result, env := s.Solve(term.And(in.formulas...), slices.Concat(wanted, ground, universal)...)
+		result, env := in.solver.Solve(term.And(in.formulas...), slices.Concat(wanted, ground, universal)...)
 		if result != smt.Sat {
-			return result, nil, in.instances
+			return result, nil
 		}
 		before := len(in.instances)
 		for _, forall := range universal {
@@ -50,10 +63,10 @@ func instantiate(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Re
 			}
 		}
 		if len(in.instances) == before {
-			return result, env, in.instances
+			return result, env
 		}
 	}
-	return smt.Unknown, nil, in.instances
+	return smt.Unknown, nil
 }
 
 // A signed is a formula, or its negation.
@@ -83,14 +96,15 @@ func (in *instantiator) scan(t *term.Term, positive bool, seen map[signed]bool) 
 	if positive {
 		in.universal.Add(t)
 	} else if _, isNew := in.existential.Add(t); isNew {
-		in.add(skolemisation(t))
+		in.add(witness(t))
 	}
 }
 
-func (in *instantiator) add(instance Instance) {
-	if _, isNew := in.stated.Add(instance.Formula); isNew {
-		in.instances, in.formulas = append(in.instances, instance), append(in.formulas, instance.Formula)
-		in.scan(instance.Of.Instance(instance.At...), instance.Lemma == Instantiation, map[signed]bool{})
+func (in *instantiator) add(instance Instantiation) {
+	formula := instance.Formula()
+	if _, isNew := in.stated.Add(formula); isNew {
+		in.instances, in.formulas = append(in.instances, instance), append(in.formulas, formula)
+		in.scan(instance.Of.Instance(instance.At...), !instance.IsWitness, map[signed]bool{})
 	}
 }
 
@@ -117,7 +131,7 @@ func (in *instantiator) match() {
 			}
 		}
 		for _, tuple := range tuples {
-			in.add(instantiation(forall, tuple))
+			in.add(Instantiation{Of: forall, At: tuple})
 		}
 	}
 }
@@ -182,7 +196,7 @@ func (in *instantiator) confirm(forall *term.Term, env term.Env, ground []*term.
 			return result == smt.Unsat
 		}
 	}
-	in.add(instantiation(forall, term.Map(func(v *term.Term) *term.Term { return nameOf(v, at[v], env, ground) }, bound)))
+	in.add(Instantiation{Of: forall, At: term.Map(func(v *term.Term) *term.Term { return nameOf(v, at[v], env, ground) }, bound)})
 	return false
 }
 

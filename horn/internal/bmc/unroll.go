@@ -60,9 +60,7 @@ func (s *search) unroll(shortcuts []*chc.Clause) (*unrolling, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !s.problem.System.Theory().Has(term.Arrays | term.Datatypes) {
-		session.Send("(set-option :smt.relevancy 0)") // nearly every atom of an unrolling is relevant, and tracking that costs time
-	}
+	session.Send("(set-option :smt.relevancy 0)") // nearly every atom of an unrolling is relevant, and tracking that costs time
 	all := chc.System{Clauses: slices.Concat(s.problem.System.Clauses, shortcuts)}
 	u := &unrolling{search: s, session: session, byHead: all.ByHead(), root: &slot{facts: []*placed{{used: term.True}}}}
 	u.expand(u.root)
@@ -210,13 +208,10 @@ func (u *unrolling) extract() *chc.Derivation {
 	formula := term.And(holds...)
 	vars = term.Vars(append(vars, formula)...)
 	env := u.session.Values(vars...)
-	solved := env.Holds(formula)
-	if !solved && u.solver() != nil {
-		var result smt.Result
-		result, env = lemma.Solve(u.helper, formula, vars...)
-		solved = env.Holds(formula) || result == smt.Sat && lemma.IsQuantified(formula)
+	if !env.Holds(formula) && u.solver() != nil {
+		_, env = lemma.Solve(u.helper, formula, vars...)
 	}
-	if !solved {
+	if !env.Holds(formula) {
 		u.session.Assert(term.Not(term.And(taken...)))
 		return nil
 	}
