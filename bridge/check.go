@@ -33,6 +33,18 @@ type CheckOptions struct {
 // For a program that was read for the property termination, it decides its loops and recursions instead.
 // It fails only if the options are not valid or there is no Z3.
 func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error) {
+	r, err := check(ctx, p, o)
+	if err != nil {
+		return nil, err
+	}
+	r.advise(o)
+	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error) {
+		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs}, Checks: checks})
+	})
+	return r, nil
+}
+
+func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error) {
 	s, err := newSession(ctx, p, o)
 	if err != nil {
 		return nil, err
@@ -228,7 +240,6 @@ func (s *session) markDead(checks []*cfg.Check) {
 
 // sharpen spends a moment on turning PROVED into DEAD and UNKNOWN into REFUTED, and on the verdicts of hints.
 func (s *session) sharpen(checks []*cfg.Check, wanted []*prover.Question) {
-	const moment = 300 * time.Millisecond
 	s.markDead(checks)
 	var passes []*prover.Question
 	for _, q := range wanted {

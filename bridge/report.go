@@ -28,6 +28,12 @@ type Report struct {
 	Hints    []HintFinding
 	// Cycles stands in place of Findings for the property termination.
 	Cycles []*Cycle
+	// Variables has the shared variables, in order of position, if the property is no-data-race.
+	Variables []RaceFinding
+	// Digests names those that were used, in a program with threads.
+	Digests []string
+	// Undefined keeps the result from being safe, unless the property presumes that there is nothing undefined.
+	Undefined []Undefined
 	// Answer is set if CheckOptions.Answer was.
 	Answer *AnswerFinding
 	// Notes lists, in sentences, the evidence that was rejected on the way.
@@ -44,12 +50,16 @@ type Finding struct {
 	Check   *cfg.Check
 	Verdict verdict.Verdict
 	Engine  string // who decided it
-	Reason  string // why it is UNKNOWN or REFUTED
+	Reason  string // why it is UNKNOWN or REFUTED, or DeadBy in words
+	Advice  string // with such a reason, what stood in the way and what to try
 	// Counterexample is set for VIOLATED.
 	Counterexample *Run
 	// AlwaysFalse says that the check is known to be false whenever it is reached.
 	AlwaysFalse bool
-	checked     kernel.Verdict
+	// DeadBy is set for a DEAD check that a run would reach but for these guards.
+	DeadBy []*cfg.Guard
+
+	checked kernel.Verdict
 }
 
 // Certified reports whether the kernel gave the verdict.
@@ -64,11 +74,19 @@ type HintFinding struct {
 }
 
 // Invariants returns what is known of the cut point n, over its signature.
-func (r *Report) Invariants(n *cfg.Node) []Invariant { return r.prover.Invariants(n) }
+func (r *Report) Invariants(n *cfg.Node) []Invariant {
+	if r.prover == nil {
+		return nil
+	}
+	return r.prover.Invariants(n)
+}
 
 // WriteCertificate writes an SMT-LIB script that proves every PROVED, DEAD and REFUTED of the report.
 // Any solver confirms it by answering unsat to each query.
 func (r *Report) WriteCertificate(w io.Writer) error {
+	if r.prover == nil {
+		return cfg.ErrThreads
+	}
 	if r.Cycles != nil {
 		return termination.WriteCertificate(w, r.prover, r.Cycles)
 	}

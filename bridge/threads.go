@@ -30,19 +30,7 @@ type ThreadOptions struct {
 
 // A ThreadReport is what CheckThreads found. Only its counterexamples are certified:
 // its proofs rest on a fixpoint that was rechecked, but not by an SMT solver.
-type ThreadReport struct {
-	Program *cfg.Program
-	// Result sums up the findings, but for those on divisors, and the variables.
-	Result   verdict.Result
-	Digests  []string  // those that were used
-	Findings []Finding // in order of position
-	// Variables has the shared variables, in order of position, if the property is no-data-race.
-	Variables []RaceFinding
-	// Notes lists, in sentences, what the analysis could not use.
-	Notes []string
-	// Phases has the wall time by kind of work, in seconds.
-	Phases map[string]float64
-}
+type ThreadReport = Report
 
 // A RaceFinding says whether a variable is free of data races: PROVED, VIOLATED or UNKNOWN.
 type RaceFinding struct {
@@ -50,6 +38,7 @@ type RaceFinding struct {
 	Verdict verdict.Verdict
 	Engine  string // who decided it
 	Reason  string // why it is UNKNOWN
+	Advice  string // as in a Finding
 	// Races is set for VIOLATED, with different pairs of accesses.
 	Races []Race
 
@@ -75,6 +64,16 @@ const (
 // CheckThreads decides the checks of a program that was read with frontend.Options.Threads, and under the
 // property no-data-race its shared variables, until ctx ends. It needs no Z3, and fails only if it does not apply.
 func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*ThreadReport, error) {
+	r, err := checkThreads(ctx, p, o)
+	if err == nil {
+		r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error) {
+			return checkThreads(ctx, variant, ThreadOptions{Checks: checks})
+		})
+	}
+	return r, err
+}
+
+func checkThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Report, error) {
 	if o.Digests == nil {
 		o.Digests = []string{"all"}
 	}
@@ -92,7 +91,7 @@ func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Thread
 	if o.Checks == nil && p.Property != property.NoDataRace {
 		o.Checks = p.Checks
 	}
-	r := &ThreadReport{Program: p, Result: verdict.Safe, Digests: digests, Phases: map[string]float64{}}
+	r := &Report{Program: p, Result: verdict.Safe, Digests: digests, Phases: map[string]float64{}}
 	phase := func(name string, work func()) {
 		if o.Progress != nil {
 			o.Progress(name)
@@ -103,19 +102,14 @@ func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Thread
 	}
 	phase(modularEngine, func() { r.analyze(ctx, o.Checks) })
 	phase(scheduleEngine, func() { r.search(ctx) })
-	for _, f := range r.Findings {
-		if !f.Check.Kind.IsDivisor() {
-			r.Result = r.Result.With(f.Verdict)
-		}
-	}
-	for _, v := range r.Variables {
-		r.Result = r.Result.With(v.Verdict)
+	for _, v := range r.verdicts() {
+		r.Result = r.Result.With(v)
 	}
 	return r, nil
 }
 
 // solve gives the thread-modular analysis half of the time that is left.
-func (r *ThreadReport) solve(ctx context.Context) (*absint.ThreadResult, error) {
+func (r *Report) solve(ctx context.Context) (*absint.ThreadResult, error) {
 	if deadline, limited := ctx.Deadline(); limited {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
@@ -128,11 +122,14 @@ func (r *ThreadReport) solve(ctx context.Context) (*absint.ThreadResult, error) 
 	return result, err
 }
 
-// analyze falls back on the digests that do not tell threads apart, which are far fewer.
+// cheapDigests do not tell threads apart, and so are far fewer.
+var cheapDigests = []string{"thread-flag", "lockset", "once"}
+
+// analyze falls back on the cheap digests.
 // If that fails too, everything is left open.
-func (r *ThreadReport) analyze(ctx context.Context, checks []*cfg.Check) {
+func (r *Report) analyze(ctx context.Context, checks []*cfg.Check) {
 	result, err := r.solve(ctx)
-	cheap := slices.DeleteFunc(slices.Clone(r.Digests), func(name string) bool { return !slices.Contains([]string{"thread-flag", "lockset", "once"}, name) })
+	cheap := slices.DeleteFunc(slices.Clone(r.Digests), func(name string) bool { return !slices.Contains(cheapDigests, name) })
 	if err != nil && len(cheap) < len(r.Digests) {
 		r.Digests, r.Notes = cheap, append(r.Notes, err.Error()+", so it was repeated without thread ids")
 		result, err = r.solve(ctx)
@@ -177,7 +174,7 @@ func ignorance(p *cfg.Program) *absint.ThreadResult {
 }
 
 // search looks for schedules that decide what is open.
-func (r *ThreadReport) search(ctx context.Context) {
+func (r *Report) search(ctx context.Context) {
 	goals := interleave.Goals{Races: map[*cfg.Var]bool{}, Checks: map[*cfg.Check]bool{}}
 	for _, f := range r.Findings {
 		if !f.Verdict.Holds() {
@@ -190,9 +187,9 @@ func (r *ThreadReport) search(ctx context.Context) {
 		}
 	}
 	found := interleave.Search(ctx, r.Program, goals)
-	failure := "the search found no schedule"
+	failure, advice := "the search found no schedule", "in the way: what other threads may do in between; try guarding each shared variable with one mutex"
 	if ctx.Err() != nil {
-		failure = "the search found no schedule in time"
+		failure, advice = failure+" in time", advice+", or a longer --timeout"
 	}
 	ctx = context.WithoutCancel(ctx) // a replay is no longer than the search that found it
 	for i := range r.Findings {
@@ -204,23 +201,23 @@ func (r *ThreadReport) search(ctx context.Context) {
 			}
 		}
 		if !f.Verdict.Holds() && f.Counterexample == nil {
-			f.Reason = strings.TrimPrefix(f.Reason+", and "+failure, ", and ")
+			f.Reason, f.Advice = strings.TrimPrefix(f.Reason+", and "+failure, ", and "), advice
 		}
 	}
 	for i := range r.Variables {
 		if v := &r.Variables[i]; v.Suspect {
-			v.Reason += ", and " + failure
+			v.Reason, v.Advice = v.Reason+", and "+failure, advice
 			r.confirm(ctx, v, found.Races[v.Var])
 		}
 	}
 }
 
 // confirm replays the runs that claim a race on v.
-func (r *ThreadReport) confirm(ctx context.Context, v *RaceFinding, claims []cfg.Choices) {
+func (r *Report) confirm(ctx context.Context, v *RaceFinding, claims []cfg.Choices) {
 	for _, choices := range claims {
 		if checked, outcome := kernel.ReplayRace(ctx, r.Program, v.Var, choices); checked.Run() != nil {
 			v.checked = checked
-			v.Verdict, v.Engine, v.Reason = verdict.Violated, scheduleEngine, ""
+			v.Verdict, v.Engine, v.Reason, v.Advice = verdict.Violated, scheduleEngine, "", ""
 			v.Races = append(v.Races, Race{outcome.Race.Threads, outcome.Race.Edges, checked.Run()})
 		}
 	}

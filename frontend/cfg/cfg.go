@@ -141,6 +141,7 @@ type Node struct {
 	In, Out []*Edge
 	Checks  []*Check // conditions that should hold whenever a run is here
 	Hints   []*Hint
+	Guards  []*Guard
 }
 
 // Marks is a set of facts about a node.

@@ -40,6 +40,25 @@ func (g *Guard) Checks() (broken, kept *Check) {
 	return check(term.Implies(g.When, g.Cond)), check(term.Not(term.And(g.When, g.Cond)))
 }
 
+// Behind returns the checks to which a path leads from g, within its procedure and those that it calls.
+func (g *Guard) Behind() (checks []*Check) {
+	seen := map[*Node]bool{g.Node: true}
+	reach := func(queue []*Node, n *Node) []*Node {
+		if !seen[n] {
+			seen[n], queue, checks = true, append(queue, n), append(checks, n.Checks...)
+		}
+		return queue
+	}
+	for queue := []*Node{g.Node}; len(queue) > 0; queue = queue[1:] {
+		for _, e := range queue[0].Out {
+			if queue = reach(queue, e.To); e.Callee != nil {
+				queue = reach(queue, e.Callee.Entry)
+			}
+		}
+	}
+	return checks
+}
+
 // Breach says what is the case in a run that breaks g.
 func (g *Guard) Breach() string {
 	return g.Text + map[GuardKind]string{

@@ -1,6 +1,8 @@
 // Package verdict names what can be said of a check.
 package verdict
 
+import "slices"
+
 // A Verdict is a claim about one check, spelled as reports print it.
 type Verdict string
 
@@ -15,6 +17,22 @@ const (
 
 // Holds reports whether no run finds the check false.
 func (v Verdict) Holds() bool { return v == Proved || v == Dead }
+
+// Gravity orders verdicts by how much they tell against a check.
+func (v Verdict) Gravity() int {
+	return slices.Index([]Verdict{Dead, Proved, Refuted, Unknown, Violated}, v)
+}
+
+// Join returns the verdict on a check for two sets of runs together.
+func (v Verdict) Join(w Verdict) Verdict {
+	switch {
+	case w.Gravity() > v.Gravity():
+		return w.Join(v)
+	case v == Refuted && w == Proved:
+		return Unknown
+	}
+	return v
+}
 
 // A Result sums up the checks of a program, spelled as reports print it.
 type Result string
@@ -35,4 +53,12 @@ func (r Result) With(v Verdict) Result {
 		return r
 	}
 	return Undecided
+}
+
+// And returns the result of the checks that r and s sum up.
+func (r Result) And(s Result) Result {
+	if r == Unsafe || s == Safe {
+		return r
+	}
+	return s
 }

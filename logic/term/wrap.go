@@ -22,15 +22,19 @@ func WrapOnce(wrap, far *Term) *Term {
 
 // SplitWraps returns a function that gives each wrap in a term the cases of WrapOnce. The meaning stays
 // the same, and Z3 4.8 then settles in a moment what it cannot prove of a bare remainder by 2^32.
+// For the same reason it lifts long chains of if-then-elses out of comparisons.
 func SplitWraps() func(*Term) *Term {
 	split := Rewriter(func(t *Term) *Term {
-		if IsWrap(t) {
+		switch {
+		case IsWrap(t):
 			return WrapOnce(t, t)
+		case t.IsComparison():
+			return liftChain(t)
 		}
 		return t
 	})
 	return func(t *Term) *Term {
-		if len(t.Args) == 0 || len(Collect(IsWrap, t)) == 0 {
+		if len(t.Args) == 0 || len(Collect(func(t *Term) bool { return IsWrap(t) || isLongChain(t) }, t)) == 0 {
 			return t
 		}
 		return split(t)

@@ -15,6 +15,7 @@ type Finding struct {
 	Verdict verdict.Verdict
 	Engine  string // who decided it
 	Reason  string // why it is UNKNOWN
+	Advice  string // what stood in the way, and what to try
 
 	// Ranks is set for PROVED. The tuple of a state falls from each visit of a head to the next, if the cycle goes on from there.
 	Ranks []kernel.Rank

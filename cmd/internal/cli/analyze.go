@@ -15,6 +15,7 @@ import (
 	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 )
 
 type analyzeFlags struct {
@@ -58,26 +59,46 @@ func (a *app) analyze(cmd *cobra.Command, f *analyzeFlags, path string) error {
 	case f.ast:
 		return a.printTree(path)
 	}
-	p, err := a.load(path)
-	if err != nil || f.parseOnly {
-		return err
-	}
-	config, limit, err := a.analysis(f.analysis, p)
+	file, readings, err := a.readings(path)
 	if err != nil {
 		return err
+	}
+	if len(readings) > 1 && (f.dot || f.snapshot || f.trace.output != "") {
+		return errors.New("--dot, --graph-snapshot and --output take one property and one entry")
+	}
+	var results []*absint.Result
+	for _, reading := range readings {
+		p, err := a.lower(file, reading)
+		if err == nil && !f.parseOnly {
+			var result *absint.Result
+			result, err = a.analyzeGraph(cmd, f, p, start)
+			results = append(results, result)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if f.parseOnly {
+		return nil
+	}
+	return a.printAnalysis(f, results)
+}
+
+func (a *app) analyzeGraph(cmd *cobra.Command, f *analyzeFlags, p *cfg.Program, start time.Time) (*absint.Result, error) {
+	config, limit, err := a.analysis(f.analysis, p)
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
 	result, err := a.traced(ctx, cmd, &f.trace, p, config)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("%s: the analysis timed out after %s; raise --timeout, or choose a cheaper analysis%w", path, limit, exitTimeout)
+		return nil, fmt.Errorf("%s: the analysis timed out after %s; raise --timeout, or choose a cheaper analysis%w", p.File.Name, limit, exitTimeout)
 	case errors.Is(err, context.Canceled):
-		return fmt.Errorf("%s: the analysis was interrupted%w", path, exitTimeout)
-	case err != nil:
-		return err
+		return nil, fmt.Errorf("%s: the analysis was interrupted%w", p.File.Name, exitTimeout)
 	}
-	return a.printAnalysis(f, result)
+	return result, err
 }
 
 func (a *app) printTree(path string) error {
@@ -91,19 +112,29 @@ func (a *app) printTree(path string) error {
 	return a.write("", func(w io.Writer) error { return frontend.WriteTree(w, file) })
 }
 
-func (a *app) printAnalysis(f *analyzeFlags, result *absint.Result) error {
-	switch {
+func (a *app) printAnalysis(f *analyzeFlags, results []*absint.Result) error {
+	switch result := results[0]; {
 	case f.dot:
 		return a.print(func(p terminal.Printer) { graph.New(result).WriteDOT(p) })
 	case f.snapshot:
 		return a.print(func(p terminal.Printer) { graph.New(result).WriteSnapshot(p) })
 	}
-	r := report.New(result)
-	if f.invariants {
-		r.Invariants = report.Invariants(result)
+	var r *report.Report
+	var graphs []*cfg.Program
+	for _, result := range results {
+		part := report.New(result)
+		if graphs = append(graphs, result.Program); f.invariants {
+			part.Invariants = report.Invariants(result)
+		}
+		if r == nil {
+			r = part
+		} else {
+			r.Add(part)
+		}
 	}
+	r.Warnings = report.Warnings(graphs...)
 	if a.sarif != nil {
-		return a.sarif.Add(r, a.asked)
+		return a.sarif.Add(r)
 	}
 	if a.json {
 		return a.printJSON(r)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,8 +15,8 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/params"
+	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 )
@@ -88,81 +90,98 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 	return a.withPage(a.withSARIF(cmd), true)
 }
 
-// A checkJob is the work of the command check on one program.
-type checkJob struct {
-	flags   *checkFlags
-	program *cfg.Program
-	reading frontend.Options
-	options bridge.CheckOptions
-	replay  []string // the start of a command that runs the program
-	parsing time.Duration
-	// done removes the progress line, and must precede any output.
-	done func()
-}
-
 func (a *app) checkFile(cmd *cobra.Command, f *checkFlags, path string) error {
 	start := time.Now()
-	p, reading, err := a.loadWithThreads(path)
+	file, readings, err := a.readings(path)
 	if err != nil {
 		return err
 	}
-	job := &checkJob{flags: f, program: p, reading: reading, replay: a.replayCommand(cmd, path), parsing: time.Since(start)}
-	if err := cmp.Or(admitThreads(cmd, job), admitEvidence(job)); err != nil {
+	if len(readings) > 1 && cmp.Or(f.answer, f.evidence.witness) != "" {
+		return errors.New("--answer and --witness take one property and one entry")
+	}
+	var programs []*cfg.Program
+	for _, reading := range readings {
+		reading.Threads = true
+		p, err := a.lower(file, reading)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(admitThreads(cmd, p), f.evidence.admit(p)); err != nil {
+			return err
+		}
+		programs = append(programs, p)
+	}
+	parsing, options := time.Since(start), bridge.VerifyOptions{Digests: f.digests}
+	var limit time.Duration
+	if options.CheckOptions, limit, err = a.checkOptions(&f.methodFlags, programs[0]); err != nil {
 		return err
 	}
-	var limit time.Duration
-	if job.options, limit, err = a.checkOptions(&f.methodFlags, p); err != nil {
+	if programs, err = a.selectClauses(f, programs, &options.CheckOptions); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
-	job.options.Progress, job.done = terminal.Progress(a.stderr)
-	defer job.done()
-	return a.announce(job, a.checkProperty(ctx, job))
-}
-
-func (a *app) checkProperty(ctx context.Context, job *checkJob) error {
-	if job.program.Threads {
-		return a.checkThreads(ctx, job)
-	}
-	return a.checkSafety(ctx, job)
-}
-
-func (a *app) checkSafety(ctx context.Context, job *checkJob) error {
-	f := job.flags
-	if err := a.selectClauses(job); err != nil {
+	progress, done := terminal.Progress(a.stderr)
+	options.Progress = progress
+	reports, err := bridge.Verify(ctx, programs, options)
+	if done(); err != nil {
 		return err
 	}
-	report, err := bridge.Check(ctx, job.program, job.options)
-	if job.done(); err != nil {
-		return err
+
+	var out *findings.Report
+	for _, r := range reports {
+		command, layOut := a.replayCommand(cmd, path), findings.New
+		if len(readings) > 1 {
+			command = forOneReading(command, r.Program)
+		}
+		if r.Program.Threads {
+			layOut = findings.NewForThreads
+		}
+		part := layOut(r, command)
+		if f.invariants || f.answer != "" {
+			part.AddInvariants(r)
+		}
+		if out == nil {
+			out = part
+		} else {
+			out.Add(part)
+		}
 	}
-	report.Phases["parse"] = job.parsing.Seconds()
-	out := findings.New(report, job.replay)
-	if f.invariants || f.answer != "" {
-		out.AddInvariants(report)
-	}
+	out.Phases["parse"], out.Warnings = parsing.Seconds(), report.Warnings(programs...)
 	if err = a.show(out); err == nil && f.certificate != "" {
-		err = a.write(f.certificate, report.WriteCertificate)
+		err = a.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}
 	if err == nil {
-		err = a.writeEvidence(ctx, job, report)
+		err = a.writeEvidence(ctx, f.evidence, readings[0], reports)
 	}
-	if err == nil && report.Answer != nil && report.Answer.Status == bridge.Contradicted {
+	if err == nil && out.Answer != nil && out.Answer.Status == bridge.Contradicted {
 		return exitContradicted
 	}
-	return cmp.Or(err, exitFor(report.Result))
+	if err == nil && f.clauses.check == "" {
+		err = a.announce(reports, out.Result)
+	}
+	return cmp.Or(err, exitFor(out.Result))
 }
 
-func (a *app) selectClauses(job *checkJob) (err error) {
-	f, o := job.flags, &job.options
-	if o.EncodeOptions, err = f.clauses.options(); err == nil && f.clauses.check != "" {
-		o.Checks, err = selectChecks(job.program, f.clauses.check)
-	}
-	if err == nil && f.answer != "" {
+// selectClauses completes o, and returns those of programs that have something to decide.
+func (a *app) selectClauses(f *checkFlags, programs []*cfg.Program, o *bridge.CheckOptions) (_ []*cfg.Program, err error) {
+	if o.EncodeOptions, err = f.clauses.options(); err == nil && f.answer != "" {
 		o.Answer, err = a.read(f.answer)
 	}
-	return err
+	if err != nil || f.clauses.check == "" {
+		return programs, err
+	}
+	var chosen []*cfg.Program
+	for _, p := range programs {
+		var checks []*cfg.Check
+		if checks, err = selectChecks(p, f.clauses.check); err == nil {
+			chosen, o.Checks = append(chosen, p), append(o.Checks, checks...)
+		}
+	}
+	if chosen == nil {
+		return nil, err
+	}
+	return chosen, nil
 }
 
 // exitFor returns nil, or the error that sets the exit code for a result.
@@ -173,4 +192,18 @@ func exitFor(result verdict.Result) error {
 // replayCommand returns "bicorn run FILE" with the flags of cmd that say how to read the file.
 func (a *app) replayCommand(cmd *cobra.Command, path string) []string {
 	return append([]string{"bicorn", "run", asOperand(path)}, languageWords(cmd)...)
+}
+
+// forOneReading returns command with the property and the entry of p in place of all that it names.
+func forOneReading(command []string, p *cfg.Program) []string {
+	command = slices.DeleteFunc(command, func(word string) bool {
+		return strings.HasPrefix(word, "--property=") || strings.HasPrefix(word, "--entry=")
+	})
+	if p.Property != "" {
+		command = append(command, "--property="+p.Property)
+	}
+	if p.Entry != "" {
+		command = append(command, "--entry="+p.Entry)
+	}
+	return command
 }

@@ -14,6 +14,7 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/witness"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 )
@@ -26,9 +27,8 @@ func (f *evidenceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.harness, "harness", "", "C: write to `FILE` a copy of the program with which gcc reproduces the first violation")
 }
 
-// admitEvidence refuses, before any work, to write what the job cannot have.
-func admitEvidence(job *checkJob) error {
-	f, p := job.flags.evidence, job.program
+// admit refuses, before any work, to write what p cannot have.
+func (f evidenceFlags) admit(p *cfg.Program) error {
 	switch {
 	case f == evidenceFlags{}:
 	case p.Language != frontend.C:
@@ -40,16 +40,20 @@ func admitEvidence(job *checkJob) error {
 }
 
 // writeEvidence writes the witness and the harness that the flags ask for, or says why there is none.
-func (a *app) writeEvidence(ctx context.Context, job *checkJob, r *bridge.Report) error {
+func (a *app) writeEvidence(ctx context.Context, f evidenceFlags, reading frontend.Options, reports []*bridge.Report) error {
 	// What has been decided must not be lost to the deadline of the search.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), a.timeLimit())
 	defer cancel()
+	r := reports[max(slices.IndexFunc(reports, isUnsafe), 0)]
+	reading.Property, reading.Entry = r.Program.Property, r.Program.Entry
 	var violated *bridge.Finding
 	if i := slices.IndexFunc(r.Findings, func(f bridge.Finding) bool { return f.Verdict == verdict.Violated && !f.Check.Kind.IsDivisor() }); i >= 0 {
 		violated = &r.Findings[i]
 	}
-	return cmp.Or(a.writeWitness(ctx, job.flags.evidence.witness, r, violated), a.writeHarness(ctx, job, violated))
+	return cmp.Or(a.writeWitness(ctx, f.witness, r, violated), a.writeHarness(ctx, f.harness, r.Program.File, reading, violated))
 }
+
+func isUnsafe(r *bridge.Report) bool { return r.Result == verdict.Unsafe }
 
 func (a *app) writeWitness(ctx context.Context, path string, r *bridge.Report, violated *bridge.Finding) (err error) {
 	var w *witness.Witness
@@ -74,8 +78,7 @@ func (a *app) writeWitness(ctx context.Context, path string, r *bridge.Report, v
 	return a.write(path, func(out io.Writer) error { return w.Write(out, version, stored) })
 }
 
-func (a *app) writeHarness(ctx context.Context, job *checkJob, violated *bridge.Finding) error {
-	path := job.flags.evidence.harness
+func (a *app) writeHarness(ctx context.Context, path string, file *frontend.File, reading frontend.Options, violated *bridge.Finding) error {
 	switch {
 	case path == "":
 		return nil
@@ -86,7 +89,7 @@ func (a *app) writeHarness(ctx context.Context, job *checkJob, violated *bridge.
 		fmt.Fprintf(a.stderr, "bicorn: %s is not written: the run takes more than a million inputs\n", path)
 		return nil
 	}
-	text, caveats, err := frontend.Harness(ctx, job.program.File, job.reading, violated.Counterexample.Choices())
+	text, caveats, err := frontend.Harness(ctx, file, reading, violated.Counterexample.Choices())
 	if err != nil {
 		fmt.Fprintf(a.stderr, "bicorn: %s is not written: the run could not be followed to its last input: %v\n", path, err)
 		return nil
@@ -97,13 +100,18 @@ func (a *app) writeHarness(ctx context.Context, job *checkJob, violated *bridge.
 	return a.writeText(path, text)
 }
 
-// announce ends the text report on a property of a C program with the result string of SV-COMP, and returns outcome.
-func (a *app) announce(job *checkJob, outcome error) error {
-	p := job.program
-	result, decided := map[error]string{nil: "true", exitViolated: "false(" + p.Property + ")", exitUndecided: "unknown"}[outcome]
-	if !decided || p.Language != frontend.C || p.Property == "" || job.flags.clauses.check != "" || a.json || a.sarif != nil {
-		return outcome
+// announce ends the text report on a C program with the result string of SV-COMP, if all its properties are SV-COMP's.
+func (a *app) announce(reports []*bridge.Report, result verdict.Result) error {
+	isOurs := func(r *bridge.Report) bool {
+		return r.Program.Language != frontend.C || property.Named(r.Program.Property).Formula == ""
 	}
-	_, err := fmt.Fprintln(a.stdout, "SV-COMP result:", result)
-	return cmp.Or(err, outcome)
+	if a.json || a.sarif != nil || slices.ContainsFunc(reports, isOurs) {
+		return nil
+	}
+	answer := map[verdict.Result]string{verdict.Safe: "true", verdict.Undecided: "unknown"}[result]
+	if i := slices.IndexFunc(reports, isUnsafe); i >= 0 {
+		answer = "false(" + reports[i].Program.Property + ")"
+	}
+	_, err := fmt.Fprintln(a.stdout, "SV-COMP result:", answer)
+	return err
 }

@@ -1,23 +1,19 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 )
 
 // admitThreads refuses, before any work, what a program with threads cannot have.
 // Of the command's own flags it admits only those that are known to apply.
-func admitThreads(cmd *cobra.Command, job *checkJob) (err error) {
-	p := job.program
+func admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) {
 	switch {
 	case !p.Threads && p.Property == property.NoDataRace:
 		return fmt.Errorf("%s: %s is a property of C programs%w", p.File.Name, p.Property, exitRejected)
@@ -36,17 +32,4 @@ func admitThreads(cmd *cobra.Command, job *checkJob) (err error) {
 		}
 	})
 	return err
-}
-
-func (a *app) checkThreads(ctx context.Context, job *checkJob) error {
-	if err := a.selectClauses(job); err != nil {
-		return err
-	}
-	o := bridge.ThreadOptions{Digests: job.flags.digests, Checks: job.options.Checks, Progress: job.options.Progress}
-	report, err := bridge.CheckThreads(ctx, job.program, o)
-	if job.done(); err != nil {
-		return err
-	}
-	report.Phases["parse"] = job.parsing.Seconds()
-	return cmp.Or(a.show(findings.NewForThreads(report, job.replay)), exitFor(report.Result))
 }

@@ -13,6 +13,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/findings"
+	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/sequents"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/property"
@@ -26,14 +27,16 @@ type explainFlags struct {
 
 // An explanation is what "explain --json" prints.
 type explanation struct {
-	Version     int              `json:"version"`
-	File        string           `json:"file"`
-	Result      verdict.Result   `json:"result"`
-	Points      []bridge.Point   `json:"points"`
-	Cycles      []findings.Check `json:"cycles,omitempty"` // for the property termination
-	Hints       []findings.Hint  `json:"hints,omitempty"`
-	Assumptions []string         `json:"assumptions,omitempty"`
-	Incomplete  bool             `json:"incomplete,omitempty"` // the time ran out before the last point
+	Version     int                   `json:"version"`
+	File        string                `json:"file"`
+	Result      verdict.Result        `json:"result"`
+	Points      []bridge.Point        `json:"points"`
+	Cycles      []findings.Check      `json:"cycles,omitempty"` // for the property termination
+	Hints       []findings.Hint       `json:"hints,omitempty"`
+	Undefined   []findings.Diagnostic `json:"diagnostics,omitempty"` // what is undefined whenever it is reached
+	Warnings    []report.Warning      `json:"warnings,omitempty"`
+	Assumptions []string              `json:"assumptions,omitempty"`
+	Incomplete  bool                  `json:"incomplete,omitempty"` // the time ran out before the last point
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -93,24 +96,24 @@ func (a *app) explain(cmd *cobra.Command, f *explainFlags, operand string) error
 	defer cancel()
 	progress, done := terminal.Progress(a.stderr)
 	options.Progress, options.KeepInvariant = progress, true
-	report, err := bridge.Check(checking, p, options)
+	checked, err := bridge.Check(checking, p, options)
 	if done(); err != nil {
 		return err
 	}
 	ctx, stop := sequentTime(cmd.Context(), start.Add(limit))
 	defer stop()
-	points, err := bridge.Explain(ctx, report, bridge.ExplainOptions{Line: line, Z3: options.Z3})
+	points, err := bridge.Explain(ctx, checked, bridge.ExplainOptions{Line: line, Z3: options.Z3})
 	if err != nil {
 		return err
 	}
-	found := findings.New(report, a.replayCommand(cmd, path))
-	x := explanation{1, p.File.Name, report.Result, points, found.Cycles(line), found.Hints, p.Assumptions, ctx.Err() != nil}
+	found := findings.New(checked, a.replayCommand(cmd, path))
+	x := explanation{1, p.File.Name, checked.Result, points, found.Cycles(line), found.Hints, found.Undefined(), found.Warnings, p.Assumptions, ctx.Err() != nil}
 	if a.json {
 		return a.printJSON(x)
 	}
 	return a.print(func(out terminal.Printer) {
 		found.PrintCycles(out, line)
-		x.print(out, sequents.Style{File: x.File, SMT: f.smt, Replay: a.replayCommand(cmd, path)})
+		x.print(out, sequents.Style{File: x.File, Program: p, SMT: f.smt, Replay: a.replayCommand(cmd, path)})
 	})
 }
 
@@ -129,6 +132,12 @@ func (x explanation) print(out terminal.Printer, style sequents.Style) {
 		if !h.Proved {
 			out.Printf("%s:%s: %s: %s\n", x.File, h.Pos, out.Paint(terminal.Open, "warning"), terminal.Plain(h.Warning()))
 		}
+	}
+	for _, d := range x.Undefined {
+		out.Printf("%s:%s: %s: %s\n", x.File, d.Pos, out.Paint(terminal.Open, d.Severity), terminal.Plain(d.Message))
+	}
+	for _, w := range x.Warnings {
+		out.Printf("%s:%s: %s: %s\n", w.File, w.Pos, out.Paint(terminal.Open, "warning"), w.Message)
 	}
 	for _, assumption := range x.Assumptions {
 		out.Printf("assumed: %s\n", assumption)

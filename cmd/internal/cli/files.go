@@ -88,7 +88,7 @@ func (a *app) print(fill func(terminal.Printer)) error {
 // show prints a report as JSON or for people, as --json says.
 func (a *app) show(report interface{ Print(terminal.Printer) }) error {
 	if a.sarif != nil {
-		return a.sarif.Add(report, a.asked)
+		return a.sarif.Add(report)
 	}
 	if a.json {
 		return a.printJSON(report)

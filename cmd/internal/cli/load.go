@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,20 +21,18 @@ import (
 
 // languageOptions holds the flags that say how to read a program.
 type languageOptions struct {
-	name, integers, dataModel, property, entry string
-	includeDirs, defines                       []string
+	name, integers, dataModel                 string
+	properties, entries, includeDirs, defines []string
 }
-
-var properties = []string{property.UnreachCall, property.NoOverflow, property.Termination, property.NoDataRace}
 
 // languageFlags registers the flags that say how to read a program. Every command that calls load calls it.
 func (a *app) languageFlags(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &a.language
 	flags.StringVar(&o.name, "language", "", "read the program as `vimp|c` (default: C for .c, .i and .h files)")
-	flags.StringVar(&o.property, "property", "", "the `property`: "+strings.Join(properties, ", ")+" or a .prp file (default: all assertions)")
+	flags.StringArrayVar(&o.properties, "property", nil, "a comma `list` of "+strings.Join(property.Names(), ", ")+" or .prp files; may be repeated (default assertions)")
 	flags.StringVar(&o.integers, "integers", "machine", "C: integers wrap as on a machine, or are unbounded: `machine|math`")
 	flags.StringVar(&o.dataModel, "data-model", "", "C: the width of long, by `LP64|ILP32` (default: the task's, or LP64)")
-	flags.StringVar(&o.entry, "entry", "", "C: start at `FUNCTION`, with arbitrary arguments (default main)")
+	flags.StringArrayVar(&o.entries, "entry", nil, "C: start at `FUNCTION`, with arbitrary arguments; may be repeated (default main)")
 	flags.StringArrayVarP(&o.includeDirs, "include-dir", "I", nil, "C: search `DIR` for headers")
 	flags.StringArrayVarP(&o.defines, "define", "D", nil, "C: define the macro `NAME[=VALUE]`")
 }
@@ -44,7 +43,21 @@ func (a *app) load(path string) (*cfg.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(f, o)
+	return a.lower(f, o)
+}
+
+// lower is parse that refuses a header which the command would overwrite.
+func (a *app) lower(f *source.File, o frontend.Options) (*cfg.Program, error) {
+	p, err := parse(f, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, header := range p.Includes {
+		if err := a.spare(header); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
 }
 
 // parse is frontend.Parse, with advice if a file that is no VIMP was taken for that only by default.
@@ -67,25 +80,69 @@ func (a *app) loadWithThreads(path string) (*cfg.Program, frontend.Options, erro
 		return nil, o, err
 	}
 	o.Threads = true
-	p, err := parse(f, o)
+	p, err := a.lower(f, o)
 	return p, o, err
 }
 
-// program returns the text of the program that path stands for, and the options with which to read it.
-func (a *app) program(path string) (f *source.File, o frontend.Options, err error) {
+// program is readings for a command that takes one property and one entry.
+func (a *app) program(path string) (*source.File, frontend.Options, error) {
+	f, readings, err := a.readings(path)
+	if err == nil && len(readings) > 1 {
+		err = errors.New("only check, analyze and run --replay take several properties or entries; give one of each")
+	}
+	if err != nil {
+		return nil, frontend.Options{}, err
+	}
+	return f, readings[0], nil
+}
+
+// readings returns the text of the program that path stands for, and the options with which to read it for each property and entry.
+func (a *app) readings(path string) (f *source.File, readings []frontend.Options, err error) {
 	flags := a.language
-	if flags.property, err = a.property(flags.property); err != nil {
-		return nil, o, err
+	flags.properties, flags.entries = commaLists(flags.properties), commaLists(flags.entries)
+	for i, given := range flags.properties {
+		if flags.properties[i], err = a.property(given); err != nil {
+			return nil, nil, err
+		}
 	}
 	if f, err = a.read(path); err == nil && isTask(path) {
 		f, err = a.openTask(f, &flags)
 	}
 	if err != nil {
-		return nil, o, err
+		return nil, nil, err
 	}
-	o, err = flags.options()
-	a.asked = o.Property
-	return f, o, err
+	o, err := flags.options()
+	for _, o.Property = range distinct(flags.properties) {
+		for _, o.Entry = range distinct(flags.entries) {
+			readings = append(readings, o)
+		}
+	}
+	return f, readings, err
+}
+
+// commaLists returns the items of the values of a repeated flag. A comma in the name of a file parts nothing.
+func commaLists(values []string) (items []string) {
+	for _, value := range values {
+		if _, missing := os.Stat(value); missing == nil {
+			items = append(items, value)
+		} else {
+			items = append(items, strings.FieldsFunc(value, func(r rune) bool { return r == ',' })...)
+		}
+	}
+	return items
+}
+
+// distinct returns each of names once, or else the one name that stands for the default.
+func distinct(names []string) (once []string) {
+	for _, name := range names {
+		if !slices.Contains(once, name) {
+			once = append(once, name)
+		}
+	}
+	if once == nil {
+		return []string{""}
+	}
+	return once
 }
 
 func (o languageOptions) options() (frontend.Options, error) {
@@ -97,7 +154,7 @@ func (o languageOptions) options() (frontend.Options, error) {
 		return frontend.Options{}, fmt.Errorf("--data-model must be LP64 or ILP32, not %q", o.dataModel)
 	}
 	return frontend.Options{
-		Language: strings.ToLower(o.name), Property: o.property, Entry: o.entry,
+		Language:     strings.ToLower(o.name),
 		MathIntegers: o.integers == "math", ILP32: model == "ILP32", IncludeDirs: o.includeDirs, Defines: o.defines,
 	}, nil
 }
@@ -106,12 +163,12 @@ func isTask(path string) bool { return filepath.Ext(path) == ".yml" || filepath.
 
 // property returns the property that a name or the path of a property file stands for.
 func (a *app) property(name string) (string, error) {
-	if name == "" || slices.Contains(properties, name) {
+	if slices.Contains(property.Names(), name) {
 		return name, nil
 	}
 	f, err := a.read(name)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(name) != ".prp" {
-		return "", fmt.Errorf("--property must be %s or a property file, not %q", strings.Join(properties, ", "), name)
+		return "", fmt.Errorf("--property must be %s or a property file, not %q", strings.Join(property.Names(), ", "), name)
 	} else if err != nil {
 		return "", err
 	}
@@ -131,10 +188,12 @@ func (a *app) openTask(f *source.File, flags *languageOptions) (*source.File, er
 		return nil, f.Rejectf(start, "the language %s is not supported", task.Language)
 	}
 	flags.name, flags.dataModel = cmp.Or(flags.name, task.Language), cmp.Or(flags.dataModel, task.DataModel)
-	if flags.property == "" {
-		if flags.property, err = a.taskProperty(f.Name, task); err != nil {
+	if flags.properties == nil {
+		name, err := a.taskProperty(f.Name, task)
+		if err != nil {
 			return nil, err
 		}
+		flags.properties = []string{name}
 	}
 	return a.read(task.Inputs[0])
 }
@@ -152,7 +211,7 @@ func (a *app) taskProperty(path string, task *taskdef.Task) (string, error) {
 			return "", err
 		}
 	}
-	for _, name := range properties {
+	for _, name := range property.Names() {
 		if !slices.Contains(asked, name) {
 			continue
 		}

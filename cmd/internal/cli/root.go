@@ -36,9 +36,8 @@ type app struct {
 
 	language languageOptions
 	outputs  []output
-	// sarif, if not nil, collects the reports instead of standard output. They are on the property of the program read last.
+	// sarif, if not nil, collects the reports instead of standard output.
 	sarif *sarif.Log
-	asked string
 }
 
 // commands lists the constructors of the commands, in the order of the help.

@@ -56,11 +56,7 @@ Initial values that are not given are 0. The run ends where it needs an input th
 func (a *app) run(ctx context.Context, f *runFlags, path string) error {
 	ctx, cancel := context.WithTimeout(ctx, a.timeLimit())
 	defer cancel()
-	p, _, err := a.loadWithThreads(path)
-	if err != nil {
-		return err
-	}
-	options, err := a.runOptions(f, p)
+	p, options, err := a.chooseRun(f, path)
 	if err != nil {
 		return err
 	}
@@ -71,8 +67,21 @@ func (a *app) run(ctx context.Context, f *runFlags, path string) error {
 	return err
 }
 
-func (a *app) runOptions(f *runFlags, p *cfg.Program) (o frontend.RunOptions, err error) {
-	if o.MaxSteps = f.steps; f.seeded {
+// chooseRun returns the program and the run that the flags ask for.
+func (a *app) chooseRun(f *runFlags, path string) (*cfg.Program, frontend.RunOptions, error) {
+	if f.replay != "" {
+		return a.storedRun(f, path)
+	}
+	p, _, err := a.loadWithThreads(path)
+	if err != nil {
+		return nil, frontend.RunOptions{}, err
+	}
+	o, err := f.options(p)
+	return p, o, cmp.Or(err, fit(o.Choices, p))
+}
+
+func (f *runFlags) options(p *cfg.Program) (o frontend.RunOptions, err error) {
+	if o.MaxSteps, o.Leap = f.steps, true; f.seeded {
 		o.Draw, o.Seed = frontend.Random(p)(f.seed), f.seed
 	}
 	if o.Choices.Initial, err = replay.ParseInitial(f.initial); err != nil {
@@ -85,52 +94,68 @@ func (a *app) runOptions(f *runFlags, p *cfg.Program) (o frontend.RunOptions, er
 		return o, fmt.Errorf("--schedule: %w", err)
 	}
 	if f.until != "" {
-		if o.Until, err = selectOne(p, f.until); err != nil {
-			return o, err
-		}
+		o.Until, err = selectOne(p, f.until)
 	}
-	if f.replay != "" {
-		if err := a.storedRun(f.replay, p, &o); err != nil {
-			return o, err
-		}
-	}
-	if o.Choices.Schedule != nil && !p.Threads {
-		return o, fmt.Errorf("%s has no threads to schedule; a race is replayed with --property no-data-race", p.File.Name)
-	}
-	for name := range o.Choices.Initial {
-		if !slices.ContainsFunc(p.Vars, func(v *cfg.Var) bool { return v.Arbitrary && v.Name == name }) {
-			return o, fmt.Errorf("%s has no variable %q that takes an initial value", p.File.Name, name)
-		}
-	}
-	return o, nil
+	return o, err
 }
 
-// storedRun takes the choices of o from a report.
-func (a *app) storedRun(path string, p *cfg.Program, o *frontend.RunOptions) error {
-	file, err := a.read(path)
-	if err != nil {
-		return err
+// fit refuses choices that no run of p can make.
+func fit(choices cfg.Choices, p *cfg.Program) error {
+	if choices.Schedule != nil && !p.Threads {
+		return fmt.Errorf("%s has no threads to schedule; a race is replayed with --property no-data-race", p.File.Name)
 	}
-	stored, err := replay.Read(file, p.File.Name)
-	if err != nil {
-		return err
+	for name := range choices.Initial {
+		if !slices.ContainsFunc(p.Vars, func(v *cfg.Var) bool { return v.Arbitrary && v.Name == name }) {
+			return fmt.Errorf("%s has no variable %q that takes an initial value", p.File.Name, name)
+		}
 	}
+	return nil
+}
+
+// storedRun is chooseRun for the first run of a report that the flags admit. What they leave open of its property and entry, the report says.
+func (a *app) storedRun(f *runFlags, path string) (p *cfg.Program, o frontend.RunOptions, err error) {
+	file, readings, err := a.readings(path)
+	if err != nil {
+		return nil, o, err
+	}
+	report, err := a.read(f.replay)
+	if err != nil {
+		return nil, o, err
+	}
+	stored, err := replay.Read(report, file.Name)
+	if err != nil {
+		return nil, o, err
+	}
+	missing, graphs := fmt.Errorf("%s has no such counterexample for %s", f.replay, file.Name), map[[2]string]*cfg.Program{}
 	for _, s := range stored {
-		if s.Steps > 0 || s.Schedule != nil && s.Until == "" {
-			o.Choices, o.MaxSteps = s.Choices, cmp.Or(o.MaxSteps, s.Steps)
-			return nil
-		}
-		c, err := selectOne(p, s.Until)
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s does not fit the program: %w", path, err)
-		case o.Until != nil && o.Until != c:
+		reading, admitted := s.Reading(readings)
+		if !admitted {
 			continue
-		case s.Inputs == nil && s.Segments != nil:
-			return fmt.Errorf("%s: the run to %s is too long to replay, and is given as segments that were checked by SMT", path, s.Until)
 		}
-		o.Choices, o.Until = s.Choices, c
-		return nil
+		key := [2]string{reading.Property, reading.Entry}
+		if reading.Threads = true; graphs[key] == nil {
+			if graphs[key], err = a.lower(file, reading); err != nil {
+				return nil, o, err
+			}
+		}
+		p = graphs[key]
+		if o, err = f.options(p); err != nil {
+			missing = err // the check of --until may be one of another property
+			continue
+		}
+		if o.Choices, o.MaxSteps = s.Choices, cmp.Or(o.MaxSteps, s.Steps); s.Until != "" {
+			c, err := selectOne(p, s.Until)
+			if err != nil {
+				return nil, o, fmt.Errorf("%s does not fit the program: %w", f.replay, err)
+			}
+			if o.Until = cmp.Or(o.Until, c); o.Until != c {
+				continue
+			}
+		}
+		if s.Inputs == nil && s.Segments != nil {
+			return nil, o, fmt.Errorf("%s: the run to %s is too long to replay, and is given as segments that were checked by SMT", f.replay, s.Until)
+		}
+		return p, o, fit(o.Choices, p)
 	}
-	return fmt.Errorf("%s has no such counterexample for %s", path, p.File.Name)
+	return nil, o, missing
 }

@@ -1,9 +1,11 @@
 package findings
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -11,11 +13,14 @@ import (
 	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 )
 
 const (
-	maxCommand = 4000 // bytes of values that a command spells out
-	maxSteps   = 20   // of a trace in text
+	maxCommand = 4000                   // bytes of values that a command spells out
+	maxSteps   = 20                     // of a trace in text
+	replayTime = 300 * time.Millisecond // far below the time limit of the command
 	indent     = "      "
 )
 
@@ -26,15 +31,21 @@ type Counterexample struct {
 	Until string `json:"until,omitempty"`
 	// Steps is the length of the run if it is the stem of an endless one.
 	Steps int64 `json:"steps,omitempty"`
-	// Command replays the run, unless its values are too many for one.
+	// Command replays the run, unless its values are too many for one, or it would not finish.
 	Command string `json:"command,omitempty"`
 
-	prefix []string
+	// Property and Entry say how the program was read.
+	Property string `json:"property,omitempty"`
+	Entry    string `json:"entry,omitempty"`
+
+	prefix  []string
+	endless bool // the interpreter does not get to its end in a reasonable time
 }
 
 // NewCounterexample adds to the words of command, which start one that runs the program, those that replay run.
-func NewCounterexample(run *bridge.Run, command []string, until string) *Counterexample {
-	c := &Counterexample{Run: run, Until: until, prefix: command}
+func NewCounterexample(p *cfg.Program, run *bridge.Run, command []string, until string) *Counterexample {
+	c := &Counterexample{Run: run, Until: until, Property: property.Named(p.Property).Name, Entry: p.Entry, prefix: command}
+	c.endless = run.Inputs == nil || run.Segments != nil && !ends(p, run, until)
 	words := slices.Clone(command)
 	initial, inputs, schedule := replay.FormatInitial(run.Initial), replay.FormatInputs(run.Inputs), replay.FormatSchedule(run.Schedule)
 	for _, flag := range [][2]string{{"--initial", initial}, {"--inputs", inputs}, {"--schedule", schedule}, {"--until", until}} {
@@ -42,10 +53,22 @@ func NewCounterexample(run *bridge.Run, command []string, until string) *Counter
 			words = append(words, flag[:]...)
 		}
 	}
-	if run.Inputs != nil && len(initial)+len(inputs)+len(schedule) < maxCommand {
+	if !c.endless && len(initial)+len(inputs)+len(schedule) < maxCommand {
 		c.Command = shellquote.Join(words...)
 	}
 	return c
+}
+
+// ends reports whether the interpreter, which leaps over counting loops, soon comes to the end of a long run.
+func ends(p *cfg.Program, run *bridge.Run, until string) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), replayTime)
+	defer cancel()
+	o := frontend.RunOptions{Choices: run.Choices(), Leap: true}
+	if i := slices.IndexFunc(p.Checks, func(c *cfg.Check) bool { return p.Place(c) == until }); i >= 0 {
+		o.Until = p.Checks[i]
+	}
+	end := frontend.Run(ctx, p, o).End
+	return end != frontend.Interrupted && end != frontend.Failed
 }
 
 // Print writes the values of the run, its trace and how to replay it.
@@ -63,7 +86,7 @@ func (c *Counterexample) Print(out terminal.Printer) {
 	switch {
 	case c.Command != "":
 		out.Printf("%sreplay: %s\n", indent, c.Command)
-	case c.Inputs != nil && (c.Until != "" || c.Schedule != nil):
+	case !c.endless:
 		words := append(slices.Clone(c.prefix), "--replay", "report.json")
 		if c.Until != "" {
 			words = append(words, "--until", c.Until)

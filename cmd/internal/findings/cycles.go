@@ -7,6 +7,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/replay"
+	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
@@ -68,14 +69,14 @@ func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
 	if c.IsLoop() {
 		t.Kind = "loop"
 	}
-	out := Check{Pos: c.Pos(), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
-		Certified: c.Certified(), Reason: c.Reason, Termination: t}
+	out := Check{Pos: c.Pos(), Origin: report.OriginIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
+		Certified: c.Certified(), Reason: c.Reason, Termination: t}.advised(c.Advice)
 	switch c.Verdict {
 	case verdict.Proved:
 		t.addRanks(p, c)
 	case verdict.Violated:
 		t.addRecurrence(p, c)
-		out.Counterexample = NewCounterexample(c.Endless.Stem, append(slices.Clone(command), "--max-steps", strconv.FormatInt(c.Endless.Steps, 10)), "")
+		out.Counterexample = NewCounterexample(p, c.Endless.Stem, append(slices.Clone(command), "--max-steps", strconv.FormatInt(c.Endless.Steps, 10)), "")
 		out.Counterexample.Steps = c.Endless.Steps
 	}
 	return out

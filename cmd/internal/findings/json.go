@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"bicorn/bridge"
+	"bicorn/cmd/internal/report"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 	"bicorn/logic/term"
@@ -17,9 +19,10 @@ type Report struct {
 	File    string         `json:"file"`
 	Result  verdict.Result `json:"result"`
 	Checks  []Check        `json:"checks"`
-	// Diagnostics has the divisors that were not shown safe, and SafeDivisors the others.
+	// Diagnostics has the operations that are certainly undefined and the divisors that were not shown safe, and SafeDivisors the others.
 	Diagnostics  []Diagnostic          `json:"diagnostics"`
 	SafeDivisors []Check               `json:"safe_divisors,omitempty"`
+	Warnings     []report.Warning      `json:"warnings,omitempty"`
 	Hints        []Hint                `json:"hints,omitempty"`
 	Invariants   []Invariant           `json:"invariants,omitempty"`
 	Answer       *bridge.AnswerFinding `json:"answer,omitempty"`
@@ -27,6 +30,8 @@ type Report struct {
 	Digests      []string              `json:"digests,omitzero"`
 	Notes        []string              `json:"notes,omitempty"`
 	Phases       map[string]float64    `json:"phases"`
+	// Properties names those that the result is about.
+	Properties []string `json:"properties"`
 
 	source *source.File
 }
@@ -42,14 +47,27 @@ type Check struct {
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Termination    *Termination    `json:"termination,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
+	report.Origin
+
+	advice string // the end of Reason
 }
 
-// A Diagnostic is a divisor that may be zero.
+// advised returns c with advice at the end of its reason.
+func (c Check) advised(advice string) Check {
+	if c.advice = advice; advice != "" {
+		c.Reason += "; " + advice
+	}
+	return c
+}
+
+// A Diagnostic is a divisor that may be zero, or an operation that is undefined whenever it is reached.
 type Diagnostic struct {
 	Check
 	Severity  string `json:"severity"`
 	Operation string `json:"operation"`
 	Message   string `json:"message"`
+
+	stops bool // no run gets past it
 }
 
 // A Hint says whether a hint was proved.
@@ -73,11 +91,13 @@ type Invariant struct {
 func New(r *bridge.Report, command []string) *Report {
 	p := r.Program
 	out := &Report{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
-		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File}
+		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File,
+		Properties: []string{property.Named(p.Property).Name}, Warnings: report.Warnings(p)}
 	for _, f := range r.Findings {
-		c := Check{Pos: f.Check.Pos, Condition: f.Check.Text, Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}
+		c := Check{Pos: f.Check.Pos, Origin: report.OriginIn(p, f.Check.Kind.String()), Condition: f.Check.Text,
+			Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
 		if f.Counterexample != nil {
-			c.Counterexample = NewCounterexample(f.Counterexample, command, p.Place(f.Check))
+			c.Counterexample = NewCounterexample(p, f.Counterexample, command, p.Place(f.Check))
 		}
 		switch {
 		case !f.Check.Kind.IsDivisor():
@@ -87,6 +107,9 @@ func New(r *bridge.Report, command []string) *Report {
 		case !f.Check.IsTrivial():
 			out.SafeDivisors = append(out.SafeDivisors, c)
 		}
+	}
+	for _, u := range r.Undefined {
+		out.addUndefined(p, u, command)
 	}
 	for _, c := range r.Cycles {
 		out.Checks = append(out.Checks, newCycle(p, c, command))
@@ -111,6 +134,28 @@ func diagnostic(c Check, f bridge.Finding) Diagnostic {
 		d.Message = "possible " + d.Operation + " by zero: " + c.Condition
 	}
 	return d
+}
+
+// addUndefined tells of u, in place of what the check of a divisor says of the same operation.
+func (out *Report) addUndefined(p *cfg.Program, u bridge.Undefined, command []string) {
+	g := u.Guard
+	d := Diagnostic{Operation: string(g.Kind), stops: true,
+		Check: Check{Pos: g.Pos, Origin: report.OriginIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
+	if d.Severity, d.Message = report.Undefined(p, g); u.Counterexample != nil {
+		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), NewCounterexample(p, u.Counterexample, command, "")
+	}
+	out.Diagnostics = report.Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic {
+		if divisor.Counterexample == nil {
+			divisor.Check = d.Check
+		}
+		divisor.Severity, divisor.Message, divisor.stops = d.Severity, divisor.Operation+" by zero whenever this operation is evaluated: "+g.Text, true
+		return divisor
+	})
+}
+
+// Undefined returns the diagnostics of the operations that are undefined whenever they are reached.
+func (out *Report) Undefined() []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(out.Diagnostics), func(d Diagnostic) bool { return !d.stops })
 }
 
 // AddInvariants adds what r knows of each loop head and each end of a procedure.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 )
@@ -16,6 +17,9 @@ func (r *Report) Print(out terminal.Printer) {
 	}
 	for _, d := range r.Diagnostics {
 		r.printCheck(out, d.Check, out.Paint(terminal.Open, d.Severity), d.Message)
+	}
+	for _, w := range r.Warnings {
+		out.Printf("%s:%s: %s: %s\n", w.File, w.Pos, out.Paint(terminal.Open, "warning"), w.Message)
 	}
 	for _, h := range r.Hints {
 		if !h.Proved {
@@ -57,11 +61,19 @@ func Paint(out terminal.Printer, v verdict.Verdict) string {
 }
 
 func (r *Report) printCheck(out terminal.Printer, c Check, label, text string) {
-	why := c.Engine
-	if c.Engine != "" && c.Reason != "" {
+	why, reason, remark := c.Engine, strings.TrimSuffix(c.Reason, "; "+c.advice), c.advice
+	if c.Verdict == verdict.Dead {
+		reason, remark = "", reason
+	}
+	if why != "" && reason != "" {
 		why += "; whether it is reached: "
 	}
-	r.printLine(out, c.Pos, label, text, why+c.Reason)
+	if len(r.Properties) > 1 && c.Kind == "overflow" && c.Property == property.NoOverflow {
+		text = "no overflow in " + text
+	}
+	if r.printLine(out, c.Pos, label, text, why+reason); remark != "" {
+		out.Printf("%s%s\n", indent, remark)
+	}
 	if c.Termination != nil {
 		c.Termination.print(out)
 	}
@@ -96,8 +108,19 @@ func (r *Report) summary(out terminal.Printer) string {
 		parts = []string{"there is nothing to check"}
 	}
 	text := strings.Join(parts, ", ")
-	if n := len(r.Diagnostics); n > 0 {
-		text += "; " + terminal.Count(n, "divisor") + " may be zero"
+	divisors, undefined := 0, 0
+	for _, d := range r.Diagnostics {
+		if d.stops {
+			undefined++
+		} else {
+			divisors++
+		}
+	}
+	if undefined > 0 {
+		text += "; " + terminal.Count(undefined, "operation") + " undefined whenever reached"
+	}
+	if divisors > 0 {
+		text += "; " + terminal.Count(divisors, "divisor") + " may be zero"
 	}
 	if n := len(r.SafeDivisors); n > 0 {
 		text += "; " + terminal.Count(n, "divisor") + " shown safe"

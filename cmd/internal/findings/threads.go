@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bicorn/bridge"
+	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/runs"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/internal/source"
@@ -43,7 +44,7 @@ type Race struct {
 
 // NewForThreads is New for a program with threads. Each variable that could race counts as a check.
 func NewForThreads(r *bridge.ThreadReport, command []string) *Report {
-	out := New(&bridge.Report{Program: r.Program, Result: r.Result, Findings: r.Findings, Notes: r.Notes, Phases: r.Phases}, command)
+	out := New(&bridge.Report{Program: r.Program, Result: r.Result, Findings: r.Findings, Undefined: r.Undefined, Notes: r.Notes, Phases: r.Phases}, command)
 	out.Digests = r.Digests
 	for _, v := range r.Variables {
 		out.Checks = append(out.Checks, raceCheck(r, v, command))
@@ -69,9 +70,10 @@ func raceCheck(r *bridge.ThreadReport, f bridge.RaceFinding, command []string) C
 		}
 		v.Accesses = append(v.Accesses, access)
 	}
-	c := Check{Pos: f.Var.Pos, Condition: "no data race on " + v.Name, Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Variable: v}
+	c := Check{Pos: f.Var.Pos, Origin: report.OriginIn(r.Program, "data-race"), Condition: "no data race on " + v.Name, Verdict: f.Verdict,
+		Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Variable: v}.advised(f.Advice)
 	for _, race := range f.Races {
-		v.Races = append(v.Races, Race{runs.Accesses(r.Program, race.Threads, race.Edges), NewCounterexample(race.Run, command, "")})
+		v.Races = append(v.Races, Race{runs.Accesses(r.Program, race.Threads, race.Edges), NewCounterexample(r.Program, race.Run, command, "")})
 		c.Counterexample = v.Races[0].Counterexample
 	}
 	return c

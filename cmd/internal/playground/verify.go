@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -114,7 +115,7 @@ func (p Playground) check(ctx context.Context, job native.Job, v *verification) 
 func (v *verification) list(ctx context.Context, found *bridge.Report) {
 	ctx, cancel := context.WithTimeout(ctx, explainTime)
 	defer cancel()
-	laidOut, runs := findings.New(found, nil), 0
+	laidOut, runs, zeroDivisors := findings.New(found, nil), 0, map[source.Pos]*run{}
 	v.Checks, v.Diagnostics = []finding{}, []diagnostic{}
 	for _, f := range found.Findings {
 		var steps *run
@@ -123,10 +124,15 @@ func (v *verification) list(ctx context.Context, found *bridge.Report) {
 		}
 		if !f.Check.Kind.IsDivisor() {
 			v.Checks = append(v.Checks, newFinding(f, steps))
-		} else if !f.Verdict.Holds() {
-			d := laidOut.Diagnostics[len(v.Diagnostics)]
-			v.Diagnostics = append(v.Diagnostics, diagnostic{d.Pos, d.Severity, d.Message, steps})
+		} else if steps != nil {
+			zeroDivisors[f.Check.Pos] = steps
 		}
+	}
+	for _, d := range laidOut.Diagnostics {
+		v.Diagnostics = append(v.Diagnostics, diagnostic{d.Pos, d.Severity, d.Message, cmp.Or(zeroDivisors[d.Pos], interleaving(d.Counterexample))})
+	}
+	for _, w := range laidOut.Warnings {
+		v.Diagnostics = append(v.Diagnostics, diagnostic{Pos: w.Pos, Severity: "warning", Message: w.Message})
 	}
 	v.listCycles(ctx, found, laidOut)
 	for _, h := range laidOut.Hints {

@@ -1,11 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/internal/jsonerr"
 	"bicorn/internal/source"
@@ -22,6 +24,23 @@ type Stored struct {
 	// Steps stands in place of Until for the stem of an endless run.
 	Steps    int64           `json:"steps"`
 	Segments json.RawMessage `json:"segments"`
+	// Property and Entry say how the program was read. The first reports of this version lack them.
+	Property string `json:"property"`
+	Entry    string `json:"entry"`
+}
+
+// Reading returns the first of the given ways to read the program under which s was found, with what that leaves open filled in.
+func (s *Stored) Reading(given []frontend.Options) (frontend.Options, bool) {
+	for _, o := range given {
+		if s.Property == "" {
+			return o, true
+		}
+		o.Property, o.Entry = cmp.Or(o.Property, s.Property), cmp.Or(o.Entry, s.Entry)
+		if o.Property == s.Property && cmp.Or(o.Entry, "main") == cmp.Or(s.Entry, "main") {
+			return o, true
+		}
+	}
+	return frontend.Options{}, false
 }
 
 type report struct {

@@ -21,6 +21,7 @@ type Report struct {
 	Result      verdict.Result `json:"result"`
 	Checks      []Check        `json:"checks"`
 	Diagnostics []Diagnostic   `json:"diagnostics"`
+	Warnings    []Warning      `json:"warnings,omitempty"`
 	Invariants  []Invariant    `json:"invariants,omitempty"`
 	Assumptions []string       `json:"assumptions,omitempty"`
 }
@@ -34,15 +35,18 @@ type Check struct {
 	Engine    string          `json:"engine"`
 	Certified bool            `json:"certified"`
 	State     string          `json:"state"`
+	Reason    string          `json:"reason,omitempty"` // why it is DEAD, if that is by an assumption
+	Origin
 }
 
-// A Diagnostic is a divisor that may be zero.
+// A Diagnostic is a divisor that may be zero, or an operation that is undefined whenever it is reached.
 type Diagnostic struct {
 	source.Pos
 	Point     string `json:"point"`
 	Severity  string `json:"severity"`  // warning or error
-	Operation string `json:"operation"` // division or remainder
+	Operation string `json:"operation"` // division, remainder or another kind of guard
 	Message   string `json:"message"`
+	Origin
 }
 
 // An Invariant is the state at one point.
@@ -59,23 +63,73 @@ type Invariant struct {
 // New returns the report of r, without invariants.
 func New(r *absint.Result) *Report {
 	p, engine := r.Program, strings.Join(r.Config.Analyses, ",")
-	report := &Report{
+	out := &Report{
 		Version: 1, File: p.File.Name, Analysis: r.Config.Analyses, Result: verdict.Safe,
-		Checks: []Check{}, Diagnostics: []Diagnostic{}, Assumptions: p.Assumptions,
+		Checks: []Check{}, Diagnostics: []Diagnostic{}, Assumptions: p.Assumptions, Warnings: Warnings(p),
 	}
 	if property.Named(p.Property).Subject != property.Checks {
-		report.Result = verdict.Undecided
+		out.Result = verdict.Undecided
 	}
 	for _, c := range p.Checks {
 		v := r.Verdict(c)
 		if !c.Kind.IsDivisor() {
-			report.Result = report.Result.With(v)
-			report.Checks = append(report.Checks, Check{c.Pos, c.Node.String(), Condition(c), v, engine, false, r.StateOf(c)})
+			out.Result = out.Result.With(v)
+			out.Checks = append(out.Checks, Check{c.Pos, c.Node.String(), Condition(c), v, engine, false, r.StateOf(c), "", OriginIn(p, c.Kind.String())})
 		} else if d, found := Diagnose(c, v); found {
-			report.Diagnostics = append(report.Diagnostics, d)
+			d.Origin = OriginIn(p, c.Kind.String())
+			out.Diagnostics = append(out.Diagnostics, d)
 		}
 	}
-	return report
+	out.addGuards(r)
+	return out
+}
+
+// addGuards tells of the guards that no run gets past: as diagnostics if they exclude undefined behaviour, and at the checks that they make DEAD.
+func (out *Report) addGuards(r *absint.Result) {
+	p, rows := r.Program, map[*cfg.Check]*Check{}
+	for i, c := range p.Obligations() {
+		rows[c] = &out.Checks[i]
+	}
+	for _, g := range p.Guards {
+		if broken, kept := g.Checks(); r.Decide(kept) != verdict.Proved || r.Decide(broken).Holds() {
+			continue
+		}
+		for _, c := range g.Behind() {
+			if row := rows[c]; row != nil && row.Verdict == verdict.Dead && row.Reason == "" {
+				row.Reason = "unreachable by the assumption at " + g.Pos.String() + " that " + g.Assumption()
+			}
+		}
+		if g.Kind == cfg.Assumed {
+			continue
+		}
+		if !property.Named(p.Property).PresumesDefined {
+			out.Result = out.Result.With(verdict.Unknown)
+		}
+		d := Diagnostic{Pos: g.Pos, Origin: OriginIn(p, string(g.Kind)), Point: g.Node.String(), Operation: string(g.Kind)}
+		d.Severity, d.Message = Undefined(p, g)
+		out.Diagnostics = Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic { return divisor })
+	}
+}
+
+func (d Diagnostic) subject() Subject { return Subject{Pos: d.Pos, Kind: d.Kind} }
+
+// Add makes out cover another on the same file, under another property or from another entry.
+func (out *Report) Add(other *Report) {
+	out.Result = out.Result.And(other.Result)
+	out.Checks = Merge(out.Checks, other.Checks, func(c Check) Subject { return Subject{c.Pos, c.Kind, c.Condition} }, func(a, b Check) Check {
+		if b.Verdict.Gravity() > a.Verdict.Gravity() {
+			a, b = b, a
+		}
+		a.Verdict = a.Verdict.Join(b.Verdict)
+		return a
+	})
+	out.Diagnostics = Merge(out.Diagnostics, other.Diagnostics, Diagnostic.subject, func(a, b Diagnostic) Diagnostic {
+		if b.Severity == "error" {
+			return b
+		}
+		return a
+	})
+	out.Invariants, out.Assumptions = Union(out.Invariants, other.Invariants), Union(out.Assumptions, other.Assumptions)
 }
 
 // Condition returns what a check that is not of a divisor asks for.

@@ -27,6 +27,18 @@ func (r *Report) WriteText(w io.Writer) {
 			return []string{i.String(), i.Point, i.Procedure, i.Kind, i.State}
 		})
 	}
+	var warnings []string
+	for _, warning := range r.Warnings {
+		warnings = append(warnings, fmt.Sprintf("%s:%s: %s", warning.File, warning.Pos, warning.Message))
+	}
+	for _, c := range r.Checks {
+		if c.Reason != "" {
+			warnings = append(warnings, fmt.Sprintf("%s:%s: %s", r.File, c.Pos, c.Reason))
+		}
+	}
+	if warnings != nil {
+		fmt.Fprintf(w, "\nWarnings\n%s\n", strings.Join(warnings, "\n"))
+	}
 	if len(r.Assumptions) > 0 {
 		fmt.Fprintf(w, "\nAssumptions\n%s\n", strings.Join(r.Assumptions, "\n"))
 	}

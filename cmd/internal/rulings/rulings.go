@@ -64,7 +64,7 @@ func New(r *bridge.Review, command []string) *Report {
 			}
 		}
 		if ruling.Run != nil {
-			c.Counterexample = findings.NewCounterexample(ruling.Run, command, until)
+			c.Counterexample = findings.NewCounterexample(p, ruling.Run, command, until)
 		}
 		out.Claims = append(out.Claims, c)
 		*map[bridge.Status]*int{bridge.Confirmed: &out.Confirmed, bridge.Open: &out.Open, bridge.Contradicted: &out.Contradicted, bridge.Unclaimed: &out.Unclaimed}[c.Status]++

@@ -25,10 +25,19 @@ type Report struct {
 	Divisors []Tally         `json:"divisors"`
 	Trace    []frontend.Step `json:"trace,omitempty"`
 	Race     *[2]Access      `json:"race,omitempty"`
+	// Breach is set if the run ends at undefined behaviour or a false assumption.
+	Breach *Breach `json:"breach,omitempty"`
 	// Err is set if the run passed a limit, or a value was out of its range.
 	Err error `json:"-"`
 
 	file *source.File
+}
+
+// A Breach is a guard that a run finds false.
+type Breach struct {
+	source.Pos
+	Kind    cfg.GuardKind `json:"kind"`
+	Message string        `json:"message"`
 }
 
 // A Tally counts how often the run reached a check, and how often it found it false.
@@ -49,6 +58,9 @@ func Make(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced boo
 		outcome = frontend.Run(ctx, p, o)
 	}
 	r.End, r.Pos, r.Steps, r.Choices, r.Err = string(outcome.End), outcome.Node.Pos, outcome.Steps, outcome.Choices, outcome.Err
+	if g := outcome.Broken; g != nil {
+		r.Breach = &Breach{g.Pos, g.Kind, g.Breach()}
+	}
 	if race := outcome.Race; race != nil {
 		r.Race = new(Accesses(p, race.Threads, race.Edges))
 	}
@@ -67,6 +79,13 @@ func (r *Report) Print(out terminal.Printer) {
 	out.Trace("", r.Trace)
 	failed := r.printFailures(out, r.Checks, out.Paint(terminal.Bad, string(verdict.Violated)))
 	r.printFailures(out, r.Divisors, out.Paint(terminal.Open, "zero divisor"))
+	if b := r.Breach; b != nil {
+		label := "undefined"
+		if b.Kind == cfg.Assumed {
+			label = "assumption"
+		}
+		out.Printf("%s:%s: %s: %s\n", r.File, b.Pos, out.Paint(terminal.Open, label), terminal.Plain(b.Message))
+	}
 	if r.Race != nil {
 		r.printRace(out)
 	}

@@ -28,6 +28,7 @@ type Log struct {
 // A finding is a check or a diagnostic of a report.
 type finding struct {
 	source.Pos
+	File, Kind, Property                 string
 	Condition, Reason, Severity, Message string
 	Verdict                              verdict.Verdict
 	Counterexample                       *struct {
@@ -40,36 +41,42 @@ type finding struct {
 const maxSteps = 100
 
 var descriptions = map[string]string{
-	"assertion":        "An assertion holds whenever it is reached.",
-	"unreach-call":     "The error function is never called.",
-	"no-overflow":      "A signed operation stays within its type.",
-	"termination":      "A loop or a recursion ends.",
-	"no-data-race":     "No two threads race on a variable.",
-	"division-by-zero": "A divisor is not zero.",
+	"assertion":           "An assertion holds whenever it is reached.",
+	"unreach-call":        "The error function is never called.",
+	"no-overflow":         "A signed operation stays within its type.",
+	"termination":         "A loop or a recursion ends.",
+	"no-data-race":        "No two threads race on a variable.",
+	"division-by-zero":    "A divisor is not zero.",
+	"undefined-behaviour": "No run reaches an operation that is undefined whenever it is reached.",
+	"unchecked-source":    "The source is read and checked as its author meant.",
 }
 
-// Add adds the report on a file. Its checks are of the given property, or else assertions.
-func (l *Log) Add(report any, property string) error {
+// Add adds the report on a file.
+func (l *Log) Add(report any) error {
 	var r struct {
-		File                string
-		Checks, Diagnostics []finding
-		Assumptions         []string
+		File                          string
+		Checks, Diagnostics, Warnings []finding
+		Assumptions                   []string
 	}
 	data, err := json.Marshal(report)
 	if err == nil {
 		err = json.Unmarshal(data, &r)
 	}
-	if property == "" {
-		property = "assertion"
-	}
 	for _, c := range r.Checks {
 		level := map[verdict.Verdict]string{verdict.Violated: "error", verdict.Refuted: "error", verdict.Unknown: "warning"}[c.Verdict]
 		if !c.Verdict.Holds() {
-			l.result(r.File, property, level, strings.TrimSuffix(string(c.Verdict)+": "+c.Condition+"; "+c.Reason, "; "), c)
+			l.result(r.File, strings.Replace(c.Property, "assertions", "assertion", 1), level, strings.TrimSuffix(string(c.Verdict)+": "+c.Condition+"; "+c.Reason, "; "), c)
 		}
 	}
 	for _, d := range r.Diagnostics {
-		l.result(r.File, "division-by-zero", d.Severity, d.Message, d)
+		rule := "undefined-behaviour"
+		if d.Kind == "division" {
+			rule = "division-by-zero"
+		}
+		l.result(r.File, rule, d.Severity, d.Message, d)
+	}
+	for _, w := range r.Warnings {
+		l.result(w.File, "unchecked-source", "warning", w.Message, w)
 	}
 	for _, a := range r.Assumptions {
 		l.notifications = append(l.notifications, object{"level": "note", "message": message(r.File + ": assumed: " + a)})

@@ -10,6 +10,7 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/cfg"
 )
 
 // maxColumn keeps a long formula from pushing the others' remarks to the right.
@@ -17,9 +18,10 @@ const maxColumn = 56
 
 // Style says what to write besides facts and sequents.
 type Style struct {
-	File   string
-	SMT    bool     // the query of each sequent
-	Replay []string // the start of a command that runs the program
+	File    string
+	Program *cfg.Program
+	SMT     bool     // the query of each sequent
+	Replay  []string // the start of a command that runs the program
 }
 
 // A writer collects rows of a text and a remark, and aligns the remarks of each paragraph.
@@ -79,7 +81,7 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	w.paths(point.Paths, &c)
 	if c.Counterexample != nil {
 		w.out.Printf("  A run that violates it:\n")
-		findings.NewCounterexample(c.Counterexample, w.Replay, c.Place).Print(w.out)
+		findings.NewCounterexample(w.Program, c.Counterexample, w.Replay, c.Place).Print(w.out)
 		w.out.Printf("\n")
 	}
 }

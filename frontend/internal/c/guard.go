@@ -49,7 +49,7 @@ func (f *function) flush() {
 func (l *lowering) enforce(n *cfg.Node, guards ...*cfg.Guard) *term.Term {
 	for _, g := range guards {
 		if g.Node = n; g.Kind != checked && g.Cond != term.True {
-			l.Guards = append(l.Guards, g)
+			l.Guards, n.Guards = append(l.Guards, g), append(n.Guards, g)
 		}
 	}
 	if l.variant == cfg.Lifted {

@@ -7,6 +7,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // Options says which run to make and when to stop it.
@@ -23,6 +24,8 @@ type Options struct {
 	Seed uint64
 	// Output and Errors, if not nil, get what the program prints.
 	Output, Errors io.Writer
+	// Leap lets a run without Observe and threads make many rounds of a counting loop at once.
+	Leap bool
 	// Observe, if not nil, is called at each point before its checks, and ends the run by returning false.
 	// The edge is the one just taken: nil at the start, and a Call both at the callee's entry and after the return.
 	Observe func(taken *cfg.Edge, m *Machine) bool
@@ -52,6 +55,8 @@ type Outcome struct {
 	Choices cfg.Choices
 	Checks  []Tally // by Check.ID
 	Race    *Race   // if Raced
+	// Broken is the guard that the run, or the thread that moved last, cannot get past.
+	Broken *cfg.Guard
 }
 
 // A Tally counts what a run found of one check.
@@ -63,7 +68,8 @@ type Tally struct {
 type run struct {
 	*Machine
 	Options
-	out Outcome
+	out    Outcome
+	misses int64 // the tries to leap that have failed in a row
 }
 
 // Run makes one run. Afterwards the machine shows its last state.
@@ -74,18 +80,37 @@ func (m *Machine) Run(ctx context.Context, o Options) *Outcome {
 	}
 	r := &run{Machine: m, Options: o}
 	r.begin()
-	for taken := (*cfg.Edge)(nil); r.out.End == ""; {
+	var taken *cfg.Edge
+	for turn, nextLeap := int64(0), int64(leastPause); r.out.End == ""; turn++ {
 		switch {
-		case r.out.Steps%1024 == 0 && ctx.Err() != nil:
+		case turn%1024 == 0 && ctx.Err() != nil:
 			r.out.End = Interrupted
 		case o.Observe != nil && !o.Observe(taken, m):
 			r.out.End = Stopped
+		case o.Leap && turn >= nextLeap && o.Observe == nil && m.node.Is(cfg.LoopHead):
+			nextLeap = turn + r.leap()
 		default:
 			taken = r.step()
 		}
 	}
-	r.out.Node = m.node
+	if r.out.Node = m.node; r.out.End == Halted {
+		r.out.Broken = brokenGuard(m.program, m.node, m.Value)
+	}
 	return &r.out
+}
+
+// brokenGuard returns the first guard at n that is false of the given values, or nil.
+func brokenGuard(p *cfg.Program, n *cfg.Node, value func(*cfg.Var) num.Int) *cfg.Guard {
+	for _, g := range n.Guards {
+		cond, env := term.Implies(g.When, g.Cond), term.Env{}
+		for _, v := range term.Vars(cond) {
+			env.Set(v, value(p.VarOf(v)))
+		}
+		if !env.Holds(cond) {
+			return g
+		}
+	}
+	return nil
 }
 
 func (r *run) begin() {

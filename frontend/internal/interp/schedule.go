@@ -45,6 +45,7 @@ func Interleave(ctx context.Context, p *cfg.Program, o Options, watch Watcher) *
 		r.improvise()
 	}
 	r.out.Node = r.world.Node(r.last)
+	r.out.Broken = brokenGuard(p, r.out.Node, func(v *cfg.Var) num.Int { return r.world.Value(r.last, v) })
 	return &r.out
 }
 

@@ -76,10 +76,7 @@ func (p Program) Load() (Job, error) {
 	if err := job.settle(p, file); err != nil {
 		return job, err
 	}
-	options := frontend.Options{Language: p.Language, NoFiles: true, Threads: true}
-	if options.Property = job.Values["property"]; options.Property == allAssertions {
-		options.Property = ""
-	}
+	options := frontend.Options{Language: p.Language, Property: job.Values["property"], NoFiles: true, Threads: true}
 	if p.Language == frontend.C {
 		options.MathIntegers, options.ILP32 = job.Values["integers"] == "math", job.Values["data-model"] == "ILP32"
 		options.Entry = job.Values["entry"]

@@ -28,8 +28,6 @@ type Setting struct {
 	Help    string   `json:"help"`
 }
 
-const allAssertions = "assertions"
-
 // The groups of settings. The page knows the last by its name, because it needs a server.
 const (
 	ofProgram  = "Program"
@@ -43,7 +41,7 @@ func one(group, name, help string, choices ...string) Setting {
 
 // offered lists all that a request may set, with the defaults.
 var offered = []Setting{
-	one(ofProgram, "property", "What to verify", allAssertions, property.UnreachCall, property.NoOverflow, property.Termination, property.NoDataRace),
+	one(ofProgram, "property", "What to verify", property.Names()...),
 	one(ofProgram, "integers", "C: whether integers wrap", "machine", "math"),
 	one(ofProgram, "data-model", "C: the width of long", "LP64", "ILP32"),
 	{"entry", ofProgram, "text", nil, "main", "C: the function at which runs start"},

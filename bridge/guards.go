@@ -1,0 +1,163 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"bicorn/absint"
+	"bicorn/frontend"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
+	"bicorn/frontend/verdict"
+)
+
+// A run ends where it breaks a guard, so a proof can be hollow: all that follows 10 / 0 is DEAD.
+// This file asks two questions that tell such proofs from real ones. Both are put as ordinary checks of a cfg.Variant.
+
+const (
+	// moment is the time for a question that only sharpens a result, and the least that one gets after the deadline.
+	moment = 300 * time.Millisecond
+	// suspectTime bounds the search for a run that keeps a guard which all runs so far have broken.
+	suspectTime = 5 * time.Second
+	// A few short runs keep nearly all guards of nearly all programs, which spares them any further work.
+	guardRuns, guardSteps = 64, 4000
+)
+
+// An Undefined is an operation that is undefined whenever it is reached, and that is not shown unreachable.
+type Undefined struct {
+	Guard *cfg.Guard
+	// Finding is on the check that no run breaks the guard. It has a counterexample, unless none was found in time.
+	Finding
+}
+
+// A decider decides some checks of a variant, and asks nothing of its guards.
+type decider func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error)
+
+// findings returns what d finds within the limit. After a failure there is nothing.
+func (d decider) findings(ctx context.Context, limit time.Duration, variant *cfg.Program, checks []*cfg.Check) []Finding {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if len(checks) > 0 {
+		if r, err := d(ctx, variant, checks); err == nil {
+			return r.Findings
+		}
+	}
+	return nil
+}
+
+// examineGuards adds to r the operations that are certainly undefined, and the assumptions by which checks are DEAD.
+func (r *Report) examineGuards(ctx context.Context, decide decider) {
+	if r.Program.Variant == nil || ctx.Err() != nil && r.Result != verdict.Safe {
+		return
+	}
+	defer func(start time.Time) { r.Phases["guards"] = time.Since(start).Seconds() }(time.Now())
+	if timeLeft(ctx) < moment {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), moment)
+		defer cancel()
+	}
+	// Only where the answer can change the result is a solver worth starting on a mere chance.
+	atStake := r.Result == verdict.Safe && !property.Named(r.Program.Property).PresumesDefined
+	if r.Undefined = findUndefined(ctx, r.Program, decide, atStake); atStake && r.Undefined != nil {
+		r.Result = verdict.Undecided
+	}
+	r.blame(ctx, decide, atStake)
+}
+
+// timeLeft returns the time until ctx ends.
+func timeLeft(ctx context.Context) time.Duration {
+	deadline, limited := ctx.Deadline()
+	switch {
+	case ctx.Err() != nil:
+		return 0
+	case !limited:
+		return 24 * time.Hour
+	}
+	return time.Until(deadline)
+}
+
+// randomRuns hands short runs of p to visit, until that returns false.
+func randomRuns(ctx context.Context, p *cfg.Program, visit func(*frontend.Outcome) (more bool)) {
+	machine, random := frontend.NewMachine(p), frontend.Random(p)
+	for seed := range uint64(guardRuns) {
+		out := machine.Run(ctx, frontend.RunOptions{Draw: random(seed), Seed: seed, MaxSteps: guardSteps})
+		isOnlyRun := len(out.Choices.Initial)+len(out.Choices.Inputs) == 0 && !p.Threads
+		if !visit(out) || isOnlyRun || ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake bool) (found []Undefined) {
+	isAssumed := func(g *cfg.Guard) bool { return g.Kind == cfg.Assumed }
+	if !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool { return !isAssumed(g) }) {
+		return nil
+	}
+	observed, err := p.Variant(cfg.Observed)
+	if err != nil {
+		return nil
+	}
+	open, suspect := sift(ctx, observed, slices.DeleteFunc(slices.Clone(observed.Guards), isAssumed))
+	limit := moment
+	switch {
+	case !atStake:
+		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return !suspect[g] })
+	case len(suspect) > 0:
+		limit = suspectTime
+	}
+	var kept, broken []*cfg.Check
+	for _, g := range open {
+		kept = append(kept, g.Kept)
+	}
+	for i, f := range decide.findings(ctx, limit, observed, kept) {
+		if f.Verdict == verdict.Proved {
+			found, broken = append(found, Undefined{Guard: open[i]}), append(broken, open[i].Broken)
+		}
+	}
+	if atStake {
+		limit = timeLeft(ctx)
+	}
+	for i, f := range slices.Backward(decide.findings(ctx, limit, observed, broken)) {
+		if found[i].Finding = f; f.Verdict.Holds() {
+			found = slices.Delete(found, i, i+1)
+		}
+	}
+	return found
+}
+
+// sift returns the guards that no random run keeps and that the native analysis does not prove.
+// Those of them are suspects that a run breaks, or that the analysis says no run keeps.
+func sift(ctx context.Context, observed *cfg.Program, open []*cfg.Guard) (_ []*cfg.Guard, suspect map[*cfg.Guard]bool) {
+	broken := map[*cfg.Guard]bool{}
+	randomRuns(ctx, observed, func(out *frontend.Outcome) bool {
+		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool {
+			broken[g] = broken[g] || out.Checks[g.Broken.ID].Failed > 0
+			return out.Checks[g.Kept.ID].Failed > 0
+		})
+		return len(open) > 0
+	})
+	if len(open) == 0 {
+		return nil, nil
+	}
+	holds := nativeProofs(ctx, observed)
+	open, suspect = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return holds(g.Broken) }), map[*cfg.Guard]bool{}
+	for _, g := range open {
+		if broken[g] || holds(g.Kept) {
+			suspect[g] = true
+		}
+	}
+	return open, suspect
+}
+
+// nativeProofs returns which checks of p the cheapest analysis says hold.
+func nativeProofs(ctx context.Context, p *cfg.Program) func(*cfg.Check) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeLeft(ctx)/2)
+	defer cancel()
+	if p.Threads {
+		result, err := absint.AnalyzeThreads(ctx, p, cheapDigests...)
+		return func(c *cfg.Check) bool { return err == nil && result.Verdicts[c.ID].Holds() }
+	}
+	result, err := absint.Analyze(ctx, p, absint.Config{})
+	return func(c *cfg.Check) bool { return err == nil && result.Verdict(c).Holds() }
+}

@@ -1,0 +1,48 @@
+package findings
+
+import (
+	"slices"
+
+	"bicorn/cmd/internal/report"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
+	"bicorn/frontend/verdict"
+)
+
+// Add makes r cover another report on the same file, under another property or from another entry.
+// A check that both have is listed once, with the verdict that holds of all those runs.
+func (r *Report) Add(other *Report) {
+	r.Result = r.Result.And(other.Result)
+	r.Checks = report.Merge(r.Checks, other.Checks, Check.subject, graver)
+	r.Diagnostics = report.Merge(r.Diagnostics, other.Diagnostics, Diagnostic.subject, func(a, b Diagnostic) Diagnostic {
+		if !a.stops && (b.stops || a.Counterexample == nil) {
+			return b
+		}
+		return a
+	})
+	r.SafeDivisors = slices.DeleteFunc(report.Merge(r.SafeDivisors, other.SafeDivisors, Check.subject, graver), func(c Check) bool {
+		return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.subject() == c.subject() })
+	})
+	r.Properties, r.Hints, r.Invariants = report.Union(r.Properties, other.Properties), report.Union(r.Hints, other.Hints), report.Union(r.Invariants, other.Invariants)
+	r.Assumptions, r.Digests, r.Notes = report.Union(r.Assumptions, other.Assumptions), report.Union(r.Digests, other.Digests), report.Union(r.Notes, other.Notes)
+	if slices.Contains(r.Properties, property.NoOverflow) { // whose checks tell of each overflow
+		r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Kind == string(cfg.NoOverflow) })
+	}
+	for phase, seconds := range other.Phases {
+		r.Phases[phase] += seconds
+	}
+}
+
+func (c Check) subject() report.Subject {
+	return report.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition}
+}
+
+// graver returns the one of two verdicts on a check that tells more against it.
+func graver(a, b Check) Check {
+	if b.Verdict.Gravity() > a.Verdict.Gravity() {
+		a, b = b, a
+	}
+	a.Verdict = a.Verdict.Join(b.Verdict)
+	a.Certified = a.Verdict == verdict.Violated || a.Verdict != verdict.Unknown && a.Certified && b.Certified
+	return a
+}

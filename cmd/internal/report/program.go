@@ -1,0 +1,92 @@
+package report
+
+import (
+	"slices"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
+	"bicorn/internal/source"
+)
+
+// A Warning tells of source text that is perhaps not read as its author meant. It never changes a result.
+type Warning struct {
+	File string `json:"file"`
+	source.Pos
+	End     source.Pos `json:"end,omitzero"`
+	Message string     `json:"message"`
+}
+
+// Warnings returns those about the graphs of one file, each once. A function counts as left out if none of the graphs has it.
+func Warnings(graphs ...*cfg.Program) (all []Warning) {
+	said, lowered := map[Warning]bool{}, map[string]bool{}
+	say := func(w Warning) {
+		if !said[w] {
+			said[w], all = true, append(all, w)
+		}
+	}
+	for _, p := range graphs {
+		for _, w := range p.Warnings {
+			say(Warning{w.File, w.Start, w.End, w.Message})
+		}
+		for _, f := range p.Procs {
+			lowered[f.Name] = true
+		}
+	}
+	for _, p := range graphs {
+		for _, f := range p.LeftOut {
+			if !lowered[f.Name] {
+				say(Warning{File: p.File.Name, Pos: f.Pos, Message: "the assertions in " + f.Name + " are not checked, since the entry cannot call it; add --entry " + f.Name})
+			}
+		}
+	}
+	return all
+}
+
+// An Origin says which question about which file a verdict answers.
+type Origin struct {
+	Kind     string `json:"kind"` // assertion, overflow, division, termination, data-race and so on
+	File     string `json:"file"`
+	Property string `json:"property"`
+	Entry    string `json:"entry,omitempty"` // unless it is main
+}
+
+// OriginIn returns the origin of a verdict of some kind in p.
+func OriginIn(p *cfg.Program, kind string) Origin {
+	return Origin{kind, p.File.Name, property.Named(p.Property).Name, p.Entry}
+}
+
+// Undefined returns the severity and the message for an operation of p that is undefined whenever it is reached.
+func Undefined(p *cfg.Program, g *cfg.Guard) (severity, message string) {
+	if severity = "error"; property.Named(p.Property).PresumesDefined {
+		severity = "warning"
+	}
+	return severity, "undefined whenever it is reached, so nothing after it is verified: " + g.Breach()
+}
+
+// A Subject is what a verdict is on, whichever graph it was found in.
+type Subject struct {
+	source.Pos
+	Kind, Text string
+}
+
+// Merge returns the items of two graphs in order of position, with the outcome of combine for those on the same subject.
+func Merge[T any](a, b []T, subject func(T) Subject, combine func(T, T) T) []T {
+	all, unmatched := slices.Clone(a), map[Subject][]int{}
+	for i, item := range a {
+		unmatched[subject(item)] = append(unmatched[subject(item)], i)
+	}
+	for _, item := range b {
+		if twins := unmatched[subject(item)]; len(twins) > 0 {
+			all[twins[0]], unmatched[subject(item)] = combine(all[twins[0]], item), twins[1:]
+		} else {
+			all = append(all, item)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y T) int { return subject(x).Compare(subject(y).Pos) })
+	return all
+}
+
+// Union returns a, and then what b adds to it.
+func Union[T comparable](a, b []T) []T {
+	return append(a, slices.DeleteFunc(slices.Clone(b), func(item T) bool { return slices.Contains(a, item) })...)
+}
