@@ -69,7 +69,7 @@ func (l *Ledger) Learn(m chc.Model) error {
 func restrict(m chc.Model, preds []*chc.Pred) chc.Model {
 	part := chc.Model{}
 	for _, p := range preds {
-		if def := m.Def(p); def != term.True {
+		if def := m.Def(p); def != nil && def != term.True {
 			part[p] = def
 		}
 	}

@@ -24,8 +24,15 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ROOT", testenv.Root(t))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "recheck": recheck(t)},
 	})
+}
+
+// recheck runs "recheck FILE", and requires that every independent solver confirms that certificate.
+func recheck(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(testenv.Confirm(t, ts.ReadFile(args[0])))
+	}
 }
 
 // exits runs "exits CODE PROGRAM ARGS..." and requires that exit code.

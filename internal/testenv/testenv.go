@@ -2,10 +2,13 @@
 package testenv
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,15 +72,45 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-// Recheck requires that z3 and cvc5, on their own, answer unsat to every query of a certificate.
+// Recheck requires that each independent solver, on its own, answers unsat to every query of a certificate.
 func Recheck(t testing.TB, certificate string) {
 	t.Helper()
+	if err := Confirm(t, certificate); err != nil {
+		t.Errorf("%v\n%.8000s", err, certificate)
+	}
+}
+
+// Confirm is Recheck with an error. The solvers are z3 and cvc5 from the PATH, $BICORN_Z3 if that is set, and Z3 5.
+func Confirm(t testing.TB, certificate string) error {
+	t.Helper()
+	solvers := [][]string{{"cvc5", "--incremental", "--lang=smt2", "--tlimit=60000"}}
+	old, _ := exec.LookPath("z3") // if there is none, Z3(t) has found another
+	for _, z3 := range slices.Compact(slices.Sorted(slices.Values([]string{old, Z3(t).Path, newZ3(t)}))) {
+		if z3 != "" {
+			solvers = append(solvers, []string{z3, "-in", "-T:60"})
+		}
+	}
 	want := strings.Repeat("unsat\n", strings.Count(certificate, "(check-sat)"))
-	for _, solver := range [][]string{{Z3(t).Path, "-in", "-T:60"}, {"cvc5", "--incremental", "--lang=smt2", "--tlimit=60000"}} {
+	var failures []error
+	for _, solver := range solvers {
 		cmd := exec.CommandContext(t.Context(), solver[0], solver[1:]...)
 		cmd.Stdin = strings.NewReader(certificate)
 		if out, err := cmd.CombinedOutput(); err != nil || string(out) != want {
-			t.Errorf("%s rejects the certificate: %v\n%.2000s\n%.8000s", solver[0], err, out, certificate)
+			failures = append(failures, fmt.Errorf("%s rejects the certificate (%s):\n%.2000s", solver[0], cmd.ProcessState, out))
 		}
 	}
+	return errors.Join(failures...)
+}
+
+// newZ3 returns Z3 5 from $BICORN_NEW_Z3, or else from where .ci/run installs it, or else "".
+func newZ3(t testing.TB) string {
+	t.Helper()
+	if path := os.Getenv("BICORN_NEW_Z3"); path != "" {
+		return path
+	}
+	path, err := exec.LookPath(filepath.Join(Root(t), ".tools", "z3", "bin", "z3"))
+	if err != nil {
+		t.Log("Z3 5 does not check the certificate, since it is absent: set BICORN_NEW_Z3, or run .ci/run")
+	}
+	return path
 }
