@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"bicorn/logic/lemma/internal/refine"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -79,7 +80,7 @@ func (a *Abstraction) linearize(s *smt.Solver, formula *term.Term, vars []*term.
 	s.Push()
 	defer s.Pop()
 	s.Assert(formula, a.Lemmas())
-	moduli, start := moduliOf(formula), time.Now()
+	moduli, start := refine.ModuliOf(formula), time.Now()
 	for range maxRounds {
 		if result := s.Check(); result != smt.Sat {
 			return result, nil
@@ -91,14 +92,34 @@ func (a *Abstraction) linearize(s *smt.Solver, formula *term.Term, vars []*term.
 		if time.Since(start) > refineTime {
 			break
 		}
-		r := refiner{solver: s, moduli: moduli, model: env.IntEvaluator(), until: start.Add(refineTime)}
-		if r.refine(a.Operations); len(r.found) == 0 {
+		found := a.against(env, s, refine.Search{Moduli: moduli, Until: start.Add(refineTime)})
+		if len(found) == 0 {
 			break
 		}
-		s.Assert(conjunction(r.found))
-		a.Instances = append(a.Instances, r.found...)
+		s.Assert(conjunction(found))
+		a.Instances = append(a.Instances, found...)
 	}
 	return smt.Unknown, nil
+}
+
+// against returns the instances that search chooses against a spurious model of what s holds.
+func (a *Abstraction) against(env term.Env, s *smt.Solver, search refine.Search) (found []Instance) {
+	for _, o := range a.Operations {
+		search.Operations = append(search.Operations, refine.Operation{Var: o.Var, Op: o.Op, A: o.A, B: o.B, Refined: &o.refined})
+	}
+	search.Model = env.IntEvaluator()
+	search.Breaks = func(c refine.Choice) bool {
+		v, err := search.Model(a.instance(c).Formula)
+		return err == nil && v.IsZero()
+	}
+	search.Allows = func(condition *term.Term) bool {
+		result, _ := s.Solve(condition)
+		return result == smt.Sat
+	}
+	for _, c := range search.Choose() {
+		found = append(found, a.instance(c))
+	}
+	return found
 }
 
 // exactly uses a process of its own, because Z3 ignores its time limit on some non-linear problems.

@@ -6,6 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/internal/testenv"
+	"bicorn/logic/lemma/internal/refine"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -15,7 +16,7 @@ var x, y, z = term.NewVar("x", term.Int), term.NewVar("y", term.Int), term.NewVa
 
 func TestEveryLemmaHoldsAndAbstractionKeepsValues(t *testing.T) {
 	number := rapid.Map(rapid.OneOf(rapid.Int64Range(-9, 9), rapid.Int64()), num.Of)
-	modulus := rapid.Map(rapid.Int64Range(1, 12), num.Of)
+	modulus := rapid.Map(rapid.Int64Range(-1, 12), num.Of)
 	testenv.Check(t, func(t *rapid.T) {
 		var a Abstraction
 		abstract := map[*term.Term]*term.Term{}
@@ -25,18 +26,12 @@ func TestEveryLemmaHoldsAndAbstractionKeepsValues(t *testing.T) {
 			}
 		}
 		instances := append([]Instance{definitions(&a)}, a.Instances...)
-		for _, o := range a.Operations {
-			p, q, k := number.Draw(t, "p"), number.Draw(t, "q"), rapid.IntRange(0, 5).Draw(t, "k")
-			switch o.Op {
-			case term.OpMul:
-				instances = append(instances, tangent(o, p, q), residue(o, p, modulus.Draw(t, "m"), q, modulus.Draw(t, "n")))
-			case term.OpBitAnd:
-				instances = append(instances, width(o, k), bit(o, k))
-			}
-			for _, other := range a.Operations {
-				if other.Op == o.Op {
-					instances = append(instances, function(o, other))
-				}
+		// Whatever a search names, fitting or not, must come out true.
+		for of := -1; of <= len(a.Operations); of++ {
+			c := refine.Choice{Of: of, P: number.Draw(t, "p"), Q: number.Draw(t, "q"), M: modulus.Draw(t, "m"), N: modulus.Draw(t, "n")}
+			for c.Lemma = range refine.Function + 1 {
+				c.K = rapid.IntRange(-1, len(a.Operations)).Draw(t, "k")
+				instances = append(instances, a.instance(c))
 			}
 		}
 		for range 40 {

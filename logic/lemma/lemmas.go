@@ -1,11 +1,35 @@
 package lemma
 
 import (
+	"bicorn/logic/lemma/internal/refine"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
 // This file is the whole list of lemmas, and so part of what a certificate asks its reader to trust.
+
+// instance returns the instance that a search has named, or true if that lemma does not apply so.
+func (a *Abstraction) instance(c refine.Choice) Instance {
+	has := func(i int) bool { return 0 <= i && i < len(a.Operations) }
+	if !has(c.Of) {
+		return Instance{Formula: term.True}
+	}
+	o := a.Operations[c.Of]
+	isProduct, isBits := o.Op == term.OpMul, o.Op == term.OpBitAnd && c.K >= 0
+	switch {
+	case c.Lemma == refine.Tangent && isProduct:
+		return tangent(o, c.P, c.Q)
+	case c.Lemma == refine.Residue && isProduct && c.M.Sign() > 0 && c.N.Sign() > 0:
+		return residue(o, c.P, c.M, c.Q, c.N)
+	case c.Lemma == refine.Width && isBits:
+		return width(o, c.K)
+	case c.Lemma == refine.Bit && isBits:
+		return bit(o, c.K)
+	case c.Lemma == refine.Function && has(c.K) && a.Operations[c.K].Op == o.Op:
+		return function(o, a.Operations[c.K])
+	}
+	return Instance{Formula: term.True}
+}
 
 func between(lo, t, hi *term.Term) *term.Term { return term.And(term.Le(lo, t), term.Le(t, hi)) }
 
