@@ -22,6 +22,7 @@ demo: build
 test:
 	@.ci/install z3 cvc5 gcc
 	go test ./...
+	cd examples && go test ./...
 
 # Starts a one-node Slurm in namespaces of its own, which needs root.
 test-slurm:
@@ -36,6 +37,8 @@ bench: build
 lint:
 	go vet ./...
 	golangci-lint run
+	cd examples && go vet ./... && golangci-lint run
+	.ci/apidiff
 
 dist: page
 	rm -rf dist/bicorn-$(PLATFORM)

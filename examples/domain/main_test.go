@@ -1,0 +1,8 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// constant: k=3
+	// PROVED by constant certified: true
+}
