@@ -16,10 +16,12 @@ import (
 	"bicorn/horn/internal/sim"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 const (
 	firstTurn    = 10 * time.Millisecond
+	longTurn     = time.Second            // of an unrolling that has the engine to itself
 	helperTime   = 500 * time.Millisecond // for a query on behalf of a run
 	maxShortcuts = 12                     // in one unrolling
 	alikeBits    = 4                      // shortcuts whose lengths agree to so many bits keep their order, which spares restarts
@@ -31,10 +33,16 @@ type Engine struct{}
 // Name returns "bmc".
 func (Engine) Name() string { return "bmc" }
 
+// Takes implements chc.Specialist. Beyond the integers, only the unrolling runs.
+func (Engine) Takes() term.Theory { return ^term.Functions }
+
 // Solve searches until it has a refutation, has nothing left to try, or is cancelled.
 func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	s := newSearch(ctx, p)
 	defer s.close()
+	if !p.System.Theory().Within(term.Integers) {
+		return s.unrollOnly()
+	}
 	runs := &simulation{search: s, machine: sim.New(p.System, s.solver)}
 	for turn := firstTurn; ctx.Err() == nil; turn += turn / 2 {
 		found := runs.advance(time.Now().Add(runs.share(turn)))
@@ -52,6 +60,18 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 		}
 	}
 	return chc.GiveUp(ctx.Err().Error())
+}
+
+func (s *search) unrollOnly() chc.Answer {
+	if err := s.refresh(); err != nil {
+		return chc.GiveUp(err.Error())
+	}
+	for turn := longTurn; s.ctx.Err() == nil && !s.plain.exhausted; turn *= 2 {
+		if found := s.advance(turn); found != nil {
+			return chc.Answer{Status: chc.Unsat, Refutation: found}
+		}
+	}
+	return chc.GiveUp("bounded search found no refutation")
 }
 
 // A search is what the runs and the unrollings of one problem share.

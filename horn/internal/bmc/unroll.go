@@ -60,7 +60,9 @@ func (s *search) unroll(shortcuts []*chc.Clause) (*unrolling, error) {
 	if err != nil {
 		return nil, err
 	}
-	session.Send("(set-option :smt.relevancy 0)") // nearly every atom of an unrolling is relevant, and tracking that costs time
+	if !s.problem.System.Theory().Has(term.Arrays | term.Datatypes) {
+		session.Send("(set-option :smt.relevancy 0)") // nearly every atom of an unrolling is relevant, and tracking that costs time
+	}
 	all := chc.System{Clauses: slices.Concat(s.problem.System.Clauses, shortcuts)}
 	u := &unrolling{search: s, session: session, byHead: all.ByHead(), root: &slot{facts: []*placed{{used: term.True}}}}
 	u.expand(u.root)
@@ -208,10 +210,13 @@ func (u *unrolling) extract() *chc.Derivation {
 	formula := term.And(holds...)
 	vars = term.Vars(append(vars, formula)...)
 	env := u.session.Values(vars...)
-	if !env.Holds(formula) && u.solver() != nil {
-		_, env = lemma.Solve(u.helper, formula, vars...)
+	solved := env.Holds(formula)
+	if !solved && u.solver() != nil {
+		var result smt.Result
+		result, env = lemma.Solve(u.helper, formula, vars...)
+		solved = env.Holds(formula) || result == smt.Sat && lemma.IsQuantified(formula)
 	}
-	if !env.Holds(formula) {
+	if !solved {
 		u.session.Assert(term.Not(term.And(taken...)))
 		return nil
 	}
