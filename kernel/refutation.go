@@ -19,10 +19,18 @@ const maxNesting = 32
 // It evaluates ground steps, and starts Z3 only for those that have no value and for the steps
 // within segments, which it proves for every value of the indices. Nothing about d is assumed.
 func CheckRefutation(ctx context.Context, z3 *smt.Z3, system *chc.System, d *chc.Derivation) error {
-	r := refuter{ctx: ctx, z3: z3, vars: map[*chc.Clause][]*term.Term{}, facts: map[place]*chc.Atom{}}
+	return newRefuter(ctx, z3, system).refute(d)
+}
+
+func newRefuter(ctx context.Context, z3 *smt.Z3, system *chc.System) *refuter {
+	r := &refuter{ctx: ctx, z3: z3, vars: map[*chc.Clause][]*term.Term{}, facts: map[place]*chc.Atom{}}
 	for _, c := range system.Clauses {
 		r.vars[c] = nil
 	}
+	return r
+}
+
+func (r *refuter) refute(d *chc.Derivation) error {
 	defer func() {
 		if r.solver != nil {
 			r.solver.Close()
@@ -58,6 +66,8 @@ type refuter struct {
 	solver *smt.Solver
 	vars   map[*chc.Clause][]*term.Term // has a key for each clause of the system
 	facts  map[place]*chc.Atom          // of the places checked; nil is false
+	// record, if set, is told each claim that was shown within a segment, with what it takes as given.
+	record func(s *segment, note string, given, claim *term.Term)
 }
 
 // walk checks each place after its parts, on a stack of its own.
@@ -167,11 +177,20 @@ func (r *refuter) check(p place, parts []place) (*chc.Atom, error) {
 // checkRepeat is induction over the index, from 0 up to the count.
 func (r *refuter) checkRepeat(loop *chc.Repeat, start, body place) (*chc.Atom, error) {
 	zero := term.Num(0)
-	if err := r.prove(start.in, term.And(term.Le(zero, loop.Count), r.derives(start, loop.StateAt(zero)))); err != nil {
-		return nil, fmt.Errorf("the start of the segment %s: %w", loop.State, err)
-	}
-	if err := r.prove(body.in, r.derives(body, loop.StateAt(term.Add(loop.Index, term.Num(1))))); err != nil {
-		return nil, fmt.Errorf("a round of the segment %s: %w", loop.State, err)
+	for _, part := range []struct {
+		name  string
+		in    *segment
+		claim *term.Term
+	}{
+		{"the start", start.in, term.And(term.Le(zero, loop.Count), r.derives(start, loop.StateAt(zero)))},
+		{"a round", body.in, r.derives(body, loop.StateAt(term.Add(loop.Index, term.Num(1))))},
+	} {
+		if err := r.prove(part.in, part.claim); err != nil {
+			return nil, fmt.Errorf("%s of the segment %s: %w", part.name, loop.State, err)
+		}
+		if r.record != nil {
+			r.record(part.in, fmt.Sprintf("By induction, %.200s for %s rounds: %s", loop.State, loop.Count, part.name), term.True, part.claim)
+		}
 	}
 	last := loop.StateAt(loop.Count)
 	return &last, nil
@@ -203,6 +222,9 @@ func (r *refuter) checkStep(p place, premises []place) (*chc.Atom, error) {
 	}
 	if err := r.prove(p.in, term.And(claims...)); err != nil {
 		return nil, fmt.Errorf("the step %.200s %w", c, err)
+	}
+	if r.record != nil {
+		r.recordStep(p, premises, instance.Head)
 	}
 	return instance.Head, nil
 }

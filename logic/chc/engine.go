@@ -2,6 +2,7 @@ package chc
 
 import (
 	"context"
+	"io"
 	"sync"
 
 	"bicorn/logic/smt"
@@ -45,6 +46,9 @@ type Answer struct {
 	Refutation *Derivation // if Unsat
 	Reason     string      // if Unknown
 	Engine     string
+	// Certify is set on an answer that has been checked. It writes the evidence as an SMT-LIB script
+	// whose queries are free of quantifiers and unsatisfiable. Each line of about becomes a comment.
+	Certify func(ctx context.Context, w io.Writer, about ...string) error
 }
 
 // GiveUp returns an Unknown answer.

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"io"
 	"maps"
 	"slices"
 	"time"
@@ -27,9 +28,16 @@ func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc
 	case err != nil:
 	case answer.Status == chc.Sat:
 		answer.Model = answer.Model.And(s.known)
-		err = s.checkModel(ctx, s.system.Clauses, answer.Model)
+		var checker *kernel.Checker
+		checker, err = s.checkModel(ctx, s.system.Clauses, answer.Model)
+		answer.Certify = func(_ context.Context, w io.Writer, about ...string) error {
+			return checker.Write(w, about, s.system, answer.Model)
+		}
 	default:
 		err = kernel.CheckRefutation(ctx, s.Z3, s.system, answer.Refutation)
+		answer.Certify = func(ctx context.Context, w io.Writer, about ...string) error {
+			return kernel.WriteRefutation(ctx, w, s.Z3, about, s.system, answer.Refutation)
+		}
 	}
 	if err != nil {
 		return chc.GiveUp("its evidence was rejected: " + err.Error())
@@ -49,19 +57,26 @@ func (s *scheduler) withoutResidues(ctx context.Context, system *chc.System, m c
 			weaker[p] = logic.Retain(def, isFree)
 		}
 	}
-	if maps.Equal(weaker, m) || s.checkModel(ctx, system.Clauses, weaker) != nil {
+	if maps.Equal(weaker, m) || !s.satisfies(ctx, system.Clauses, weaker) {
 		return m
 	}
 	return weaker
 }
 
-func (s *scheduler) checkModel(ctx context.Context, clauses []*chc.Clause, m chc.Model) error {
+// checkModel returns the checker too, which knows the lemmas that a certificate needs.
+func (s *scheduler) checkModel(ctx context.Context, clauses []*chc.Clause, m chc.Model) (*kernel.Checker, error) {
 	solver, err := s.Z3.Start(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer solver.Close()
-	return kernel.CheckModel(solver, &chc.System{Clauses: clauses}, m)
+	checker := &kernel.Checker{Solver: solver}
+	return checker, checker.Check(clauses, nil, m)
+}
+
+func (s *scheduler) satisfies(ctx context.Context, clauses []*chc.Clause, m chc.Model) bool {
+	_, err := s.checkModel(ctx, clauses, m)
+	return err == nil
 }
 
 // invariant returns what the engines have shared as a checked model of the given rules, or nil.
@@ -75,7 +90,7 @@ func (s *scheduler) invariant(ctx context.Context) chc.Model {
 	for v := s.simple; v != nil && err == nil; v = v.source {
 		m, err = v.toSource(ctx, m)
 	}
-	if m = m.And(s.known); err != nil || s.checkModel(ctx, slices.DeleteFunc(slices.Clone(s.system.Clauses), (*chc.Clause).IsQuery), m) != nil {
+	if m = m.And(s.known); err != nil || !s.satisfies(ctx, slices.DeleteFunc(slices.Clone(s.system.Clauses), (*chc.Clause).IsQuery), m) {
 		return nil
 	}
 	return m

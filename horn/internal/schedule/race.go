@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"bicorn/internal/deadline"
 	"bicorn/logic/chc"
 )
 
@@ -167,11 +167,8 @@ func (r *race) note(unknown chc.Answer) {
 }
 
 func (r *race) reason() string {
-	switch {
-	case errors.Is(r.ctx.Err(), context.DeadlineExceeded):
-		return "timeout"
-	case r.ctx.Err() != nil:
-		return "interrupted"
+	if err := r.ctx.Err(); err != nil {
+		return deadline.Reason(err)
 	}
 	slices.Sort(r.reasons)
 	return cmp.Or(strings.Join(slices.Compact(r.reasons), "; "), "no engine that was chosen takes the theories of these clauses")

@@ -9,6 +9,7 @@ import (
 
 	"bicorn/horn/internal/rewrite"
 	"bicorn/horn/internal/translate"
+	"bicorn/internal/deadline"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -53,8 +54,11 @@ func Solve(ctx context.Context, system *chc.System, o Options) chc.Answer {
 	search, stop := s.searchContext(ctx)
 	defer stop()
 	began := time.Now()
-	s.rewrite(search)
-	s.spend("rewrite", began)
+	_, err := deadline.Run(search, func() (any, error) { s.rewrite(search); return nil, nil })
+	if s.spend("rewrite", began); err != nil {
+		s.report(time.Since(began))
+		return chc.GiveUp(deadline.Reason(err))
+	}
 	answer := s.race(search)
 	if answer.Status == chc.Unknown && o.KeepInvariant {
 		answer.Model = s.invariant(ctx)
@@ -76,16 +80,16 @@ type scheduler struct {
 
 // searchContext ends early enough to leave time for checking an invariant, if one is wanted.
 func (s *scheduler) searchContext(ctx context.Context) (context.Context, func()) {
-	if deadline, ok := ctx.Deadline(); ok && s.KeepInvariant {
-		return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/10, time.Second)))
+	if end, ok := ctx.Deadline(); ok && s.KeepInvariant {
+		return context.WithDeadline(ctx, end.Add(-min(time.Until(end)/10, time.Second)))
 	}
 	return context.WithCancel(ctx)
 }
 
 // forRewriting returns a context with the third of the time that one simplification may take.
 func forRewriting(ctx context.Context) (context.Context, func()) {
-	if deadline, ok := ctx.Deadline(); ok {
-		return context.WithTimeout(ctx, time.Until(deadline)/3)
+	if end, ok := ctx.Deadline(); ok {
+		return context.WithTimeout(ctx, time.Until(end)/3)
 	}
 	return context.WithCancel(ctx)
 }
