@@ -6,9 +6,11 @@
 package frontend
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -58,6 +60,9 @@ type Options struct {
 	// [NewWorld], and the functions of absint and bridge that speak of threads.
 	Threads bool
 	NoFiles bool // #include reaches only the built-in headers
+	// FS holds the files that #include reaches, so that they need not be saved. If it is nil, they are those on the disk.
+	// A path is cleaned and loses a leading slash before it is looked up: with absolute names, os.DirFS("/") is the disk.
+	FS fs.FS
 }
 
 // LanguageOf returns the language in which Parse reads f.
@@ -80,18 +85,23 @@ func (o Options) property() string {
 }
 
 func (o Options) forC() c.Options {
-	reading := syntax.Options{ILP32: o.ILP32, IncludeDirs: o.IncludeDirs, Defines: o.Defines, NoFiles: o.NoFiles}
+	reading := syntax.Options{ILP32: o.ILP32, IncludeDirs: o.IncludeDirs, Defines: o.Defines, NoFiles: o.NoFiles, FS: o.FS}
 	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads}
 }
 
 // Parse returns the graph of a program. A fault in the program is an [*Error].
 func Parse(f *File, o Options) (p *cfg.Program, err error) {
+	return ParseContext(context.Background(), f, o)
+}
+
+// ParseContext is [Parse] that gives up reading C, with the error of ctx, once that is done.
+func ParseContext(ctx context.Context, f *File, o Options) (p *cfg.Program, err error) {
 	language := o.LanguageOf(f)
 	switch {
 	case o.Property == property.NoOverflow && (language == VIMP || o.MathIntegers):
 		return nil, errors.New("unbounded integers cannot overflow: no-overflow is a property of C with machine integers")
 	case language == C:
-		p, err = c.Lower(f, o.forC())
+		p, err = c.Lower(ctx, f, o.forC())
 	case language != VIMP:
 		return nil, fmt.Errorf("the language must be %s or %s, not %q", VIMP, C, language)
 	case o.Entry != "" && o.Entry != "main":

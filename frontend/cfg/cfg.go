@@ -291,6 +291,8 @@ type Check struct {
 	Cond *term.Term // Boolean
 	Text string     // the condition in source syntax; for a divisor or an overflow, the operation
 	Vars []*Var     // the variables of the condition as written, in order of occurrence
+	// Origin is where the check is written, which may be in a header; Pos is then at the #include. It is zero if that is not known.
+	Origin source.Span
 	// Failure is where the source signals a failure, if that is in a function that the check stands for.
 	Failure source.Pos
 	// Subject is the operation on memory that the check protects, if any. It serves to explain a failure.

@@ -18,6 +18,9 @@ func (f *function) call(e *syntax.Expr, target *cfg.Var, used bool) value {
 	}
 	r := f.role(e.Func)
 	switch {
+	case e.Func.Name == syntax.ACSLAssert && len(e.Args) == 1:
+		f.annotation(e, r)
+		return value{}
 	case r == unsupported || (r == absolute || r == identity) && !e.Type.IsInteger():
 		return f.refusef(e.Pos, "calls of %s are not supported", e.Func.Name)
 	case r == identity && len(e.Args) > 1 && acts(e.Args[1]): // gcc may drop them
@@ -35,7 +38,7 @@ func (f *function) call(e *syntax.Expr, target *cfg.Var, used bool) value {
 	case defined:
 		return f.invoke(e, args, target, used)
 	case fails:
-		f.check(cfg.Assertion, e.Pos, term.False, "!call("+e.Func.Name+"())", nil)
+		f.check(cfg.Assertion, e.Pos, term.False, "!call("+e.Func.Name+"())", nil).Origin = e.Span()
 		f.halt()
 	case halts:
 		if e.Func.Name == "__builtin_unreachable" {
@@ -71,7 +74,7 @@ func isInert(e *syntax.Expr) bool {
 		v := e.Var
 		return v.Type.IsPointer() && (v.Extern || v.Func != nil && slices.Contains(v.Func.Params, v))
 	}
-	return e.Op == syntax.String || e.IsNull()
+	return e.IsString() || e.IsNull()
 }
 
 // arguments returns the values of the arguments, converted for their parameters.
@@ -111,8 +114,8 @@ func (f *function) condition(e *syntax.Expr, r role) {
 	}
 	cond, text := f.holds(v), "assume("+arg.Brief()+")"
 	if r.checksCondition() {
-		f.check(cfg.Assertion, e.Pos, cond, arg.String(), arg)
-		f.Checks[len(f.Checks)-1].Failure = failureIn(e.Func)
+		c := f.check(cfg.Assertion, e.Pos, cond, arg.String(), arg)
+		c.Failure, c.Origin = failureIn(e.Func), e.Span()
 		text = "check(" + arg.Brief() + ")"
 	} else if r == assumes {
 		cond = f.assumeAt(cfg.Assumed, e, cond, arg.Brief())
@@ -171,7 +174,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 		return value{}
 	}
 	t := e.Type
-	if named, ok := syntax.NondetType(name, f.LongBits()); ok && named.IsInteger() {
+	if named, ok := f.unit.NondetType(name); ok && named.IsInteger() {
 		t = named
 	}
 	if target == nil || t != e.Type || within != nil {

@@ -51,6 +51,8 @@ func (f *function) effect(e *syntax.Expr) {
 	}
 	switch e.Op {
 	case syntax.String, syntax.Name:
+	case syntax.Decay:
+		f.effect(e.Args[0])
 	case syntax.Assign, syntax.Prefix, syntax.Postfix:
 		f.assignment(e, false)
 	case syntax.Call:
@@ -198,6 +200,9 @@ func (f *function) assign(target *cfg.Var, t syntax.Type, e *syntax.Expr) {
 
 // assignment lowers =, the compound assignments, ++ and --.
 func (f *function) assignment(e *syntax.Expr, used bool) value {
+	if e.Err != nil {
+		return f.refuse(e.Err)
+	}
 	if writesLate(e.Args[0], e.Var) {
 		return f.refusef(e.Pos, undefinedOrder, e.Var.Name, e.Brief())
 	}

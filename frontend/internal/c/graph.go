@@ -128,9 +128,9 @@ func (f *function) fork(cond *term.Term, text string) (yes, no flow) {
 }
 
 // check adds a check of the expression e at the current point.
-func (f *function) check(kind cfg.CheckKind, pos source.Pos, cond *term.Term, text string, e *syntax.Expr) {
+func (f *function) check(kind cfg.CheckKind, pos source.Pos, cond *term.Term, text string, e *syntax.Expr) *cfg.Check {
 	f.flush()
-	c := &cfg.Check{Kind: kind, Node: f.node(), Pos: pos, Cond: cond, Text: text}
+	c := &cfg.Check{Kind: kind, Node: f.node(), Pos: pos, Origin: e.Span(), Cond: cond, Text: text}
 	read := term.Vars(cond)
 	e.Walk(func(e *syntax.Expr) {
 		v := f.locals[e.Var]
@@ -142,6 +142,7 @@ func (f *function) check(kind cfg.CheckKind, pos source.Pos, cond *term.Term, te
 		}
 	})
 	f.AddCheck(c)
+	return c
 }
 
 // insertAfter puts a new node and next between e and its target.

@@ -31,7 +31,7 @@ type harness struct {
 // Harness returns a copy of f with which a C compiler repeats the run that the choices determine,
 // and a sentence for each way in which the copy may fail to do so.
 func Harness(ctx context.Context, f *source.File, o Options, choices cfg.Choices) (text string, caveats []string, err error) {
-	l, err := lower(f, o)
+	l, err := lower(ctx, f, o)
 	if err != nil {
 		return "", nil, err
 	}
@@ -103,6 +103,8 @@ func (h *harness) supply(f *syntax.Func) {
 	case f.Body != nil && r.checksCondition() && len(f.Params) > 0:
 		h.insertAfterText(f.Body.Pos, "{", fmt.Sprintf(" if (!%s) %s;", f.Params[0].Name, failure))
 	case f.Body != nil || !h.isCalled(f) || f.Name == syntax.ExpandedAssert || f.Standard && h.results[f.Name] == nil && r != halts:
+	case f.Name == syntax.ACSLAssert:
+		h.caveat("an ACSL assertion is a comment to the compiler, and so cannot fail")
 	case r == ignores && f.Declared:
 		h.define(f, "void", "void", "")
 	case r == ignores:

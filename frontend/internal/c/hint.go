@@ -44,7 +44,7 @@ func (f *function) hint(h *cfg.Hint, cond *syntax.Expr) {
 			f.refuse(contract.Ambiguous(f.File, h.Pos))
 			return
 		}
-		if cond = cond.Args[0]; f.proc.Result != nil && f.decl.Returned != nil {
+		if f.proc.Result != nil && f.decl.Returned != nil {
 			f.locals[f.decl.Returned] = f.proc.Result
 		}
 	}

@@ -14,6 +14,7 @@ package c
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -56,16 +57,17 @@ type lowering struct {
 }
 
 // Lower reads f and returns its graph. Only the functions that the entry can call are in it.
-func Lower(f *source.File, o Options) (*cfg.Program, error) {
-	l, err := lower(f, o)
+func Lower(ctx context.Context, f *source.File, o Options) (*cfg.Program, error) {
+	l, err := lower(ctx, f, o)
 	if err != nil {
 		return nil, err
 	}
 	return l.Program, nil
 }
 
-func lower(f *source.File, o Options) (*lowering, error) {
-	unit, sites, err := parse(f, o)
+func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
+	f = f.EndingLinesAtCR()
+	unit, sites, err := parse(ctx, f, o)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 	l := &lowering{
-		Program: &cfg.Program{File: f, DataModel: "LP64", Includes: unit.Includes},
+		Program: &cfg.Program{File: f, DataModel: "LP64", Includes: unit.Includes, Warnings: slices.Clone(unit.Warnings)},
 		Options: o, unit: unit,
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},

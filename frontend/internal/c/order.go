@@ -44,7 +44,9 @@ func accessesOf(e *syntax.Expr) *accesses {
 		case syntax.Name:
 			a.reads[e.Var] = true
 		case syntax.Assign, syntax.Prefix, syntax.Postfix:
-			a.reads[e.Var], a.writes[e.Var] = true, true
+			if e.Var != nil {
+				a.reads[e.Var], a.writes[e.Var] = true, true
+			}
 		case syntax.Call:
 			a.calls[e.Func] = true
 		case syntax.Compound:
@@ -170,7 +172,7 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 	var active, stateful []int
 	effects := false
 	for i, a := range operands {
-		if a.Op == syntax.Const || a.Op == syntax.String {
+		if a.Op == syntax.Const || a.IsString() {
 			continue
 		}
 		effects, active = effects || a.Traits&syntax.Effects != 0, append(active, i)

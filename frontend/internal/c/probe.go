@@ -2,6 +2,7 @@ package c
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -12,7 +13,6 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/internal/source"
-	"bicorn/logic/term"
 )
 
 // The condition of a probe is read as the body of a function that follows the program, whose
@@ -30,8 +30,8 @@ type site struct {
 const claimPrefix = "__bicorn_claim"
 
 // parse reads f, and the conditions of those probes that lie at its statements.
-func parse(f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, error) {
-	unit, err := syntax.Parse(f, o.Options)
+func parse(ctx context.Context, f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, error) {
+	unit, err := syntax.Parse(ctx, f, o.Options)
 	if err != nil || len(o.Probes) == 0 {
 		return unit, nil, err
 	}
@@ -45,7 +45,7 @@ func parse(f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, e
 	for err == nil {
 		sites = slices.DeleteFunc(sites, func(s *site) bool { return s.probe.Fault != nil })
 		o.Appendix = appendix(sites)
-		unit, err = syntax.Parse(f, o.Options)
+		unit, err = syntax.Parse(ctx, f, o.Options)
 		bad, ok := errors.AsType[*source.Error](err)
 		if !ok || bad.File != syntax.AppendixName {
 			break
@@ -213,16 +213,7 @@ func (f *function) probe(s *syntax.Stmt, atCondition bool) {
 		if !atCondition {
 			f.begin(s.Pos)
 		}
-		site.cond.Walk(func(e *syntax.Expr) {
-			if e.Op == syntax.Name && e.Type.IsInteger() {
-				f.read(e.Var) // creates it with the integers of the program
-			}
-		})
-		math := f.Math
-		f.Math = math || !site.probe.Typed
-		v, defined, err := f.pure(site.cond)
-		cond := term.And(defined, f.holds(v))
-		f.Math = math
+		cond, err := f.claimed(site.cond, !site.probe.Typed)
 		if bad, ok := errors.AsType[*source.Error](err); ok {
 			if err := site.reject(f.File, bad.Message); err != nil {
 				f.refuse(err)
@@ -233,7 +224,7 @@ func (f *function) probe(s *syntax.Stmt, atCondition bool) {
 		if site.probe.Pos.Column != 0 {
 			pos = site.probe.Pos
 		}
-		f.check(cfg.Claim, pos, cond, site.cond.String(), site.cond)
-		site.probe.Check = f.Checks[len(f.Checks)-1]
+		site.probe.Check = f.check(cfg.Claim, pos, cond, site.cond.String(), site.cond)
+		site.probe.Check.Origin = source.Span{} // the condition is in no file
 	}
 }

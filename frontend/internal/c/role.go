@@ -51,7 +51,7 @@ func libraryRole(f *syntax.Func) role {
 	switch f.Name {
 	case "assert", syntax.ExpandedAssert, "__VERIFIER_assert", "__goblint_assert", "sassert", "klee_assert":
 		return asserts
-	case "__CPROVER_assert", "__goblint_check", "__voblint_check":
+	case "__CPROVER_assert", "__goblint_check", "__voblint_check", syntax.ACSLAssert:
 		return observes
 	case reachError, "__VERIFIER_error", "__assert_fail", "__assert", "__assert_rtn", "__assert_perror_fail":
 		return fails
@@ -181,7 +181,7 @@ func (l *lowering) firstAction(s *syntax.Stmt) role {
 		return defined
 	}
 	for _, a := range s.Expr.Args {
-		if a.Op != syntax.Const && a.Op != syntax.String {
+		if a.Op != syntax.Const && !a.IsString() {
 			return defined
 		}
 	}

@@ -329,11 +329,11 @@ func TestPreprocessing(t *testing.T) {
 		holds("__WORDSIZE == 64 && __LONG_MAX__ == INT_FAST16_MAX && __SIZEOF_INT128__ == 16"),
 		when("\n#if 0\n#elifdef __BICORN__\nreach_error();\n#endif\n", fails),
 		when("\n#if 0\n#elifndef NOTHING\nreach_error();\n#endif\n", fails),
+		when("// ends here\rreach_error();\n", fails),
 		when("// spliced \\ \nreach_error();\n", finishes))
 	play(t, frontend.Options{ILP32: true}, holds("__WORDSIZE == 32 && __SIZE_MAX__ == UINT_FAST32_MAX && !defined __SIZEOF_INT128__"))
 	refuses(t, map[string]string{
 		"#ifndef __GNUC__\n# define __attribute__(x)\n#endif\n__attribute__((constructor)) void f() {} main() {}": "the constructor attribute",
-		"// ends here\rreach_error();\n":        "carriage return",
 		"\n#pragma omp parallel\n;":             "OpenMP threads",
 		`_Pragma("omp parallel for") for (;;);`: "OpenMP threads",
 	})

@@ -37,7 +37,9 @@ func (f *function) statement(s *syntax.Stmt) {
 		f.declare(s)
 		return
 	case syntax.Measure:
-		if f.loadsState(s.Expr) {
+		if s.Expr.Traits&syntax.Effects != 0 {
+			f.refusef(s.Pos, "arrays of variable length are not supported: %s", s.Expr.Brief())
+		} else if f.loadsState(s.Expr) {
 			f.effect(s.Expr)
 		} else {
 			f.discard(s.Expr)

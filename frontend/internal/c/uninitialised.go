@@ -130,7 +130,7 @@ func (f *function) discard(e *syntax.Expr) {
 // acts reports whether e may call or write anything.
 func acts(e *syntax.Expr) (found bool) {
 	e.Walk(func(e *syntax.Expr) {
-		found = found || e.Body != nil || slices.Contains([]syntax.Op{syntax.Call, syntax.Assign, syntax.Prefix, syntax.Postfix}, e.Op)
+		found = found || e.Body != nil || slices.Contains([]syntax.Op{syntax.Call, syntax.CallThrough, syntax.NextArgument, syntax.Assign, syntax.Prefix, syntax.Postfix}, e.Op)
 	})
 	return found
 }

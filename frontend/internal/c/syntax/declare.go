@@ -1,302 +1,207 @@
 package syntax
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
-	"modernc.org/cc/v4"
-
-	"bicorn/internal/source"
+	"bicorn/frontend/internal/c/cpp"
+	"bicorn/frontend/internal/c/ctype"
 )
 
-// A converter builds our tree from the parser's.
-type converter struct {
-	files   *files
-	unit    Unit
-	funcs   map[string]*Func
-	globals map[string]*Var
-	locals  map[*cc.Declarator]*Var
-	atomic  map[*cc.Declarator]bool
-	sizes   map[cc.ExpressionNode]bool // of arrays, that were measured
-	fn      *Func                      // the one in hand, or nil
-	idle    bool                       // the expression in hand is not evaluated
-	cases   *[]*Stmt
-	last    source.Pos // the furthest that pos has returned within the function in hand
-	err     error      // the first that does not depend on what a run reaches
+// external reads what stands at file scope.
+func (p *parser) external() {
+	switch {
+	case p.accept(";") || p.accept("__extension__"):
+	case p.is("asm"):
+		rejectf(p.token, "assembler statements are not supported outside functions")
+	case !p.startsDeclaration(p.token) && p.token.Kind != cpp.Identifier && !p.is("*") && !p.is("(") && !p.is("["):
+		p.unexpected("a declaration")
+	default:
+		p.declaration()
+	}
 }
 
-func convert(ast *cc.AST, files *files) (*Unit, error) {
-	c := &converter{files: files, funcs: map[string]*Func{}, globals: map[string]*Var{}, locals: map[*cc.Declarator]*Var{}}
-	c.atomic, c.sizes = map[*cc.Declarator]bool{}, map[cc.ExpressionNode]bool{}
-	// Signatures go first, because a call may precede every declaration of its function.
-	for l := ast.TranslationUnit; l != nil; l = l.TranslationUnit {
-		if d := l.ExternalDeclaration.FunctionDefinition; d != nil {
-			c.signature(d)
-		}
+// declaration reads one, or the definition of a function. It returns a statement for each variable and each variable length.
+func (p *parser) declaration() (list []*Stmt) {
+	if p.staticAssertion() {
+		return nil
 	}
-	for l := ast.TranslationUnit; l != nil; l = l.TranslationUnit {
-		if d := l.ExternalDeclaration.FunctionDefinition; d != nil {
-			c.fn, c.last = c.funcs[d.Declarator.Name()], source.Pos{}
-			var sizes []*Stmt
-			for _, p := range d.Declarator.Type().(*cc.FunctionType).Parameters() {
-				sizes = append(sizes, c.measure(p.Type())...)
+	mark := len(p.measures)
+	s := p.specifiers()
+	for first, more := true, !p.is(";"); more; first, more = false, p.accept(",") {
+		d := p.declarator(&s)
+		if d.name == nil {
+			p.unexpected("a name")
+		}
+		list = append(list, p.takeMeasures(mark)...)
+		switch {
+		case s.storage == "typedef":
+			p.typedef(&d)
+		case d.typ.Kind != ctype.Function:
+			start := d.name
+			if first {
+				start = s.first
 			}
-			*c.fn.Body = *c.block(d.CompoundStatement)
-			c.fn.Body.List = append(sizes, c.fn.Body.List...)
-			c.finishParameters(d.Declarator)
-			c.fn.Body.Walk(func(e *Expr) { c.fn.Computes = c.fn.Computes || e.Traits&Computes != 0 })
-			c.fn = nil
-		} else if d := l.ExternalDeclaration.Declaration; d != nil {
-			c.declaration(d)
-		} else if asm := l.ExternalDeclaration.AsmStatement; asm != nil {
-			c.failf(asm.Asm.Token, "assembler statements are not supported outside functions")
-		}
-	}
-	c.checkEnumerators(ast.Scope)
-	if c.err == nil && files.tokens != nil {
-		c.err = files.checkInferredTypes(c.mistyped(ast.Scope))
-	}
-	return &c.unit, c.err
-}
-
-// finishParameters completes the parameters of the function in hand, once it has its body.
-func (c *converter) finishParameters(d *cc.Declarator) {
-	body := c.fn.Body
-	for _, p := range c.fn.Params {
-		p.End = body.End
-	}
-	for _, p := range d.Type().(*cc.FunctionType).Parameters() {
-		if c.sizeActs(p.Type()) {
-			body.List = slices.Insert(body.List, 0, c.refusedStmt(d.NameTok(), variableArrays, p.Name()))
-		}
-	}
-}
-
-// pos returns the position of a token in the main file.
-func (c *converter) pos(t cc.Token) source.Pos {
-	p := t.Position()
-	if p.Filename != c.files.main.Name {
-		return c.files.includeOf(p.Filename)
-	}
-	pos := c.files.characters(p.Filename, p.Line, p.Column)
-	if pos.Compare(c.last) > 0 {
-		c.last = pos
-	}
-	return pos
-}
-
-// errorf returns an error at a token, in whichever file it stands.
-func (c *converter) errorf(t cc.Token, format string, args ...any) error {
-	p := t.Position()
-	return &source.Error{File: p.Filename, Pos: c.files.characters(p.Filename, p.Line, p.Column), Message: fmt.Sprintf(format, args...)}
-}
-
-func (c *converter) failf(t cc.Token, format string, args ...any) {
-	if c.err == nil {
-		c.err = c.errorf(t, format, args...)
-	}
-}
-
-func (c *converter) function(name string) *Func {
-	f := c.funcs[name]
-	if f == nil {
-		f = &Func{Name: name, Result: Int(), Variadic: true}
-		if t, ok := NondetType(name, c.files.options.LongBits()); ok {
-			f.Result = t
-		}
-		if bits := map[string]uint{"labs": c.files.options.LongBits(), "llabs": 64}[name]; bits > 0 {
-			f.Result.Bits = bits // compilers know these without a declaration
-		}
-		c.funcs[name], c.unit.Funcs = f, append(c.unit.Funcs, f)
-	}
-	return f
-}
-
-func (c *converter) signature(def *cc.FunctionDefinition) {
-	d := def.Declarator
-	f := c.function(d.Name())
-	if f.Body != nil {
-		c.failf(d.NameTok(), "function %s is defined twice", f.Name)
-	}
-	c.prototype(d)
-	f.Body, f.Included = &Stmt{}, d.NameTok().Position().Filename != c.files.main.Name
-}
-
-// prototype records what a declaration says of a function. A definition has the last word.
-func (c *converter) prototype(d *cc.Declarator) {
-	f, t := c.function(d.Name()), d.Type().(*cc.FunctionType)
-	f.Standard = f.Standard || strings.HasPrefix(d.NameTok().Position().Filename, headerDir)
-	if p, ok := t.Result().(*cc.PointerType); !ok || p.Elem().Kind() != cc.Function { // else the attribute may be that of the result
-		f.NoReturn = f.NoReturn || hasAttribute(t, "noreturn") || hasAttribute(t.Result(), "noreturn")
-	}
-	if f.Body != nil || f.Declared && len(t.Parameters()) == 0 {
-		return
-	}
-	f.Declared, f.Pos, f.Result, f.Params = true, c.pos(d.NameTok()), typeOf(t.Result()), nil
-	f.Variadic = t.IsVariadic() || len(t.Parameters()) == 0
-	for _, p := range t.Parameters() {
-		if v := (&Var{Name: p.Name(), Type: typeOf(p.Type()), Pos: f.Pos, Func: f}); v.Type != (Type{}) {
-			if p.Declarator != nil {
-				v.Pos = c.pos(p.Declarator.NameTok())
-			}
-			f.Params = append(f.Params, v)
-		}
-	}
-}
-
-func hasAttribute(t cc.Type, name string) bool {
-	a := t.Attributes()
-	return a != nil && (a.IsAttrSet(name) || a.IsAttrSet("__"+name+"__"))
-}
-
-// declaration returns a statement for each variable that d declares.
-func (c *converter) declaration(d *cc.Declaration) []*Stmt {
-	if d.Case == cc.DeclarationAuto {
-		return []*Stmt{c.declare(d.Token, d.Declarator, d.Initializer)}
-	}
-	list := c.specifiedLengths(d.DeclarationSpecifiers)
-	for l := d.InitDeclaratorList; l != nil; l = l.InitDeclaratorList {
-		c.refuseAlias(l.InitDeclarator)
-		c.noteAtomic(d.DeclarationSpecifiers, l.InitDeclarator.Declarator)
-		list = append(list, c.measure(l.InitDeclarator.Declarator.Type())...)
-		switch x := l.InitDeclarator.Declarator; {
-		case x.IsTypename() && c.sizeActs(x.Type()):
-			list = append(list, c.refusedStmt(x.NameTok(), variableArrays, x.Name()))
-		case x.IsTypename() || x.Name() == "__func__" || x.Name() == "__predefined_declarator":
-		case x.Type().Kind() == cc.Function:
-			c.prototype(x)
-			c.funcs[x.Name()].NoReturn = c.funcs[x.Name()].NoReturn || isNoReturn(d.DeclarationSpecifiers)
+			list = append(list, &Stmt{Kind: Declare, Pos: start.Pos(), Var: p.variable(&s, &d)})
+		case first && d.nearest.parameters != nil && (p.is("{") || !d.nearest.prototyped && d.nearest.vars != nil && p.startsDeclaration(p.token)):
+			p.define(&d)
+			return nil
 		default:
-			first := x.NameTok()
-			if len(list) == 0 {
-				first = firstSpecifier(d.DeclarationSpecifiers, first)
-			}
-			list = append(list, c.declare(first, x, l.InitDeclarator.Initializer))
+			p.function(&d, false)
 		}
 	}
-	return list
+	p.expect(";")
+	return append(list, p.takeMeasures(mark)...)
 }
 
-func isNoReturn(s *cc.DeclarationSpecifiers) bool {
-	return s != nil && (s.FunctionSpecifier != nil && s.FunctionSpecifier.Case == cc.FunctionSpecifierNoreturn || isNoReturn(s.DeclarationSpecifiers))
+func (p *parser) staticAssertion() bool {
+	at := p.token
+	if !p.accept("_Static_assert") {
+		return false
+	}
+	p.expect("(")
+	cond := p.conditional()
+	why := cond.String()
+	if p.accept(",") {
+		why = p.stringLiteral().Token
+	}
+	if p.constant(cond, "a static assertion").IsZero() {
+		rejectf(at, "static assertion failed: %s", why)
+	}
+	p.expect(")")
+	p.expect(";")
+	return true
 }
 
-func firstSpecifier(s *cc.DeclarationSpecifiers, otherwise cc.Token) cc.Token {
-	var t cc.Token
-	switch {
-	case s == nil:
-	case s.StorageClassSpecifier != nil:
-		t = s.StorageClassSpecifier.Token
-	case s.TypeQualifier != nil:
-		t = s.TypeQualifier.Token
-	case s.TypeSpecifier != nil && s.TypeSpecifier.EnumSpecifier != nil:
-		t = s.TypeSpecifier.EnumSpecifier.Token
-	case s.TypeSpecifier != nil:
-		t = s.TypeSpecifier.Token
+func (p *parser) typedef(d *declarator) {
+	t := d.typ
+	if d.aligned > 0 {
+		t = t.Aligned(d.aligned)
 	}
-	if t.Ch == 0 {
-		return otherwise
+	if d.transparent && t.Kind == ctype.Union {
+		t.Record.Transparent = true
 	}
-	return t
-}
-
-func (c *converter) declare(first cc.Token, d *cc.Declarator, init *cc.Initializer) *Stmt {
-	v := c.variable(d)
-	s := &Stmt{Kind: Declare, Pos: c.pos(first), Var: v}
-	if !d.IsExtern() || init != nil {
-		v.Extern, v.Pos = false, c.pos(d.NameTok())
-	}
-	if init != nil {
-		if v.Init != nil {
-			c.failf(d.NameTok(), "%s is initialised twice", v.Name)
-		}
-		v.Init = c.initializer(d, v.Type, init)
-	}
-	if c.sizeActs(d.Type()) {
-		return c.refusedStmt(d.NameTok(), variableArrays, v.Name)
-	}
-	return s
-}
-
-func (c *converter) defines(function string) bool {
-	return c.funcs[function] != nil && c.funcs[function].Body != nil
-}
-
-// refuseAlias rejects a second name for something that the file defines, or marks it if it only serves for calls.
-func (c *converter) refuseAlias(d *cc.InitDeclarator) {
-	x := d.Declarator
-	if d.Asm == nil {
-		return
-	}
-	// The headers of the C library rename functions that are defined elsewhere, which does no harm.
-	symbol := strings.NewReplacer(`"`, "", " ", "").Replace(d.Asm.Token3.SrcStr())
-	switch {
-	case x.Type().Kind() != cc.Function || symbol != x.Name() && c.defines(x.Name()):
-		c.failf(x.NameTok(), "assembler names are not supported: %s", x.Name())
-	case symbol != x.Name() && c.defines(symbol):
-		c.function(x.Name()).Alias = true
+	if old := p.here(d.name.Text); old == nil || old.meaning != typeName || !p.Compatible(old.typ, t) {
+		p.introduce(d.name, symbol{meaning: typeName, typ: t})
 	}
 }
 
-// initializer returns the value of a scalar, or for any other variable a Refused over all the values.
-func (c *converter) initializer(d *cc.Declarator, t Type, init *cc.Initializer) *Expr {
-	var values []*Expr
-	var collect func(*cc.Initializer)
-	collect = func(init *cc.Initializer) {
-		if init.Case == cc.InitializerExpr {
-			values = append(values, c.expr(init.AssignmentExpression))
-		}
-		for l := init.InitializerList; l != nil; l = l.InitializerList {
-			collect(l.Initializer)
-		}
-	}
-	collect(init)
-	switch {
-	case !t.IsInteger():
-		return c.refuse(d.NameTok(), t.Other, d.Name(), values...)
-	case len(values) == 0:
-		return &Expr{Op: Const, Type: Int(), Token: "0", Pos: c.pos(d.NameTok())}
-	}
-	return values[0]
+func newVar(name string, at *cpp.Token, t *ctype.Type) *Var {
+	v := &Var{Name: name, Pos: at.Pos()}
+	v.setType(t)
+	return v
 }
 
-// variable returns the one Var of all declarations that denote the same object.
-func (c *converter) variable(d *cc.Declarator) *Var {
-	name := d.Name()
-	if d.IsParam() && c.fn != nil {
-		if i := slices.IndexFunc(c.fn.Params, func(p *Var) bool { return p.Name == name }); i >= 0 {
-			return c.fn.Params[i]
-		}
-		// The parser lets the parameters of a function type in the result hide other names.
-		c.failf(d.NameTok(), "parameter names are not supported in the result type of %s: %s", c.fn.Name, name)
-	}
-	if alias := d.Type().Typedef(); alias != nil && alias.Name() == resultType && c.fn != nil {
-		if c.fn.Returned == nil {
-			c.fn.Returned = &Var{Name: name, Type: c.fn.Result, Pos: c.fn.Pos, Func: c.fn}
-		}
-		return c.fn.Returned
-	}
-	linked := d.IsExtern() || d.LexicalScope().Parent == nil
-	v := c.locals[d]
-	if linked {
-		v = c.globals[name]
-	}
-	if v != nil {
-		return v
-	}
-	v = &Var{Name: name, Type: typeOf(d.Type()), Pos: c.pos(d.NameTok()), Static: linked || d.IsStatic(), Extern: linked, Volatile: d.IsVolatile()}
-	v.Atomic, v.PerThread = c.atomic[d], d.IsThreadLocal()
-	if v.Type == (Type{}) {
+func (v *Var) setType(t *ctype.Type) {
+	v.C, v.Type, v.Volatile, v.Atomic = t, TypeOf(t), t.Qualifiers&ctype.Volatile != 0, t.Qualifiers&ctype.Atomic != 0
+	if t.Kind == ctype.Void {
 		v.Type.Other = "variables of type void"
 	}
-	if linked {
-		c.globals[name] = v
-	} else {
-		c.locals[d], v.Func = v, c.fn
+}
+
+// local declares a variable without linkage.
+func (p *parser) local(name *cpp.Token, t *ctype.Type) *Var {
+	v := newVar(name.Text, name, t)
+	v.Func = p.fn
+	p.introduce(name, symbol{meaning: variable, v: v})
+	return v
+}
+
+// variable declares one, and reads its initialiser.
+func (p *parser) variable(s *specifiers, d *declarator) (v *Var) {
+	var inferred *Expr
+	if d.label != nil {
+		rejectf(d.name, "assembler names are not supported: %s", d.name.Text)
 	}
-	if v.Static {
-		c.unit.Globals = append(c.unit.Globals, v)
+	if s.inferred {
+		p.expect("=")
+		inferred = p.value(p.assignment())
+		d.typ = inferred.C.Unqualified().Qualified(s.typ.Qualifiers)
+	}
+	if s.storage == "extern" || p.level() == fileLevel {
+		v = p.linkedVariable(d)
+	} else if v = p.local(d.name, d.typ); s.storage == "static" {
+		v.Static, p.unit.Globals = true, append(p.unit.Globals, v)
+	}
+	v.PerThread, v.Align = v.PerThread || s.perThread, max(v.Align, d.aligned)
+	initialised := s.inferred || p.accept("=")
+	if s.storage != "extern" || initialised {
+		v.Extern, v.Pos = false, d.name.Pos()
+	}
+	if initialised {
+		if v.Init != nil {
+			rejectf(d.name, "%s is initialised twice", v.Name)
+		}
+		v.Init = p.initialiser(v.C, d.name, inferred)
+		if v.C.Kind == ctype.Array {
+			v.setType(v.Init.C)
+		}
+	}
+	if s.storage != "extern" && p.level() > fileLevel && !v.C.IsComplete() {
+		rejectf(d.name, "%s has the incomplete type %s", v.Name, v.C)
 	}
 	return v
+}
+
+// earlier returns the symbol with linkage that d declares again, or nil if d is the first or replaces a built-in one.
+func (p *parser) earlier(d *declarator, agrees func(*symbol) bool) *symbol {
+	old := p.linked[d.name.Text]
+	if old != nil && agrees(old) {
+		return old
+	}
+	if old != nil && !old.builtIn && !d.name.In.BuiltIn {
+		rejectf(d.name, "%s has been declared with another type than %s", d.name.Text, d.typ)
+	}
+	return nil
+}
+
+// link makes a symbol with linkage visible.
+func (p *parser) link(name *cpp.Token, sym symbol) {
+	if old := p.here(name.Text); old == nil || old.meaning != sym.meaning || old.v != sym.v || old.f != sym.f {
+		if bound := p.introduce(name, sym); p.visible[name.Text] == bound {
+			p.linked[name.Text] = bound
+		}
+	}
+}
+
+// linkedVariable returns the one Var of all declarations that denote the same object.
+func (p *parser) linkedVariable(d *declarator) (v *Var) {
+	if old := p.earlier(d, func(old *symbol) bool { return old.v != nil && p.Compatible(old.v.C, d.typ) }); old != nil {
+		v = old.v
+		v.setType(ctype.Composite(v.C, d.typ))
+	} else {
+		v = newVar(d.name.Text, d.name, d.typ)
+		v.Static, v.Extern, v.builtIn, p.unit.Globals = true, true, true, append(p.unit.Globals, v)
+	}
+	v.builtIn = v.builtIn && d.name.In.BuiltIn
+	p.link(d.name, symbol{meaning: variable, v: v})
+	return v
+}
+
+// A renaming is a function with an asm label.
+type renaming struct {
+	f      *Func
+	at     *cpp.Token
+	symbol string
+}
+
+// finish does what must wait for the end of the unit.
+func (p *parser) finish() {
+	for _, v := range p.unit.Globals {
+		if v.C.Kind == ctype.Array && !v.C.IsComplete() && !v.Extern { // C11 6.9.2
+			v.setType(ctype.ArrayOf(v.C.Elem, 1))
+		} else {
+			v.setType(v.C) // an enum may have been completed
+		}
+	}
+	// The headers of the C library rename functions that are defined elsewhere, which does no harm.
+	for _, r := range p.renamed {
+		symbol := strings.TrimSuffix(r.symbol, "\x00")
+		switch other := p.linked[symbol]; {
+		case symbol == r.f.Name:
+		case r.f.Body != nil:
+			rejectf(r.at, "assembler names are not supported: %s", r.f.Name)
+		case other != nil && other.f != nil && other.f.Body != nil:
+			r.f.Alias = true
+		}
+	}
 }

@@ -2,361 +2,150 @@ package syntax
 
 import (
 	"math/big"
-	"strings"
 
-	"modernc.org/cc/v4"
-
+	"bicorn/frontend/internal/c/cpp"
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/internal/source"
 	"bicorn/logic/num"
 )
 
-// expr converts an expression, or returns nil for none.
-func (c *converter) expr(node cc.ExpressionNode) *Expr {
-	switch n := node.(type) {
-	case nil:
-		return nil
-	case *cc.PrimaryExpression:
-		return c.primary(n)
-	case *cc.PostfixExpression:
-		return c.postfix(n)
-	case *cc.UnaryExpression:
-		return c.unary(n)
-	case *cc.CastExpression:
-		return c.cast(n)
-	case *cc.MultiplicativeExpression:
-		return c.binary(n.MultiplicativeExpression, n.Token, n.CastExpression)
-	case *cc.AdditiveExpression:
-		return c.binary(n.AdditiveExpression, n.Token, n.MultiplicativeExpression)
-	case *cc.ShiftExpression:
-		return c.binary(n.ShiftExpression, n.Token, n.AdditiveExpression)
-	case *cc.RelationalExpression:
-		return c.binary(n.RelationalExpression, n.Token, n.ShiftExpression)
-	case *cc.EqualityExpression:
-		return c.binary(n.EqualityExpression, n.Token, n.RelationalExpression)
-	case *cc.AndExpression:
-		return c.binary(n.AndExpression, n.Token, n.EqualityExpression)
-	case *cc.ExclusiveOrExpression:
-		return c.binary(n.ExclusiveOrExpression, n.Token, n.AndExpression)
-	case *cc.InclusiveOrExpression:
-		return c.binary(n.InclusiveOrExpression, n.Token, n.ExclusiveOrExpression)
-	case *cc.LogicalAndExpression:
-		return c.binary(n.LogicalAndExpression, n.Token, n.InclusiveOrExpression)
-	case *cc.LogicalOrExpression:
-		return c.binary(n.LogicalOrExpression, n.Token, n.LogicalAndExpression)
-	case *cc.ConditionalExpression:
-		return c.choice(n)
-	case *cc.AssignmentExpression:
-		return c.assign(Assign, n.UnaryExpression, n.Token, strings.TrimSuffix(n.Token.SrcStr(), "="), c.expr(n.AssignmentExpression))
-	case *cc.ConstantExpression:
-		return c.expr(n.ConditionalExpression)
-	}
-	e := &Expr{Op: Comma}
-	for l := node.(*cc.ExpressionList); l != nil; l = l.ExpressionList {
-		e.Args = append(e.Args, c.expr(l.AssignmentExpression))
-	}
-	last := e.Args[len(e.Args)-1]
-	e.Pos, e.Type, e.Err = e.Args[0].Pos, last.Type, last.Err
-	return finish(e)
+// An Op is the kind of an expression.
+type Op uint8
+
+// The kinds of expression. Parentheses leave no trace. Nor does the reading of an lvalue, or a conversion
+// between scalars that an operator, an assignment or a call implies. An array that becomes a pointer does.
+const (
+	Const    Op = iota // Value
+	Name               // Var; an lvalue
+	Unary              // Token Args[0]
+	Binary             // Args[0] Token Args[1], on numbers or pointers
+	Logical            // likewise, for && and ||
+	Choice             // Args[0] ? Args[1] : Args[2]
+	Comma              // Args, in order
+	Assign             // Target Token= Args[0], where Token may be empty; Var is set if Target is a Name
+	Prefix             // ++Target or --Target; Token is + or -, Args[0] is 1, and Var is as for Assign
+	Postfix            // likewise
+	Cast               // (C)Args[0]
+	Call               // Func(Args)
+	Compound           // ({ Body; Args[0]; }), where Args may be empty
+
+	Float    // Real()
+	String   // Bytes(); an lvalue, of an array type
+	Deref    // *Args[0]; an lvalue
+	Index    // Args[0][Args[1]], the pointer first; an lvalue. If Args[0] is a Decay, that is the array. It may be a vector
+	Member   // Field() of Args[0]; an lvalue if that is one. In p->f, Args[0] is the Deref of p
+	Literal  // a compound literal, with the initialiser Args[0]; an lvalue
+	Function // Func, where it is not yet a pointer: only the Target of an Address
+	Address  // &Target, or a function used as a value; Var or Func is set if Target is just that
+	Decay    // the address of the first element of the array Args[0]
+	Initial  // an object of zeros, in which Args[i] is stored at Parts()[i], in order
+
+	CallThrough  // Target(Args), where Target is a pointer
+	SizeOf       // the size of Of(), which is variable, once any Args are evaluated
+	NextArgument // va_arg(Args[0], C)
+	Default      // Args[0] ?: Args[1]
+	Component    // __real__ or __imag__ of Args[0], as Token says
+	LabelAddress // Token, which is && and the name of a label
+	Jump         // goto *Args[0]
+	Assembler    // an asm with the template Bytes() and the operands Args
+)
+
+// Traits says what occurs anywhere in an expression.
+type Traits uint8
+
+// The traits.
+const (
+	Effects    Traits = 1 << iota // an assignment, a call, a statement or something refused
+	Divides                       // a divisor other than a positive literal
+	Computes                      // arithmetic in a signed type
+	Shifts                        // a shift by other than a literal
+	ReadsState                    // a static variable
+)
+
+// An Expr is an expression.
+type Expr struct {
+	Op     Op
+	Traits Traits
+	height int32
+	C      *ctype.Type // that of an lvalue has its qualifiers
+	Type   Type        // of C
+	Pos    source.Pos  // of its first token, in the main file
+	End    source.Pos  // of a call's closing parenthesis, likewise
+	Token  string      // an operator, or the spelling of a leaf
+	Args   []*Expr
+	Target *Expr
+	Value  num.Int
+	Var    *Var
+	Func   *Func
+	Body   *Stmt
+	// Err is set exactly if the expression is outside the integer part of C, by its type or by its kind.
+	Err error
+
+	first, last *cpp.Token
+	at          *cpp.Token // its operator
+	detail      any
 }
 
-// unevaluated converts an expression whose variables do not count as used.
-func (c *converter) unevaluated(node cc.ExpressionNode) *Expr {
-	defer func(idle bool) { c.idle = idle }(c.idle)
-	c.idle = true
-	return c.expr(node)
+// A Part is a place within an object that has an initial value.
+type Part struct {
+	Offset int64        // in bytes; a flexible array member lies beyond the size of its struct
+	Type   *ctype.Type  // a scalar, a struct or union, or an array that takes a string: as much of it as fits
+	Field  *ctype.Field // for its Bit and Width, if the part is a bit-field; else nil
 }
 
-func (c *converter) cast(n *cc.CastExpression) *Expr {
-	t, operand := n.TypeName.Type(), c.expr
-	if c.sizeActs(t) || c.sizeReads(t) != nil {
-		return c.refuseUnread(n.Token, variableArrays, "(...)")
+// Span returns where e is written, which may be in a header. It is zero for an expression that the source does not have.
+func (e *Expr) Span() source.Span {
+	if e == nil || e.first == nil {
+		return source.Span{}
 	}
-	if name, ok := n.CastExpression.(*cc.PrimaryExpression); ok && name.Case == cc.PrimaryExpressionIdent && t.Kind() == cc.Void {
-		operand = c.unevaluated
-	}
-	return c.typed(n.Token, &Expr{Op: Cast, Type: typeOf(t), Pos: c.pos(n.Token), Args: []*Expr{operand(n.CastExpression)}})
+	return e.first.Through(e.last)
 }
 
-// finish gives e the traits of its operands.
-func finish(e *Expr) *Expr {
+// Field returns the member that a Member selects.
+func (e *Expr) Field() *ctype.Field { return e.detail.(*ctype.Field) }
+
+// Real returns the value of a Float, rounded to its type. If that is complex, it is the imaginary part.
+func (e *Expr) Real() *big.Float { return e.detail.(*big.Float) }
+
+// Bytes returns the contents of a String as they lie in memory, with the zero at the end.
+func (e *Expr) Bytes() []byte { return e.detail.([]byte) }
+
+// Parts returns where the operands of an Initial go.
+func (e *Expr) Parts() []Part { return e.detail.([]Part) }
+
+// Of returns the type whose size a SizeOf is.
+func (e *Expr) Of() *ctype.Type { return e.detail.(*ctype.Type) }
+
+// IsLvalue reports whether e denotes an object.
+func (e *Expr) IsLvalue() bool {
+	switch e.Op {
+	case Name, String, Deref, Index, Literal:
+		return true
+	case Member, Component:
+		return e.Args[0].IsLvalue()
+	}
+	return false
+}
+
+// IsString reports whether e is a string literal, or the pointer that one becomes.
+func (e *Expr) IsString() bool { return e.Op == String || e.Op == Decay && e.Args[0].Op == String }
+
+// IsNull reports whether e is the constant 0, cast to any type.
+func (e *Expr) IsNull() bool {
+	return e.Op == Const && e.Value.IsZero() || e.Op == Cast && e.Args[0].IsNull()
+}
+
+// Walk visits e and every expression within it, but for a Target that Var or Func stands for.
+func (e *Expr) Walk(visit func(*Expr)) {
+	if e == nil {
+		return
+	}
+	visit(e)
+	e.Body.Walk(visit)
+	if e.Var == nil && e.Func == nil {
+		e.Target.Walk(visit)
+	}
 	for _, a := range e.Args {
-		e.Traits |= a.Traits
+		a.Walk(visit)
 	}
-	if e.Err != nil {
-		e.Traits |= Effects
-	}
-	return e
-}
-
-// typed finishes e, with an error at t if its type is not supported.
-func (c *converter) typed(t cc.Token, e *Expr) *Expr {
-	if e.Type.Other != "" {
-		e.Err = c.errorf(t, "%s are not supported: %s", e.Type.Other, e.Brief())
-	}
-	return finish(e)
-}
-
-// refuse returns an expression of the named family. It counts as an int, so that its error is the one reported.
-func (c *converter) refuse(t cc.Token, family, text string, operands ...*Expr) *Expr {
-	e := &Expr{Op: Refused, Type: Int(), Pos: c.pos(t), Token: text, Args: operands}
-	e.Err = c.errorf(t, "%s are not supported: %s", family, e.Brief())
-	return finish(e)
-}
-
-// refuseUnread is refuse for an expression whose parts are not converted, and so may have any effect.
-func (c *converter) refuseUnread(t cc.Token, family, text string) *Expr {
-	e := c.refuse(t, family, text)
-	e.Body = &Stmt{}
-	return e
-}
-
-func (c *converter) constant(t cc.Token, v num.Int, typ Type) *Expr {
-	return &Expr{Op: Const, Type: typ, Pos: c.pos(t), Token: t.SrcStr(), Value: v}
-}
-
-func parseDigits(digits string) (num.Int, bool) {
-	v, ok := new(big.Int).SetString(digits, 0)
-	if !ok || v.BitLen() > 64 {
-		return num.Int{}, false
-	}
-	return num.OfBig(v), true
-}
-
-func valueOf(v cc.Value) (num.Int, bool) {
-	switch v := v.(type) {
-	case cc.Int64Value:
-		return num.Of(int64(v)), true
-	case cc.UInt64Value:
-		return num.OfBig(new(big.Int).SetUint64(uint64(v))), true
-	}
-	return num.Int{}, false
-}
-
-func (c *converter) primary(n *cc.PrimaryExpression) *Expr {
-	switch n.Case {
-	case cc.PrimaryExpressionIdent:
-		return c.name(n)
-	case cc.PrimaryExpressionInt:
-		if v, t, ok := literal(n.Token.SrcStr(), c.files.options.LongBits()); ok {
-			return c.constant(n.Token, v, t)
-		}
-		return c.refuse(n.Token, "constants of this form", n.Token.SrcStr())
-	case cc.PrimaryExpressionChar, cc.PrimaryExpressionLChar:
-		return c.character(n)
-	case cc.PrimaryExpressionString, cc.PrimaryExpressionLString:
-		return c.text(n.Token)
-	case cc.PrimaryExpressionExpr:
-		e := c.expr(n.ExpressionList)
-		if e.Op != Call { // a call keeps the position of its name, where checks are reported
-			e.Pos = c.pos(n.Token)
-		}
-		return e
-	case cc.PrimaryExpressionStmt:
-		e := &Expr{Op: Compound, Pos: c.pos(n.Token), Body: c.block(n.CompoundStatement), Traits: Effects}
-		if k := len(e.Body.List) - 1; k >= 0 && e.Body.List[k].Kind == Evaluate {
-			last := e.Body.List[k].Expr
-			e.Body.List, e.Args, e.Type, e.Err = e.Body.List[:k], []*Expr{last}, last.Type, last.Err
-		}
-		return finish(e)
-	case cc.PrimaryExpressionGeneric:
-		// The choice would rest on the parser's types, which for enums are not the compiler's.
-		return c.refuseUnread(n.GenericSelection.Token, "generic selections", "_Generic(...)")
-	}
-	return c.refuse(n.Token, floats, n.Token.SrcStr())
-}
-
-func (c *converter) text(t cc.Token) *Expr {
-	return c.typed(t, &Expr{Op: String, Type: Type{Other: "strings"}, Pos: c.pos(t), Token: t.SrcStr()})
-}
-
-func (c *converter) character(n *cc.PrimaryExpression) *Expr {
-	text := n.Token.SrcStr()
-	v, ok := valueOf(n.Value())
-	if n.Case == cc.PrimaryExpressionChar {
-		if ok = ok && (len(text) == 3 || text[1] == '\\' && text[2] != 'u' && text[2] != 'U') && v.BitLen() <= 8; ok && num.Of(127).Less(v) {
-			v = v.Sub(num.Of(256)) // char is signed
-		}
-	}
-	if !ok {
-		return c.refuse(n.Token, "constants of several characters", text)
-	}
-	return c.constant(n.Token, v, typeOf(n.Type()).Promoted())
-}
-
-func (c *converter) name(n *cc.PrimaryExpression) *Expr {
-	e := &Expr{Op: Name, Pos: c.pos(n.Token), Token: n.Token.SrcStr()}
-	switch d := n.ResolvedTo().(type) {
-	case *cc.Enumerator:
-		if v, ok := valueOf(d.Value()); ok && Int().Holds(v) {
-			return c.constant(n.Token, v, Int())
-		} else if ok {
-			return c.constant(n.Token, v, typeOf(d.Type()))
-		}
-	case *cc.Declarator:
-		switch {
-		case e.Token == "__func__":
-			return c.text(n.Token)
-		case d.Type().Kind() == cc.Function && !d.IsParam():
-			e.Op, e.Func, e.Type = Address, c.function(e.Token), Type{Other: "function pointers"}
-			return c.typed(n.Token, e)
-		}
-		e.Var = c.variable(d)
-		if e.Type, e.Var.Used = e.Var.Type, e.Var.Used || !c.idle; e.Var.Static && c.fn != nil {
-			e.Traits, c.fn.Reads = ReadsState, append(c.fn.Reads, e.Var)
-		}
-		return c.typed(n.Token, e)
-	}
-	return c.refuse(n.Token, "names of this kind", e.Token)
-}
-
-func (c *converter) postfix(n *cc.PostfixExpression) *Expr {
-	switch n.Case {
-	case cc.PostfixExpressionCall:
-		return c.call(n)
-	case cc.PostfixExpressionInc, cc.PostfixExpressionDec:
-		return c.assign(Postfix, n.PostfixExpression, n.Token, n.Token.SrcStr()[:1], one())
-	case cc.PostfixExpressionComplit:
-		return c.refuseUnread(n.Token, "compound literals", "(...){...}")
-	}
-	base := c.expr(n.PostfixExpression)
-	if n.Case == cc.PostfixExpressionIndex {
-		index := c.expr(n.ExpressionList)
-		return startAt(base, c.refuse(n.Token, arrays, base.Brief()+"["+index.Brief()+"]", base, index))
-	}
-	return startAt(base, c.refuse(n.Token, structs, base.Brief()+n.Token.SrcStr()+n.Token2.SrcStr(), base))
-}
-
-func startAt(first, e *Expr) *Expr {
-	e.Pos = first.Pos
-	return e
-}
-
-func one() *Expr { return &Expr{Op: Const, Type: Int(), Token: "1", Value: num.Of(1)} }
-
-func (c *converter) call(n *cc.PostfixExpression) *Expr {
-	callee := c.expr(n.PostfixExpression)
-	e := &Expr{Op: Call, Func: callee.Func, Pos: callee.Pos, End: c.pos(n.Token2), Traits: Effects}
-	for l := n.ArgumentExpressionList; l != nil; l = l.ArgumentExpressionList {
-		e.Args = append(e.Args, c.expr(l.AssignmentExpression))
-	}
-	f := e.Func
-	if callee.Op != Address || f == nil {
-		return startAt(callee, c.refuseUnread(n.Token, "function pointers", callee.Brief()+"(...)"))
-	}
-	if len(e.Args) < len(f.Params) || len(e.Args) > len(f.Params) && !f.Variadic {
-		c.failf(n.Token, "%s takes %d arguments, not %d", f.Name, len(f.Params), len(e.Args))
-	}
-	if e.Type = f.Result; c.fn != nil {
-		c.fn.Calls = append(c.fn.Calls, f)
-		c.noteRoutines(e)
-	}
-	return c.typed(n.Token, e)
-}
-
-func (c *converter) unary(n *cc.UnaryExpression) *Expr {
-	switch n.Case {
-	case cc.UnaryExpressionInc, cc.UnaryExpressionDec:
-		e := c.assign(Prefix, n.UnaryExpression, n.Token, n.Token.SrcStr()[:1], one())
-		e.Pos = c.pos(n.Token)
-		return e
-	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType:
-		return c.size(n)
-	case cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
-		return c.refuse(n.Token, "alignments", n.Token.SrcStr())
-	case cc.UnaryExpressionLabelAddr:
-		return c.refuse(n.Token, pointers, "&&"+n.Token2.SrcStr())
-	case cc.UnaryExpressionImag, cc.UnaryExpressionReal:
-		return c.refuseUnread(n.Token, floats, n.Token.SrcStr())
-	}
-	a := c.expr(n.CastExpression)
-	e := &Expr{Op: Unary, Type: Int(), Pos: c.pos(n.Token), Token: n.Token.SrcStr(), Args: []*Expr{a}}
-	switch {
-	case e.Token == "&" && (a.Op == Name || a.Op == Address && a.Var == nil):
-		if a.Var != nil {
-			a.Var.Written = true
-		}
-		return c.typed(n.Token, &Expr{Op: Address, Type: Type{Other: pointers}, Pos: e.Pos, Token: "&" + a.Token, Var: a.Var, Func: a.Func})
-	case e.Token == "&" || e.Token == "*":
-		return c.refuse(n.Token, pointers, e.Brief(), a)
-	case e.Token != "!":
-		e.Type, e.Traits = Common(a.Type, Int()), Computes
-	}
-	return finish(e)
-}
-
-func (c *converter) binary(left cc.ExpressionNode, op cc.Token, right cc.ExpressionNode) *Expr {
-	a, b := c.expr(left), c.expr(right)
-	e := &Expr{Op: Binary, Type: Int(), Pos: a.Pos, Token: op.SrcStr(), Args: []*Expr{a, b}}
-	switch e.Token {
-	case "&&", "||":
-		e.Op = Logical
-	case "<", "<=", ">", ">=", "==", "!=":
-	default:
-		e.Type = ResultType(e.Token, a.Type, b.Type)
-		e.Traits = operatorTraits(e.Token, e.Type, b)
-	}
-	return finish(e)
-}
-
-// ResultType returns the type of an arithmetic, bit or shift operation.
-func ResultType(op string, a, b Type) Type {
-	if op == "<<" || op == ">>" {
-		b = Int()
-	}
-	return Common(Common(a, Int()), b)
-}
-
-func operatorTraits(op string, t Type, right *Expr) Traits {
-	var traits Traits
-	if !t.Unsigned {
-		traits = Computes
-	}
-	switch {
-	case right.Op == Const && right.Value.Sign() > 0:
-	case op == "/" || op == "%":
-		traits |= Divides
-	case op == "<<" || op == ">>":
-		traits |= Shifts
-	}
-	return traits
-}
-
-func (c *converter) choice(n *cc.ConditionalExpression) *Expr {
-	cond, a, b := c.expr(n.LogicalOrExpression), c.expr(n.ExpressionList), c.expr(n.ConditionalExpression)
-	switch {
-	case a == nil && (cond.Op == Name && !cond.Var.Static || cond.Op == Const): // another thread could change a static one between two reads
-		a = cond
-	case a == nil:
-		return c.refuse(n.Token, "conditionals without a middle operand", "?:", cond, b)
-	case a.IsNull() && isAssertFail(b) && c.fn != nil:
-		return c.assertion(cond, b)
-	}
-	e := &Expr{Op: Choice, Pos: cond.Pos, Args: []*Expr{cond, a, b}}
-	switch {
-	case a.Type.Other != "":
-		e.Type, e.Err = a.Type, a.Err
-	case b.Type.Other != "":
-		e.Type, e.Err = b.Type, b.Err
-	case a.Type.IsInteger() && b.Type.IsInteger():
-		e.Type = Common(a.Type, b.Type)
-	}
-	return finish(e)
-}
-
-func (c *converter) assign(op Op, left cc.ExpressionNode, t cc.Token, operator string, value *Expr) *Expr {
-	target := c.expr(left)
-	if target.Op == Name {
-		if target.Var.Written = true; target.Var.Static && c.fn != nil {
-			c.fn.Writes = append(c.fn.Writes, target.Var)
-		}
-	} else if target.Err == nil {
-		c.failf(t, "cannot assign to %s", target.Brief())
-	}
-	if target.Op != Name || target.Err != nil {
-		return &Expr{Op: Refused, Type: Int(), Pos: target.Pos, Token: target.Brief(), Body: &Stmt{}, Err: target.Err, Traits: Effects}
-	}
-	e := &Expr{Op: op, Type: target.Type, Pos: target.Pos, Token: operator, Var: target.Var, Args: []*Expr{value}, Traits: Effects | target.Traits}
-	if operator != "" {
-		e.Traits |= operatorTraits(operator, ResultType(operator, target.Type, value.Type), value) & Computes
-	}
-	return finish(e)
 }

@@ -1,17 +1,16 @@
 package syntax
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"maps"
-	"regexp"
+	"io/fs"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"modernc.org/cc/v4"
-
+	"bicorn/frontend/internal/c/cpp"
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/frontend/internal/c/libc"
 	"bicorn/internal/source"
 )
 
@@ -21,138 +20,62 @@ type Options struct {
 	IncludeDirs []string // searched before the built-in headers
 	Defines     []string // NAME or NAME=VALUE
 	NoFiles     bool     // #include reaches only the built-in headers
+	FS          fs.FS    // as in cpp.Options
 	Appendix    string   // further declarations, which follow the file
 }
 
-// LongBits returns the width of long.
-func (o Options) LongBits() uint {
+// Machine returns the target that the options name.
+func (o Options) Machine() *ctype.Target {
 	if o.ILP32 {
-		return 32
+		return ctype.I386
 	}
-	return 64
+	return ctype.AMD64
 }
 
-// The names under which text that is not in a file reaches the parser.
-const (
-	preludeName  = "<predefined>" // the only one in which the preprocessor lets __STDC__ be defined
-	definesName  = "<command line>"
-	AppendixName = "<appendix>"
-)
+// LongBits returns the width of long.
+func (o Options) LongBits() uint { return uint(o.Machine().Basic(ctype.Long).Bits()) }
 
-// Parse reads a translation unit. Its errors are of type *source.Error.
-func Parse(f *source.File, o Options) (unit *Unit, err error) {
-	defer func() {
-		// The parser panics on some ill-formed input, and leaves holes in the tree for other.
-		if r := recover(); r != nil {
-			unit, err = nil, f.Rejectf(source.Pos{Line: 1, Column: 1}, "the C parser cannot read this file: %v", r)
-		}
-	}()
-	files := newFiles(f, o)
-	ast, err := files.translate("")
-	supplied := ""
-	if err != nil {
-		if missing := missingBooleans(err, f); missing != "" {
-			// The first error stands unless the definitions get the parser further.
-			again, errAgain := files.translate(missing)
-			if errAgain == nil || position(errAgain).Compare(position(err)) > 0 {
-				ast, err, supplied = again, errAgain, missing
-			}
-		}
-	}
+// AppendixName is the file in which the errors of Options.Appendix lie.
+const AppendixName = "<appendix>"
+
+// Parse reads a translation unit. An error is that of ctx, or a *source.Error with any further syntax errors behind it.
+func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
+	p, err := read(ctx, f, o)
 	if err != nil {
 		return nil, err
 	}
-	unit, err = convert(ast, files)
-	unit.Preamble, unit.Includes = defines(o.Defines)+supplied+"\n", slices.Sorted(maps.Keys(files.opened))
-	return unit, err
+	if err := p.annotate(); err != nil {
+		return nil, err
+	}
+	u := p.unit
+	u.Preamble = defines(o.Defines) + p.suppliedBooleans() + "\n"
+	u.Globals = slices.DeleteFunc(u.Globals, func(v *Var) bool { return v.builtIn && !v.Used && !v.Written })
+	// The defined functions come first, in the order of their definitions.
+	u.Funcs = append(p.defined, slices.DeleteFunc(u.Funcs, func(f *Func) bool { return f.Body != nil || !f.named })...)
+	return u, nil
 }
 
-func position(err error) source.Pos {
-	if e, ok := errors.AsType[*source.Error](err); ok {
-		return e.Pos
+// read is the first pass.
+func read(ctx context.Context, f *source.File, o Options) (*parser, error) {
+	m := o.Machine()
+	preprocessed := filepath.Ext(f.Name) == ".i"
+	reading := cpp.Options{
+		FS: o.FS, NoFiles: o.NoFiles, IncludeDirs: o.IncludeDirs, BuiltIn: libc.Headers(), Compiler: libc.GCC{Target: m},
+		Before: []*source.File{{Name: "<predefined>", Text: libc.Prelude(m, preprocessed)}, {Name: "<command line>", Text: defines(o.Defines)}},
 	}
-	return source.Pos{}
-}
-
-// missingBooleans returns definitions of bool, true and false for a file that may lack them.
-func missingBooleans(err error, f *source.File) string {
-	e, ok := errors.AsType[*source.Error](err)
-	switch {
-	case !ok:
-		return ""
-	case e.Message == "undefined: true" || e.Message == "undefined: false":
-		return "enum { false, true };"
-	case strings.Contains(f.Line(e.Pos.Line), "bool"):
-		return "enum { false, true }; typedef _Bool bool;"
+	if o.Appendix != "" {
+		reading.After = []*source.File{{Name: AppendixName, Text: o.Appendix}}
 	}
-	return ""
-}
-
-func (s *files) translate(extra string) (*cc.AST, error) {
-	text, err := s.admit(s.main)
-	if err == nil {
-		err = checkNesting(&source.File{Name: AppendixName, Text: s.options.Appendix})
-	}
+	out, err := cpp.Preprocess(ctx, f, reading)
 	if err != nil {
 		return nil, err
 	}
-	config, err := s.config()
-	if err != nil {
-		return nil, err
+	p := newParser(ctx, out, o)
+	p.unit.Includes = []string{f.Name}
+	for _, header := range out.Files {
+		p.unit.Includes = append(p.unit.Includes, header.Name)
 	}
-	sources := []cc.Source{
-		{Name: preludeName, Value: prelude(s.options) + extra + "\n"},
-		{Name: definesName, Value: defines(s.options.Defines)},
-		{Name: s.main.Name, Value: text},
-	}
-	if s.options.Appendix != "" {
-		sources = append(sources, cc.Source{Name: AppendixName, Value: s.options.Appendix})
-	}
-	if len(s.options.Defines) > 0 || needsTokens(text) || needsTokens(s.options.Appendix) {
-		if err := s.checkExpansion(config, sources); err != nil {
-			return nil, err
-		}
-	}
-	ast, err := cc.Translate(config, sources)
-	return ast, cmp.Or(s.checkAttributes(), s.explain(err))
-}
-
-func (s *files) config() (*cc.Config, error) {
-	arch := "amd64"
-	if s.options.ILP32 {
-		arch = "386"
-	}
-	abi, err := cc.NewABI("linux", arch)
-	system := append(append([]string{}, s.options.IncludeDirs...), headerDir)
-	return &cc.Config{
-		ABI: abi, FS: s, FSOnly: true,
-		// "" is the directory of the including file, and "/" serves absolute names.
-		IncludePaths:    append(append([]string{""}, system...), "/"),
-		SysIncludePaths: system,
-		UnsignedEnums:   true, ABILayout: true, IgnoreNegativeShiftAmounts: true,
-		ExpansionLimit: baseExpansion + expansionPerByte*len(s.main.Text),
-		PragmaHandler:  s.pragma,
-		HasBuiltin:     func(string) bool { return false },
-	}, err
-}
-
-// pragma refuses those pragmas that give a function or a variable a second name, and those that start threads.
-func (s *files) pragma(words []cc.Token) error {
-	has := func(word string) bool {
-		return slices.ContainsFunc(words, func(t cc.Token) bool { return t.SrcStr() == word })
-	}
-	var family string
-	switch {
-	case has("weak") && has("=") || has("redefine_extname"):
-		family = "aliases"
-	case has("omp") && (has("parallel") || has("teams") || has("target")):
-		family = "OpenMP threads"
-	}
-	if s.fault == nil && family != "" {
-		p := words[0].Position()
-		s.fault = &source.Error{File: p.Filename, Pos: s.characters(p.Filename, p.Line, p.Column), Message: family + " by #pragma are not supported"}
-	}
-	return nil
+	return p, p.translationUnit()
 }
 
 func defines(list []string) string {
@@ -167,41 +90,115 @@ func defines(list []string) string {
 	return b.String() + "\n"
 }
 
-// explain turns the parser's list of errors into one, in our words where its own would not help.
-func (s *files) explain(err error) error {
-	if s.fault != nil || err == nil {
-		return s.fault
-	}
-	located := regexp.MustCompile(`(?m)^(.*?):(\d+):(\d+): (.*)$`)
-	e := &source.Error{File: s.main.Name, Pos: source.Pos{Line: 1, Column: 1}}
-	e.Message, _, _ = strings.Cut(err.Error(), "\n")
-	if m := located.FindStringSubmatch(err.Error()); m != nil {
-		line, _ := strconv.Atoi(m[2])
-		column, _ := strconv.Atoi(m[3])
-		e.File, e.Pos, e.Message = m[1], s.characters(m[1], line, column), m[4]
-	}
-	e.Message = regexp.MustCompile(`\s*\(\w+\.go:\d+:.*$|^TODO:? *`).ReplaceAllString(e.Message, "")
-	e.Syntax = regexp.MustCompile(`^(unexpected|expected)|not terminated|unterminated`).MatchString(e.Message)
-	switch {
-	case strings.HasPrefix(e.Message, "include file not found"):
-		e.Message += "; name its directory with -I, or preprocess the file with gcc -E"
-	case strings.HasPrefix(e.Message, "unexpected identifier"):
-		if name := s.nameBefore(e); name != "" {
-			e.Message += "; if " + name + " is a type, its declaration is missing"
-		}
-	case strings.Contains(e.Message, "expansion") && strings.Contains(e.Message, "limit"):
-		e.Message = "macros or #include lines expand beyond the limit"
-	}
-	return e
+// A parser holds the state of the first pass.
+type parser struct {
+	cursor
+	scopes
+	*ctype.Target
+	ctx     context.Context
+	options Options
+	unit    *Unit
+
+	linked   map[string]*symbol // the functions and variables with linkage, in whatever scope they were declared
+	defined  []*Func
+	renamed  []renaming
+	supplied map[string]bool
+
+	body
+	depth      int     // of nesting
+	prototypes int     // how many lists of parameters are open
+	measures   []*Stmt // for the lengths of the arrays in the declaration or type name in hand
+	extents    int
+	pack       int64 // by #pragma pack, or 0
+	packs      []packing
+	faults     []*source.Error
+	stopped    bool
 }
 
-// nameBefore returns the word that stands directly before the place of an error, if there is one.
-func (s *files) nameBefore(e *source.Error) string {
-	f := s.opened[e.File]
-	if f == nil {
-		return ""
+func newParser(ctx context.Context, out *cpp.Output, o Options) *parser {
+	return &parser{
+		cursor: newCursor(out.Tokens, out.Notes), scopes: scopes{visible: map[string]*symbol{}},
+		Target: o.Machine(), ctx: ctx, options: o, unit: &Unit{Target: o.Machine(), Warnings: out.Warnings},
+		linked: map[string]*symbol{}, supplied: map[string]bool{},
 	}
-	line := []rune(f.Line(e.Pos.Line))
-	before := string(line[:min(e.Pos.Column-1, len(line))])
-	return strings.TrimSpace(regexp.MustCompile(`\b[A-Za-z_]\w*\s+$`).FindString(before))
+}
+
+// stop ends the parse at once, whereas a panic with a *source.Error only ends the declaration or statement in hand.
+func (p *parser) stop(err error) {
+	p.stopped = true
+	panic(err)
+}
+
+// maxFaults is how many errors are worth reading.
+const maxFaults = 20
+
+func (p *parser) translationUnit() (err error) {
+	defer func() {
+		if p.stopped {
+			err = recover().(error)
+		}
+		for i, fault := range slices.Backward(p.faults) {
+			if err = fault; i > 0 {
+				p.faults[i-1].Next = fault
+			}
+		}
+	}()
+	p.predeclare()
+	p.open()
+	for p.token.Kind != cpp.EOF {
+		p.attempt(p.external)
+	}
+	p.passNotes()
+	p.attempt(p.finish)
+	return nil
+}
+
+// attempt parses one declaration or statement. If that fails, it records why and goes to the end of it.
+func (p *parser) attempt(parse func()) {
+	start, level, depth, outer, prototypes := p.index, p.level(), p.depth, p.body, p.prototypes
+	defer func() {
+		if p.stopped {
+			return
+		}
+		r := recover()
+		fault, ok := r.(*source.Error)
+		if !ok && r != nil {
+			panic(r)
+		} else if !ok {
+			return
+		}
+		// Other faults than those of syntax may only follow from the first.
+		if n := len(p.faults); n == 0 || fault.Syntax && fault.Pos != p.faults[n-1].Pos {
+			p.faults = append(p.faults, fault)
+		}
+		for p.level() > level {
+			p.close()
+		}
+		p.depth, p.body, p.prototypes, p.measures = depth, outer, prototypes, nil
+		if p.skipFrom(start); len(p.faults) == maxFaults || p.token.Kind == cpp.EOF {
+			p.stop(fault)
+		}
+	}()
+	parse()
+}
+
+// nest counts one more level of nesting, which the caller must give back.
+func (p *parser) nest() {
+	p.depth++
+	p.checkDepth(p.depth)
+}
+
+func (p *parser) checkDepth(depth int) {
+	if depth > source.MaxNesting {
+		p.stop(p.token.Fault(fmt.Sprintf("the nesting is deeper than the limit of %d", source.MaxNesting)))
+	}
+}
+
+func (p *parser) warnf(at *cpp.Token, format string, args ...any) {
+	p.unit.Warnings = append(p.unit.Warnings, source.Warning{Span: at.Span(), Message: fmt.Sprintf(format, args...)})
+}
+
+// rejectf gives up on input that is ill-formed or not supported.
+func rejectf(at *cpp.Token, format string, args ...any) {
+	panic(at.Fault(fmt.Sprintf(format, args...)))
 }

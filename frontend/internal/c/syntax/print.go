@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"bicorn/frontend/internal/c/cpp"
+)
 
 // String returns e in C syntax, after macro expansion and with only the parentheses that it needs.
 func (e *Expr) String() string { return e.print(4096) }
@@ -36,16 +40,14 @@ func precedence(e *Expr) int {
 		return precComma
 	case Assign:
 		return precAssign
-	case Choice:
+	case Choice, Default:
 		return precChoice
-	case Unary, Prefix, Cast:
+	case Unary, Prefix, Cast, Deref, Address, Component:
 		return precUnary
 	case Binary, Logical:
-		for i, level := range [...]string{" || ", " && ", " | ", " ^ ", " & ", " == != ", " < <= > >= ", " << >> ", " + - ", " * / % "} {
-			if strings.Contains(level, " "+e.Token+" ") {
-				return precChoice + 1 + i
-			}
-		}
+		return precChoice + cpp.Precedence(e.Token)
+	case Decay:
+		return precedence(e.Args[0])
 	}
 	return precPostfix
 }
@@ -80,12 +82,39 @@ func (p *printer) expr(e *Expr, context, depth int) {
 		operand("", 0, prec+1)
 		operand(" ? ", 1, precAssign)
 		operand(" : ", 2, prec)
+	case Default:
+		operand("", 0, prec+1)
+		operand(" ?: ", 1, prec)
 	case Assign:
-		operand(e.Var.Name+" "+e.Token+"= ", 0, prec)
+		p.expr(e.Target, precUnary, depth+1)
+		operand(" "+e.Token+"= ", 0, prec)
 	case Prefix:
-		p.WriteString(e.Token + e.Token + e.Var.Name)
+		p.WriteString(e.Token + e.Token)
+		p.expr(e.Target, prec, depth+1)
 	case Postfix:
-		p.WriteString(e.Var.Name + e.Token + e.Token)
+		p.expr(e.Target, prec, depth+1)
+		p.WriteString(e.Token + e.Token)
+	case Address:
+		p.WriteString(e.Token)
+		p.expr(e.Target, prec, depth+1)
+	case Deref, Component:
+		operand(e.Token, 0, prec)
+	case Decay:
+		operand("", 0, prec)
+	case Index:
+		operand("", 0, prec)
+		operand("[", 1, 0)
+		p.WriteByte(']')
+	case Member:
+		base := e.Args[0]
+		if e.Token == "->" {
+			base = base.Args[0]
+		}
+		p.expr(base, prec, depth+1)
+		p.WriteString(e.Token + e.Field().Name)
+	case CallThrough:
+		p.expr(e.Target, prec, depth+1)
+		p.WriteString("(...)")
 	case Cast:
 		if e.Type.IsPointer() && e.IsNull() {
 			p.WriteString("NULL")

@@ -3,12 +3,11 @@ package syntax
 import (
 	"strings"
 
-	"modernc.org/cc/v4"
-
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/logic/num"
 )
 
-// A Type is an integer type, void (the zero value) or a type that is not supported.
+// A Type is what arithmetic needs of a [ctype.Type]: an integer type, void (the zero value) or another.
 // Integer types of one width and signedness behave alike, and so are equal.
 type Type struct {
 	Bits     uint // 1 for _Bool; 0 if it is no integer type
@@ -21,7 +20,6 @@ const (
 	pointers       = "pointers"
 	arrays         = "arrays"
 	variableArrays = "arrays of variable length"
-	resized        = "types with a mode or vector attribute"
 	structs        = "structs and unions"
 	floats         = "floating-point numbers"
 )
@@ -96,73 +94,66 @@ func (t Type) String() string {
 	return name
 }
 
-func typeOf(t cc.Type) Type {
-	if a := t.Attributes(); a != nil && (a.VectorSize() > 0 || a.IsAttrSet("mode") || a.IsAttrSet("__mode__")) {
-		return Type{Other: resized}
-	}
-	if enum, ok := t.(*cc.EnumType); ok {
-		return typeOf(enum.UnderlyingType())
-	}
-	switch t.Kind() {
-	case cc.Void:
+// TypeOf returns how values of t are computed.
+func TypeOf(t *ctype.Type) Type {
+	switch {
+	case t.IsInteger():
+		return Type{Bits: uint(t.Bits()), Unsigned: t.Base().Unsigned}
+	case t.Kind == ctype.Void:
 		return Type{}
-	case cc.Bool:
-		return Type{Bits: 1, Unsigned: true}
-	case cc.Char, cc.SChar, cc.Short, cc.Int, cc.Long, cc.LongLong, cc.Int128:
-		return Type{Bits: 8 * uint(t.Size())}
-	case cc.UChar, cc.UShort, cc.UInt, cc.ULong, cc.ULongLong, cc.UInt128:
-		return Type{Bits: 8 * uint(t.Size()), Unsigned: true}
-	case cc.Ptr, cc.Function:
+	case t.Kind == ctype.Pointer || t.Kind == ctype.Function:
 		return Type{Other: pointers}
-	case cc.Array:
+	case t.Kind == ctype.Array:
 		return Type{Other: arrays}
-	case cc.Struct, cc.Union:
+	case t.Kind == ctype.Vector:
+		return Type{Other: "vectors"}
+	case t.Kind == ctype.Enum:
+		return Type{Other: "incomplete enums"}
+	case t.HasFields():
 		return Type{Other: structs}
 	}
 	return Type{Other: floats}
 }
 
-// NondetType returns the type that the X of __VERIFIER_nondet_X names, for a long of the given width.
-func NondetType(function string, long uint) (Type, bool) {
+// ResultType returns the type of an arithmetic, bit or shift operation.
+func ResultType(op string, a, b Type) Type {
+	if op == "<<" || op == ">>" {
+		b = Int()
+	}
+	return Common(Common(a, Int()), b)
+}
+
+// NondetType returns the type that the X of __VERIFIER_nondet_X names.
+func (u *Unit) NondetType(function string) (Type, bool) {
+	if t := nondetType(function, u.Target); t != nil {
+		return TypeOf(t), true
+	}
+	return Type{}, false
+}
+
+func nondetType(function string, m *ctype.Target) *ctype.Type {
 	name, ok := strings.CutPrefix(function, "__VERIFIER_nondet_")
 	if !ok {
-		return Type{}, false
+		return nil
 	}
 	switch name {
-	case "bool", "_Bool":
-		return Type{Bits: 1, Unsigned: true}, true
 	case "unsigned":
 		name = "uint"
 	case "size_t", "pthread_t":
 		name = "ulong"
-	case "float", "double":
-		return Type{Other: floats}, true
-	case "pointer", "pchar", "charp":
-		return Type{Other: pointers}, true
+	case "pointer":
+		return m.PointerTo(m.Basic(ctype.Void))
+	case "pchar", "charp":
+		return m.PointerTo(m.Char())
 	}
 	name, unsigned := strings.CutPrefix(strings.Replace(name, "unsigned_", "u", 1), "u")
-	bits, ok := map[string]uint{
-		"char": 8, "short": 16, "int": 32, "long": long, "longlong": 64, "int128": 128, "8": 8, "16": 16, "32": 32, "64": 64,
+	kind, ok := map[string]ctype.Kind{
+		"bool": ctype.Bool, "_Bool": ctype.Bool, "char": ctype.Char, "short": ctype.Short, "int": ctype.Int, "long": ctype.Long,
+		"longlong": ctype.LongLong, "int128": ctype.Int128, "8": ctype.Char, "16": ctype.Short, "32": ctype.Int, "64": ctype.LongLong,
+		"float": ctype.Float, "double": ctype.Double,
 	}[name]
-	return Type{Bits: bits, Unsigned: unsigned}, ok
-}
-
-// literal returns the value of an integer constant, and the first type of C11 6.4.4.1 that holds it.
-func literal(text string, long uint) (num.Int, Type, bool) {
-	text = strings.ToLower(text)
-	digits := strings.TrimRight(text, "ul")
-	suffix := text[len(digits):]
-	v, ok := parseDigits(digits)
-	least := [...]uint{32, long, 64}[min(strings.Count(suffix, "l"), 2)]
-	unsigned := strings.Contains(suffix, "u")
-	for _, t := range []Type{{Bits: 32}, {Bits: 32, Unsigned: true}, {Bits: 64}, {Bits: 64, Unsigned: true}} {
-		if t.Bits >= least && (t.Unsigned == unsigned || t.Unsigned && digits[0] == '0') && t.Holds(v) {
-			return v, t, ok
-		}
+	if !ok || !m.Has(kind) {
+		return nil
 	}
-	// gcc gives a decimal constant beyond long long the widest type that it has.
-	if long == 64 {
-		return v, Type{Bits: 128}, ok
-	}
-	return v, Type{Bits: 64, Unsigned: true}, ok
+	return m.Integer(kind, unsigned)
 }

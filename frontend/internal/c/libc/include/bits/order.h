@@ -1,0 +1,8 @@
+#ifndef _BICORN_BITS_ORDER_H
+#define _BICORN_BITS_ORDER_H 1
+#define __LITTLE_ENDIAN 1234
+#define __BIG_ENDIAN 4321
+#define __PDP_ENDIAN 3412
+#define __BYTE_ORDER __LITTLE_ENDIAN
+#define __FLOAT_WORD_ORDER __BYTE_ORDER
+#endif

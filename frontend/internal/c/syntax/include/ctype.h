@@ -1,5 +1,0 @@
-#ifndef _BICORN_CTYPE_H
-#define _BICORN_CTYPE_H
-int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgraph(int), islower(int);
-int isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int), tolower(int), toupper(int);
-#endif

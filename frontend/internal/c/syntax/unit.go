@@ -1,0 +1,89 @@
+// Package syntax reads C11 with gcc's extensions into a typed tree.
+//
+// One pass of recursive descent parses, resolves names and derives types, as C needs all three
+// at once. In the tree of
+//
+//	p->slot[i] += 1;
+//
+// an Assign has as its Target the Index of i into the Decay of the Member slot of the Deref of p.
+// Each node has its type in C and its place in the source. Constants of sizeof, _Alignof, offsetof
+// and enumerators are folded, _Generic has made its choice, and an initialiser is a list of offsets.
+//
+// A second pass notes what each expression and function does. It also gives each construct
+// outside the integer part of C the error that it causes if a run can reach it.
+// Nested functions, and whatever runs code without a call or gives it a second name, are refused outright.
+package syntax
+
+import (
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/internal/source"
+)
+
+// A Unit is a translation unit.
+type Unit struct {
+	Target  *ctype.Target
+	Globals []*Var  // static locals included
+	Funcs   []*Func // all that are declared or used, less what only a built-in header names
+	// Preamble is what the file needs before it, beyond what a compiler knows: the macros of the options, and Booleans.
+	Preamble string
+	Includes []string // the files that were read, but for the built-in headers
+	Warnings []source.Warning
+}
+
+// Func returns the function with the given name, or nil.
+func (u *Unit) Func(name string) *Func {
+	for _, f := range u.Funcs {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// A Var is a variable or a parameter.
+type Var struct {
+	Name  string
+	C     *ctype.Type
+	Type  Type  // of C
+	Align int64 // what the declaration asks for, or 0
+	Pos   source.Pos
+	// The scope ends at End, which is zero at file scope. Start is set if a for statement declares the variable.
+	Start, End source.Pos
+	Func       *Func // in which it is declared; nil at file scope
+	Static     bool  // lives as long as the program
+	Extern     bool  // is declared, but defined elsewhere
+	Init       *Expr // nil, or else an Initial unless the variable is an integer
+
+	Volatile, Atomic, PerThread bool
+
+	Used      bool // some expression names it, other than a sizeof or a cast of it to void
+	Written   bool // some expression assigns it or takes its address
+	Addressed bool // some expression takes its address or that of a part, if only by the decay of an array
+
+	builtIn bool // only a built-in header declares it
+}
+
+// A Func is a function.
+type Func struct {
+	Name      string
+	Pos       source.Pos
+	C         *ctype.Type
+	Result    Type
+	Params    []*Var
+	Body      *Stmt // nil if it is not defined
+	Declared  bool
+	Standard  bool // a built-in header declares it
+	Variadic  bool // takes arguments beyond Params
+	NoReturn  bool
+	Alias     bool // is a second name for a function that the file defines
+	Included  bool // is defined in a header
+	HasLabels bool
+	Returned  *Var // what its postconditions call result, or nil
+
+	// What the body itself does.
+	Calls         []*Func
+	Reads, Writes []*Var // static variables only
+	Computes      bool   // some expression has that trait
+
+	named bool // by an expression, or by a declaration of the user's
+}
