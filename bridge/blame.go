@@ -34,12 +34,12 @@ func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 	}
 	findingOf := func(c *cfg.Check) *Finding { return dead[identity{c.Kind, c.Pos, c.Text}] }
 	open := slices.DeleteFunc(slices.Clone(lifted.Checks), func(c *cfg.Check) bool { return findingOf(c) == nil })
-	machine := frontend.NewMachine(lifted)
+	machine, blamed := frontend.NewMachine(lifted), map[*Finding]int{} // the fewest guards so far
 	consider := func(c *cfg.Check, choices cfg.Choices) {
 		out := machine.Run(ctx, frontend.RunOptions{Choices: choices, Until: c})
 		broken := slices.DeleteFunc(slices.Clone(lifted.Guards), func(g *cfg.Guard) bool { return out.Checks[g.Broken.ID].Failed == 0 })
-		if f := findingOf(c); out.End == frontend.Stopped && len(broken) > 0 && (f.DeadBy == nil || len(broken) < len(f.DeadBy)) {
-			f.DeadBy, f.Reason = broken, deadBy(broken...)
+		if f := findingOf(c); out.End == frontend.Stopped && len(broken) > 0 && (blamed[f] == 0 || len(broken) < blamed[f]) {
+			blamed[f], f.Reason = len(broken), deadBy(broken...)
 		}
 	}
 
@@ -50,14 +50,14 @@ func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 			if out.Checks[c.ID].Reached > 0 && sampling.Err() == nil {
 				consider(c, out.Choices)
 			}
-			return len(findingOf(c).DeadBy) == 1
+			return blamed[findingOf(c)] == 1
 		})
 		return len(open) > 0
 	})
 	if !withSolver {
 		return
 	}
-	open = slices.DeleteFunc(open, func(c *cfg.Check) bool { return findingOf(c).DeadBy != nil })
+	open = slices.DeleteFunc(open, func(c *cfg.Check) bool { return blamed[findingOf(c)] > 0 })
 	for _, f := range decide.findings(ctx, min(timeLeft(ctx), moment), lifted, open) {
 		if run := f.Counterexample; run != nil && run.Segments == nil {
 			consider(f.Check, run.Choices())

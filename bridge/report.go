@@ -50,16 +50,13 @@ type Finding struct {
 	Check   *cfg.Check
 	Verdict verdict.Verdict
 	Engine  string // who decided it
-	Reason  string // why it is UNKNOWN or REFUTED, or DeadBy in words
+	Reason  string // why it is UNKNOWN or REFUTED, or the guards by which alone it is DEAD
 	Advice  string // with such a reason, what stood in the way and what to try
 	// Counterexample is set for VIOLATED.
 	Counterexample *Run
 	// AlwaysFalse says that the check is known to be false whenever it is reached.
 	AlwaysFalse bool
-	// DeadBy is set for a DEAD check that a run would reach but for these guards.
-	DeadBy []*cfg.Guard
-
-	checked kernel.Verdict
+	checked     kernel.Verdict
 }
 
 // Certified reports whether the kernel gave the verdict.
