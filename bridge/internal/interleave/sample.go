@@ -11,18 +11,29 @@ import (
 // Random runs reach the states that lie too deep for the explorer. As in Sen, "Race Directed Random Testing
 // of Concurrent Programs" (2008), a thread that is about to make a suspect access waits for the others.
 
+const (
+	shortRun, longRun = 1000, 100_000 // in moves
+	longRunEvery      = 16            // runs
+	setupWork         = 50            // what a run costs before its first move, in moves
+	stepsPerWork      = 8             // private steps that cost as much as a move
+	threadsPerWork    = 16            // and likewise threads to choose among
+	parkOneIn         = 3             // of the suspect accesses, threads wait before one in so many
+)
+
+// preemptionChances are taken in turn by the runs: some bugs need many switches, and others a long stretch without any.
+var preemptionChances = [...]float64{0.3, 0.03, 0.003, 0.00003, 0.1}
+
 // sample makes random runs: many short ones, and a few long ones.
 func (s *search) sample() {
 	start, random := frontend.NewWorld(s.program), frontend.Random(s.program)
 	for seed, left := uint64(0), randomMoves; left > 0 && !s.isOver(); seed++ {
-		limit := 1000
-		if seed%16 == 15 {
-			limit = 100_000
+		limit := shortRun
+		if (seed+1)%longRunEvery == 0 {
+			limit = longRun
 		}
 		r := &randomRun{search: s, world: start.Clone(), draw: random(seed), rng: rand.New(rand.NewPCG(seed, 3)), parks: map[*cfg.Edge]bool{}}
-		r.preemptions = [...]float64{0.3, 0.03, 0.003, 0.00003, 0.1}[seed%5]
-		const setup = 50 // what a run costs before its first move
-		left -= setup + r.run(limit)
+		r.preemptions = preemptionChances[seed%uint64(len(preemptionChances))]
+		left -= setupWork + r.run(limit)
 	}
 }
 
@@ -57,7 +68,7 @@ func (r *randomRun) run(limit int) (work int) {
 		} else if r.rng.Float64() < r.preemptions {
 			thread = r.rng.IntN(r.world.Threads()) + 1
 		}
-		work += int(next.steps)/8 + r.world.Threads()/16
+		work += int(next.steps)/stepsPerWork + r.world.Threads()/threadsPerWork
 	}
 	return work
 }
@@ -69,7 +80,7 @@ func (r *randomRun) waits(thread int) bool {
 	}
 	e := r.world.Next(thread)
 	if _, decided := r.parks[e]; !decided {
-		r.parks[e] = r.rng.IntN(3) == 0
+		r.parks[e] = r.rng.IntN(parkOneIn) == 0
 	}
 	return r.parks[e]
 }

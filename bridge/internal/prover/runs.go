@@ -17,6 +17,9 @@ const (
 	maxLines  = 200 // of a trace
 )
 
+// sampleRounds has many short runs and few long ones. A round follows only if the last one cut some run short.
+var sampleRounds = []struct{ runs, steps int64 }{{runs: 300, steps: 1000}, {runs: 12, steps: 20_000}, {runs: 2, steps: 1_000_000}}
+
 // A Run is a run of the program that answers a question.
 type Run = kernel.Run
 
@@ -33,7 +36,7 @@ func (v *Prover) Sample(wanted []*Question, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(v.search, limit)
 	defer cancel()
 	run, random, seed := kernel.Runner(v.Program), frontend.Random(v.Program), uint64(0)
-	for _, round := range []struct{ runs, steps int64 }{{300, 1000}, {12, 20_000}, {2, 1_000_000}} {
+	for _, round := range sampleRounds {
 		cutShort := false
 		for range round.runs {
 			x := run(ctx, frontend.RunOptions{Draw: random(seed), MaxSteps: round.steps})

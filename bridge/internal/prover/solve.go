@@ -17,6 +17,8 @@ import (
 const (
 	// A question that depends on more than largeSlice predicates is first tried on the nearest ones alone.
 	largeSlice = 48
+	// smallSlice is the size of the first such try.
+	smallSlice = 4
 	// leastTry is the time below which starting the engines is not worth it.
 	leastTry = 250 * time.Millisecond
 	// maxPooled bounds the other questions that a new model is tried on.
@@ -100,7 +102,7 @@ func (v *Prover) proveNearby(ctx context.Context, limit time.Duration, queries [
 	if _, exact := v.slice(queries, largeSlice); exact || v.options.NoInvariants || len(group) > 1 {
 		return false
 	}
-	for _, size := range []int{4, largeSlice / 2} {
+	for _, size := range []int{smallSlice, largeSlice / 2} {
 		system, _ := v.slice(queries, size)
 		part, cancel := context.WithTimeout(ctx, max(limit/4, leastTry))
 		answer, _ := v.engines(part, system, false)

@@ -31,6 +31,7 @@ func (p *partition) presentations(r ranking.Ranking) []kernel.Ranking {
 			}
 			rank.Tuple[i] = p.function(f)
 		}
+		rank.When = pruned(c.when, func(when *term.Term) bool { return p.solver.Valid(term.Implies(when, c.when)) })
 		exact, short = append(exact, rank), append(short, kernel.Rank{At: rank.At, When: p.distinguishing(c, shown), Tuple: rank.Tuple})
 	}
 	if len(shown) == 1 {

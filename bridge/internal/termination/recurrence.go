@@ -31,7 +31,7 @@ type trap struct {
 // proveEndless decides f if it finds such a set.
 func (s *search) proveEndless(ctx context.Context, f *task, run *suspect) {
 	t := &trap{search: s, Trap: f.Trap(run.head, run.state, run.strategy.choice), suspect: run}
-	t.clauses = t.Trap.System()
+	t.clauses = t.System()
 	t.guess()
 	engine := "recurrence"
 	if t.keepInductive(ctx); ctx.Err() != nil || !t.holds(t.Left()/8) {

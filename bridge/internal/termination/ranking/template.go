@@ -14,7 +14,6 @@ import (
 const maxPolish = 24
 
 // A template is functions with unknown coefficients, and what Farkas' lemma demands of those.
-// Its integer variables stand for rationals.
 type template struct {
 	nodes    []*Node
 	edges    []*Edge
@@ -56,11 +55,11 @@ func newTemplate(nodes []*Node, edges []*Edge, phases int, shared bool) *templat
 		for _, n := range nodes {
 			for _, v := range n.Vars {
 				if coeffs[v] == nil || !shared {
-					coeffs[v] = term.NewVar("a", term.Int)
+					coeffs[v] = term.NewVar("a", term.Real)
 					t.unknowns = append(t.unknowns, coeffs[v])
 				}
 			}
-			functions[n] = affine{term.Map(coeffs.Apply, n.Vars), term.NewVar("c", term.Int)}
+			functions[n] = affine{term.Map(coeffs.Apply, n.Vars), term.NewVar("c", term.Real)}
 			constants = append(constants, functions[n].constant)
 		}
 		t.phases = append(t.phases, functions)
@@ -77,7 +76,7 @@ func (t *template) demand(e *Edge) {
 	var weak, falling []*term.Term
 	for i, functions := range t.phases {
 		drop := slices.Concat(functions[e.From].at(e.Before, 1), functions[e.To].at(e.After, -1))
-		margin := term.NewVar("margin", term.Int)
+		margin := term.NewVar("margin", term.Real)
 		drops, _ := e.implies(drop, margin)
 		weak = append(weak, drops, term.Le(term.Num(0), margin))
 		ways := []*term.Term{term.And(drops, term.Le(term.Num(1), margin))}
@@ -100,7 +99,7 @@ func (t *template) demand(e *Edge) {
 func (e *Edge) implies(s sum, least *term.Term) (*term.Term, []*term.Term) {
 	var parts, multipliers, constant []*term.Term
 	for _, l := range e.literals {
-		m := term.NewVar("m", term.Int)
+		m := term.NewVar("m", term.Real)
 		if multipliers, s = append(multipliers, m), append(slices.Clip(s), summand{m, l.Linear}); !l.equation {
 			parts = append(parts, term.Le(term.Num(0), m))
 		}
@@ -118,15 +117,18 @@ func (e *Edge) implies(s sum, least *term.Term) (*term.Term, []*term.Term) {
 		}
 	}
 	for _, column := range columns {
-		parts = append(parts, term.Eq(term.Add(column...), term.Num(0)))
+		parts = append(parts, isZero(term.Add(column...)))
 	}
 	return term.And(append(parts, term.Le(least, term.Add(constant...)))...), multipliers
 }
 
+func isZero(t *term.Term) *term.Term { return term.Eq(term.ToReal(t), term.Zero(term.Real)) }
+
 // solve returns whole values that lower all edges from heads, or else as many edges as possible, with few coefficients; or nil.
 func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
-	lp := openProgram(solver, t.demands, slices.Concat(t.unknowns, t.strict, slices.Concat(t.bounds...)))
+	lp := &program{solver: solver, wanted: slices.Concat(t.unknowns, t.strict, slices.Concat(t.bounds...))}
 	defer lp.close()
+	lp.assume(t.demands...)
 	var heads []*term.Term
 	open := t.strict
 	for i, e := range t.edges {
@@ -138,7 +140,7 @@ func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
 		open = nil
 	}
 	for len(open) > 0 && ctx.Err() == nil && lp.tighten(term.Or(open...)) {
-		lp.assert(slices.DeleteFunc(slices.Clone(open), func(s *term.Term) bool { return !lp.values.Holds(s) })...)
+		lp.assume(slices.DeleteFunc(slices.Clone(open), func(s *term.Term) bool { return !lp.values.Holds(s) })...)
 		open = slices.DeleteFunc(slices.Clone(open), lp.values.Holds)
 	}
 	if lp.values == nil {
@@ -146,8 +148,8 @@ func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
 	}
 	tries := 0
 	for _, u := range t.unknowns {
-		if zero := term.Eq(u, term.Num(0)); lp.values[u].Int.IsZero() {
-			lp.assert(zero)
+		if zero := isZero(u); lp.values[u].Int.IsZero() {
+			lp.assume(zero)
 		} else if tries++; tries <= maxPolish && ctx.Err() == nil {
 			lp.tighten(zero)
 		}
