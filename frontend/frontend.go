@@ -1,8 +1,7 @@
 // Package frontend gives a program its meaning. It lowers source text to the one
 // control-flow graph that every engine reads, and runs that graph on concrete values.
 //
-// A graph is a handle to pass to this package and to absint, horn and bridge. Its
-// type is internal to the module, and its fields are not part of the API.
+// The graph is plain data, which package cfg defines.
 package frontend
 
 import (

@@ -4,6 +4,5 @@
 // several engines together and returns only evidence that it has checked against the clauses as given.
 // It knows nothing of abstract interpretation: package bridge adds that.
 //
-// Clauses range over integers and Booleans. Arrays, reals, bit-vectors and threads are not modelled.
-// Systems, models and derivations are handles to pass around: their types are internal to the module.
+// Systems, models and derivations are the plain data of package chc. Threads are not modelled.
 package horn
