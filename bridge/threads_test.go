@@ -170,7 +170,8 @@ func TestAssertionsWithThreads(t *testing.T) {
 		{"stored by a third", unsafe, "THREAD(f) { if (!g) abort(); g = 5; h = 1; return 0; }", "GO(s, bare) GO(t, f) JOIN(t) assert(!h);"},
 		{"all start alike", unknown, "extern __thread int e; THREAD(f) { assert(e == g); return 0; }", "g = e; GO(t, f)"},
 		{"with any value", unsafe, "extern __thread int e; THREAD(f) { assert(!e); return 0; }", "GO(t, f)"},
-		{"ids are no numbers", unknown, "", "GO(t, idle) assert(t < 100);"},
+		{"ids are no small numbers", unsafe, "", "GO(t, idle) assert(t < 100);"},
+		{"nor any others", unknown, "", "GO(t, idle) assert(t != 1 && t != 2);"},
 		{"an assignment keeps its value", unknown, "", "pthread_t u; assert((u = 0) + pthread_create(&u, 0, idle, 0) == 0);"},
 	})
 	runThreadCases(t, property.NoOverflow, []threadCase{
