@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/absint"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/graph"
 	"bicorn/cmd/internal/params"
-	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -119,20 +119,7 @@ func (a *app) printAnalysis(f *analyzeFlags, results []*absint.Result) error {
 	case f.snapshot:
 		return a.print(func(p terminal.Printer) { graph.New(result).WriteSnapshot(p) })
 	}
-	var r *report.Report
-	var graphs []*cfg.Program
-	for _, result := range results {
-		part := report.New(result)
-		if graphs = append(graphs, result.Program); f.invariants {
-			part.Invariants = report.Invariants(result)
-		}
-		if r == nil {
-			r = part
-		} else {
-			r.Add(part)
-		}
-	}
-	r.Warnings = report.Warnings(graphs...)
+	r := analysis.Cover(results, f.invariants)
 	if a.sarif != nil {
 		return a.sarif.Add(r)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/trace"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 )
 
@@ -26,25 +26,25 @@ func (f *traceFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.on, "trace", false, "print the solver's steps on standard error; each of the next five implies it")
 	flags.BoolVar(&f.compact, "compact", false, "trace the story of each call (the default)")
 	flags.BoolVar(&f.verbose, "verbose", false, "trace every step")
-	flags.StringSliceVar(&f.subsystems, "trace-sys", nil, "trace every step of a comma `list` of: "+trace.Subsystems)
+	flags.StringSliceVar(&f.subsystems, "trace-sys", nil, "trace every step of a comma `list` of: "+analysis.Subsystems)
 	flags.StringVar(&f.format, "format", "text", "trace as `text` or jsonl")
 	flags.StringVar(&f.output, "output", "", "write the trace to `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("compact", "verbose")
 	cmd.MarkFlagsMutuallyExclusive("compact", "trace-sys")
 }
 
-func (f *traceFlags) tracer(w io.Writer, p *cfg.Program, config absint.Config) (trace.Tracer, error) {
+func (f *traceFlags) tracer(w io.Writer, p *cfg.Program, config absint.Config) (analysis.Tracer, error) {
 	switch {
 	case f.format == "jsonl" && f.subsystems != nil:
 		return nil, errors.New("--trace-sys applies only with --format text")
 	case f.format == "jsonl":
-		return trace.JSONLines(w, p.File.Name, config), nil
+		return analysis.JSONLines(w, p.File.Name, config), nil
 	case f.format != "text":
 		return nil, fmt.Errorf("--format must be text or jsonl, not %q", f.format)
 	case f.verbose || f.subsystems != nil:
-		return trace.Verbose(w, f.subsystems...)
+		return analysis.Verbose(w, f.subsystems...)
 	}
-	return trace.Compact(w), nil
+	return analysis.Compact(w), nil
 }
 
 // traced is absint.Analyze with the trace that the flags ask for. A solve that is cut short keeps its trace.

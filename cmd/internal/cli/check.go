@@ -13,7 +13,6 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/params"
 	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
@@ -128,26 +127,13 @@ func (a *app) checkFile(cmd *cobra.Command, f *checkFlags, path string) error {
 		return err
 	}
 
-	var out *findings.Report
-	for _, r := range reports {
-		command, layOut := a.replayCommand(cmd, path), findings.New
+	out := report.NewVerification(reports, func(p *cfg.Program) []string {
 		if len(readings) > 1 {
-			command = forOneReading(command, r.Program)
+			return forOneReading(a.replayCommand(cmd, path), p)
 		}
-		if r.Program.Threads {
-			layOut = findings.NewForThreads
-		}
-		part := layOut(r, command)
-		if f.invariants || f.answer != "" {
-			part.AddInvariants(r)
-		}
-		if out == nil {
-			out = part
-		} else {
-			out.Add(part)
-		}
-	}
-	out.Phases["parse"], out.Warnings = parsing.Seconds(), report.Warnings(programs...)
+		return a.replayCommand(cmd, path)
+	}, f.invariants || f.answer != "")
+	out.Phases["parse"] = parsing.Seconds()
 	if err = a.show(out); err == nil && f.certificate != "" {
 		err = a.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/rulings"
+	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -72,16 +72,16 @@ func (a *app) crosscheck(cmd *cobra.Command, f *crosscheckFlags, args []string) 
 	if _, err := a.solveOptions(&f.engines); err != nil {
 		return err
 	}
-	totals := &rulings.Totals{Version: 1}
+	totals := &report.Totals{Version: 1}
 	outcome := a.eachFile(cmd.Context(), paths, func(path string) error {
-		report, err := a.crosscheckFile(cmd, f, path)
-		if report == nil && several {
-			report = &rulings.Report{Version: 1, File: path, Claims: []rulings.Claim{}, Error: err.Error()}
-		} else if report == nil {
+		review, err := a.crosscheckFile(cmd, f, path)
+		if review == nil && several {
+			review = &report.Review{Version: 1, File: path, Claims: []report.Claim{}, Error: err.Error()}
+		} else if review == nil {
 			return err
 		}
-		totals.Add(report)
-		return cmp.Or(a.show(report), err, f.exit(report))
+		totals.Add(review)
+		return cmp.Or(a.show(review), err, f.exit(review))
 	})
 	if several {
 		return cmp.Or(a.show(totals), outcome)
@@ -89,7 +89,7 @@ func (a *app) crosscheck(cmd *cobra.Command, f *crosscheckFlags, args []string) 
 	return outcome
 }
 
-func (f *crosscheckFlags) exit(r *rulings.Report) error {
+func (f *crosscheckFlags) exit(r *report.Review) error {
 	switch {
 	case r.Contradicted > 0:
 		return exitContradicted
@@ -100,7 +100,7 @@ func (f *crosscheckFlags) exit(r *rulings.Report) error {
 }
 
 // crosscheckFile returns the report, if it gets as far as one, and any error.
-func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string) (*rulings.Report, error) {
+func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string) (*report.Review, error) {
 	file, reading, err := a.program(path)
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string
 	if model := review.Program.DataModel; model != "" && (model == "ILP32") != reading.ILP32 {
 		command = append(command, "--data-model="+model) // that of a witness
 	}
-	return rulings.New(review, command), err
+	return report.NewReview(review, command), err
 }
 
 func (a *app) reviewOurs(ctx context.Context, f *crosscheckFlags, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {

@@ -12,31 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/report"
-	"bicorn/cmd/internal/sequents"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/property"
-	"bicorn/frontend/verdict"
 )
 
 type explainFlags struct {
 	methodFlags
 	smt bool
-}
-
-// An explanation is what "explain --json" prints.
-type explanation struct {
-	Version     int                   `json:"version"`
-	File        string                `json:"file"`
-	Result      verdict.Result        `json:"result"`
-	Points      []bridge.Point        `json:"points"`
-	Cycles      []findings.Check      `json:"cycles,omitempty"` // for the property termination
-	Hints       []findings.Hint       `json:"hints,omitempty"`
-	Undefined   []findings.Diagnostic `json:"diagnostics,omitempty"` // what is undefined whenever it is reached
-	Warnings    []report.Warning      `json:"warnings,omitempty"`
-	Assumptions []string              `json:"assumptions,omitempty"`
-	Incomplete  bool                  `json:"incomplete,omitempty"` // the time ran out before the last point
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -106,15 +89,9 @@ func (a *app) explain(cmd *cobra.Command, f *explainFlags, operand string) error
 	if err != nil {
 		return err
 	}
-	found := findings.New(checked, a.replayCommand(cmd, path))
-	x := explanation{1, p.File.Name, checked.Result, points, found.Cycles(line), found.Hints, found.Undefined(), found.Warnings, p.Assumptions, ctx.Err() != nil}
-	if a.json {
-		return a.printJSON(x)
-	}
-	return a.print(func(out terminal.Printer) {
-		found.PrintCycles(out, line)
-		x.print(out, sequents.Style{File: x.File, Program: p, SMT: f.smt, Replay: a.replayCommand(cmd, path)})
-	})
+	x := report.NewExplanation(checked, points, line, a.replayCommand(cmd, path))
+	x.Incomplete, x.SMT = ctx.Err() != nil, f.smt
+	return a.show(x)
 }
 
 // sequentTime leaves a moment to explain what was decided, even after the deadline or an interrupt.
@@ -124,29 +101,4 @@ func sequentTime(ctx context.Context, deadline time.Time) (context.Context, cont
 		return context.WithTimeout(context.WithoutCancel(ctx), moment)
 	}
 	return context.WithTimeout(ctx, max(time.Until(deadline), moment))
-}
-
-func (x explanation) print(out terminal.Printer, style sequents.Style) {
-	sequents.Print(out, x.Points, style)
-	for _, h := range x.Hints {
-		if !h.Proved {
-			out.Printf("%s:%s: %s: %s\n", x.File, h.Pos, out.Paint(terminal.Open, "warning"), terminal.Plain(h.Warning()))
-		}
-	}
-	for _, d := range x.Undefined {
-		out.Printf("%s:%s: %s: %s\n", x.File, d.Pos, out.Paint(terminal.Open, d.Severity), terminal.Plain(d.Message))
-	}
-	for _, w := range x.Warnings {
-		out.Printf("%s:%s: %s: %s\n", w.File, w.Pos, out.Paint(terminal.Open, "warning"), w.Message)
-	}
-	for _, assumption := range x.Assumptions {
-		out.Printf("assumed: %s\n", assumption)
-	}
-	switch {
-	case x.Incomplete:
-		out.Printf("The time ran out, so some points are left out: raise --timeout, or name a line.\n")
-	case len(x.Points) == 0 && x.Cycles == nil:
-		out.Printf("%s has no checks. Name a line, as in %[1]s:3, to see the facts known there.\n", x.File)
-	}
-	out.Printf("%s: %s\n", x.File, x.Result)
 }

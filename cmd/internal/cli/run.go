@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bicorn/cmd/internal/replay"
-	"bicorn/cmd/internal/runs"
+	"bicorn/cmd/internal/report"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 )
@@ -60,9 +60,9 @@ func (a *app) run(ctx context.Context, f *runFlags, path string) error {
 	if err != nil {
 		return err
 	}
-	report := runs.Make(ctx, p, options, f.trace)
-	if err = a.show(report); report.Err != nil {
-		return p.File.Rejectf(report.Pos, "%v", report.Err)
+	made := report.NewRun(ctx, p, options, f.trace)
+	if err = a.show(made); made.Err != nil {
+		return p.File.Rejectf(made.Pos, "%v", made.Err)
 	}
 	return err
 }
@@ -118,11 +118,11 @@ func (a *app) storedRun(f *runFlags, path string) (p *cfg.Program, o frontend.Ru
 	if err != nil {
 		return nil, o, err
 	}
-	report, err := a.read(f.replay)
+	saved, err := a.read(f.replay)
 	if err != nil {
 		return nil, o, err
 	}
-	stored, err := replay.Read(report, file.Name)
+	stored, err := replay.Read(saved, file.Name)
 	if err != nil {
 		return nil, o, err
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/report"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 )
@@ -83,11 +83,11 @@ func newNode(a absint.Activation, n *cfg.Node) Node {
 	for _, c := range n.Checks {
 		v := a.Verdict(c)
 		if !c.Kind.IsDivisor() {
-			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", report.Condition(c), v))
+			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", analysis.Condition(c), v))
 			if node.Status == "" || node.Status == "proved" || v == verdict.Refuted {
 				node.Status = strings.ToLower(string(v))
 			}
-		} else if d, found := report.Diagnose(c, v); found {
+		} else if d, found := analysis.Diagnose(c, v); found {
 			node.Findings = append(node.Findings, d.Severity+": "+d.Message)
 		}
 	}

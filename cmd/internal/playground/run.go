@@ -2,10 +2,12 @@ package playground
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"bicorn/cmd/internal/report"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
@@ -43,12 +45,39 @@ type value struct {
 	Value num.Int `json:"value"`
 }
 
-// replay returns the run that choices make, or nil if it does not find check false before ctx ends.
-func replay(ctx context.Context, p *cfg.Program, check *cfg.Check, choices cfg.Choices) *run {
-	return stepThrough(ctx, p, frontend.RunOptions{Choices: choices, Until: check}, check.Pos, "fails: "+check.Text)
+// runOf returns the counterexample of c, or nil if it cannot be followed before ctx ends.
+func runOf(ctx context.Context, p *cfg.Program, c report.Check) *run {
+	switch x := c.Counterexample; {
+	case p.Threads:
+		return interleaving(x)
+	case x.Inputs == nil:
+		return nil
+	case c.Termination != nil:
+		return stepThrough(ctx, p, x.Options(p), c.Pos, "never ends: stays within "+c.Termination.Recurrence.Set)
+	default:
+		return stepThrough(ctx, p, x.Options(p), c.Pos, "fails: "+c.Condition)
+	}
 }
 
-// stepThrough returns the run of o with a last step at pos, or nil if it ends other than by o.Until or o.MaxSteps.
+// interleaving returns the trace of c as a run whose steps show what they read or set.
+func interleaving(c *report.Counterexample) *run {
+	r := newRun(c.Choices())
+	r.Effects = true
+	for i, s := range frontend.Shorten(c.Trace, 2*endSteps) {
+		shown := step{Pos: s.Pos, Number: i + 1, Text: s.Text, Stack: []string{}, Values: []value{}}
+		if s.Thread > 0 {
+			thread := fmt.Sprint("thread ", s.Thread)
+			shown.Text, shown.Stack = thread+": "+s.Text, []string{thread}
+		}
+		for _, v := range s.Values {
+			shown.Values = append(shown.Values, value(v))
+		}
+		r.Steps = append(r.Steps, shown)
+	}
+	return r
+}
+
+// stepThrough returns the run of o with a last step at pos, or nil if it ends other than by o.Until, by o.MaxSteps or at a guard.
 func stepThrough(ctx context.Context, p *cfg.Program, o frontend.RunOptions, pos source.Pos, last string) *run {
 	machine, total, choices := frontend.NewMachine(p), 0, o.Choices
 	each := func(visit func(number int)) bool {
@@ -61,7 +90,7 @@ func stepThrough(ctx context.Context, p *cfg.Program, o frontend.RunOptions, pos
 			return true
 		}
 		end := machine.Run(ctx, o).End
-		return end == frontend.Stopped || end == frontend.OutOfSteps
+		return end == frontend.Stopped || end == frontend.OutOfSteps || end == frontend.Halted
 	}
 	if !each(func(int) {}) {
 		return nil

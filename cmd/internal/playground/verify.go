@@ -1,7 +1,6 @@
 package playground
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,9 +8,9 @@ import (
 	"time"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
 	"bicorn/cmd/internal/playground/native"
 	"bicorn/cmd/internal/report"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 	"bicorn/logic/smt"
@@ -70,12 +69,13 @@ func (p Playground) verify(ctx context.Context, program native.Program) *verific
 	return v
 }
 
-func (p Playground) options(job native.Job) (o bridge.CheckOptions, err error) {
+func (p Playground) options(job native.Job) (o bridge.VerifyOptions, err error) {
+	if o.Digests = job.List("digests"); job.Program.Threads {
+		return o, nil
+	}
 	o.Analysis, o.Jobs, o.KeepInvariant = job.Config, p.Jobs, true
 	o.NoInvariants, o.SmallBlock = job.Values["no-invariants"] == "true", job.Values["encoding"] == "small-block"
-	if engines := job.Values["engine"]; engines != "" {
-		o.Engines = strings.Split(engines, ",")
-	}
+	o.Engines = job.List("engine")
 	for _, name := range o.Engines {
 		if !slices.Contains(bridge.EngineNames(), name) {
 			return o, fmt.Errorf("there is no engine %q", name)
@@ -86,21 +86,20 @@ func (p Playground) options(job native.Job) (o bridge.CheckOptions, err error) {
 }
 
 func (p Playground) check(ctx context.Context, job native.Job, v *verification) error {
-	if job.Program.Threads {
-		return v.checkThreads(ctx, job)
-	}
 	options, err := p.options(job)
 	if err != nil {
 		return err
 	}
 	checking, cancel := context.WithTimeout(ctx, job.TimeLimit())
 	defer cancel()
-	found, err := bridge.Check(checking, job.Program, options)
+	reports, err := bridge.Verify(checking, []*cfg.Program{job.Program}, options)
 	if err != nil {
 		return err
 	}
-	v.Result = found.Result
-	v.list(ctx, found)
+	found := reports[0]
+	if v.list(ctx, found); job.Program.Threads { // which have no facts, clauses or certificate
+		return nil
+	}
 	v.addScripts(found, options.EncodeOptions)
 	explaining, stop := context.WithTimeout(ctx, explainTime)
 	defer stop()
@@ -115,43 +114,51 @@ func (p Playground) check(ctx context.Context, job native.Job, v *verification) 
 func (v *verification) list(ctx context.Context, found *bridge.Report) {
 	ctx, cancel := context.WithTimeout(ctx, explainTime)
 	defer cancel()
-	laidOut, runs, zeroDivisors := findings.New(found, nil), 0, map[source.Pos]*run{}
-	v.Checks, v.Diagnostics = []finding{}, []diagnostic{}
-	for _, f := range found.Findings {
-		var steps *run
-		if c := f.Counterexample; c != nil && c.Inputs != nil && runs < maxRuns {
-			steps, runs = replay(ctx, found.Program, f.Check, c.Choices()), runs+1
+	p, runs := found.Program, 0
+	stepped := func(c report.Check) *run {
+		if c.Counterexample == nil {
+			return nil
 		}
-		if !f.Check.Kind.IsDivisor() {
-			v.Checks = append(v.Checks, newFinding(f, steps))
-		} else if steps != nil {
-			zeroDivisors[f.Check.Pos] = steps
+		if runs++; runs > maxRuns && !p.Threads {
+			return nil
 		}
+		return runOf(ctx, p, c)
 	}
-	for _, d := range laidOut.Diagnostics {
-		v.Diagnostics = append(v.Diagnostics, diagnostic{d.Pos, d.Severity, d.Message, cmp.Or(zeroDivisors[d.Pos], interleaving(d.Counterexample))})
+	remark := func(pos source.Pos, severity, message string) {
+		v.Diagnostics = append(v.Diagnostics, diagnostic{Pos: pos, Severity: severity, Message: message})
 	}
-	for _, w := range laidOut.Warnings {
-		v.Diagnostics = append(v.Diagnostics, diagnostic{Pos: w.Pos, Severity: "warning", Message: w.Message})
+	r := report.NewVerification([]*bridge.Report{found}, func(*cfg.Program) []string { return nil }, false)
+	v.Result, v.Checks, v.Diagnostics = r.Result, []finding{}, []diagnostic{}
+	for _, c := range r.Checks {
+		shown := finding{c.Pos, c.Condition, c.Verdict, c.Engine, c.Certified, nil, stepped(c)}
+		if c.Kind == cfg.Overflow.String() {
+			shown.Condition = "no overflow in " + c.Condition
+		}
+		for _, sentence := range append([]string{c.Reason}, c.Evidence()...) {
+			if sentence != "" {
+				shown.Notes = append(shown.Notes, strings.TrimSpace(sentence))
+			}
+		}
+		if c.Counterexample != nil && shown.Run == nil {
+			shown.Notes = append(shown.Notes, "The run is too long to step through, or one of too many. bicorn check prints it.")
+		}
+		v.Checks = append(v.Checks, shown)
 	}
-	v.listCycles(ctx, found, laidOut)
-	for _, h := range laidOut.Hints {
+	for _, d := range r.Diagnostics {
+		v.Diagnostics = append(v.Diagnostics, diagnostic{d.Pos, d.Severity, d.Message, stepped(d.Check)})
+	}
+	for _, w := range r.Warnings {
+		remark(w.Pos, "warning", w.Message)
+	}
+	for _, h := range r.Hints {
 		if !h.Proved {
-			v.Diagnostics = append(v.Diagnostics, diagnostic{Pos: h.Pos, Severity: "warning", Message: h.Warning()})
+			remark(h.Pos, "warning", h.Warning())
 		}
 	}
-	for _, assumption := range found.Program.Assumptions {
-		v.Diagnostics = append(v.Diagnostics, diagnostic{Severity: "info", Message: "assumed: " + assumption})
+	for _, assumption := range r.Assumptions {
+		remark(source.Pos{}, "info", "assumed: "+assumption)
 	}
-}
-
-func newFinding(f bridge.Finding, steps *run) finding {
-	shown := finding{f.Check.Pos, report.Condition(f.Check), f.Verdict, f.Engine, f.Verdict != verdict.Unknown, nil, steps}
-	if f.Reason != "" {
-		shown.Notes = append(shown.Notes, f.Reason)
+	for _, note := range r.Notes {
+		remark(source.Pos{}, "info", note)
 	}
-	if f.Counterexample != nil && steps == nil {
-		shown.Notes = append(shown.Notes, "The run is too long to step through, or one of too many. bicorn check prints it.")
-	}
-	return shown
 }

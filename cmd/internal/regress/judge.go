@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
@@ -82,14 +83,8 @@ func judge(want, got verdict.Verdict, bothWays bool) Status {
 }
 
 func diagnose(c *cfg.Check, v verdict.Verdict) (diagnostic, bool) {
-	d := diagnostic{"WARN", "division"}
-	if v == verdict.Refuted {
-		d.severity = "ERROR"
-	}
-	if c.Kind == cfg.RemainderDivisor {
-		d.operation = "remainder"
-	}
-	return d, c.Kind.IsDivisor() && !v.Holds()
+	d, found := analysis.Diagnose(c, v)
+	return diagnostic{map[string]string{"warning": "WARN", "error": "ERROR"}[d.Severity], d.Operation}, found && c.Kind.IsDivisor()
 }
 
 // judgeDivisors compares the diagnostics of a line. A missing one, or an ERROR for a WARN, claims more than the mark.

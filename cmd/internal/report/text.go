@@ -2,70 +2,149 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
-	"unicode/utf8"
+
+	"bicorn/cmd/internal/analysis"
+	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/property"
+	"bicorn/frontend/verdict"
+	"bicorn/internal/source"
 )
 
-// maxColumn bounds the width to which a column is padded, so one huge cell does not blow up every row.
-const maxColumn = 240
-
-// WriteText writes the tables to a writer that keeps its own errors, such as a bufio.Writer.
-func (r *Report) WriteText(w io.Writer) {
-	fmt.Fprintf(w, "%s [%s]\n", r.File, strings.Join(r.Analysis, ","))
-	table(w, "Arithmetic diagnostics", []string{"Location", "Point", "Severity", "Message"}, r.Diagnostics, func(d Diagnostic) []string {
-		return []string{d.String(), d.Point, strings.ToUpper(d.Severity), d.Message}
-	})
-	table(w, "Assertion checks", []string{"Location", "Point", "Condition", "Verdict", "State"}, r.Checks, func(c Check) []string {
-		return []string{c.String(), c.Point, c.Condition, string(c.Verdict), c.State}
-	})
-	if r.Invariants != nil {
-		table(w, "Invariants", []string{"Location", "Point", "Procedure", "Kind", "State"}, r.Invariants, func(i Invariant) []string {
-			if !i.Reachable {
-				i.State = "unreachable"
-			}
-			return []string{i.String(), i.Point, i.Procedure, i.Kind, i.State}
-		})
-	}
-	var warnings []string
-	for _, warning := range r.Warnings {
-		warnings = append(warnings, fmt.Sprintf("%s:%s: %s", warning.File, warning.Pos, warning.Message))
-	}
+// Print writes the report for people. Its last line sums it up.
+func (r *Verification) Print(out terminal.Printer) {
 	for _, c := range r.Checks {
-		if c.Reason != "" {
-			warnings = append(warnings, fmt.Sprintf("%s:%s: %s", r.File, c.Pos, c.Reason))
+		r.printCheck(out, c, paint(out, c.Verdict), c.Condition)
+	}
+	for _, d := range r.Diagnostics {
+		r.printCheck(out, d.Check, out.Paint(terminal.Open, d.Severity), d.Message)
+	}
+	printWarnings(out, r.Warnings)
+	for _, h := range r.Hints {
+		if !h.Proved {
+			r.printLine(out, h.Pos, out.Paint(terminal.Open, "warning"), h.Warning(), "")
 		}
 	}
-	if warnings != nil {
-		fmt.Fprintf(w, "\nWarnings\n%s\n", strings.Join(warnings, "\n"))
+	for _, i := range r.Invariants {
+		out.Printf("%s:%s: invariant at the %s: %s %s\n", r.File, i.Pos, i.At, i.Condition, out.Paint(terminal.Faint, "["+i.Engine+"]"))
 	}
-	if len(r.Assumptions) > 0 {
-		fmt.Fprintf(w, "\nAssumptions\n%s\n", strings.Join(r.Assumptions, "\n"))
+	printEach(out, "assumed", r.Assumptions)
+	printEach(out, "note", r.Notes)
+	if a := r.Answer; a != nil {
+		out.Printf("the answer %s is %s; model: %s\n", a.Claimed, a.Status, a.Model)
+	}
+	out.Printf("%s: %s\n", r.File, r.summary(out))
+}
+
+// Warning says that h was not proved.
+func (h Hint) Warning() string {
+	if h.TimedOut {
+		return fmt.Sprintf("this %s hint was not proved in time, and was not used: %s", h.Kind, h.Condition)
+	}
+	return fmt.Sprintf("this %s hint is not inductive, and was not used: %s", h.Kind, h.Condition)
+}
+
+// paint returns a verdict in its colour.
+func paint(out terminal.Printer, v verdict.Verdict) string {
+	switch {
+	case v.Holds():
+		return out.Paint(terminal.Good, string(v))
+	case v == verdict.Violated:
+		return out.Paint(terminal.Bad, string(v))
+	}
+	return out.Paint(terminal.Open, string(v))
+}
+
+// Evidence returns the sentences on the ranking of a loop, or on the accesses to a variable.
+func (c Check) Evidence() []string {
+	switch {
+	case c.Termination != nil:
+		return c.Termination.Summary
+	case c.Variable != nil:
+		return c.Variable.sentences()
+	}
+	return nil
+}
+
+// headline starts what is said of a position, in the form that editors jump to.
+func headline(out terminal.Printer, file string, pos source.Pos, label, text string) {
+	out.Printf("%s:%s: %s: %s\n", file, pos, label, text)
+}
+
+func printWarnings(out terminal.Printer, warnings []analysis.Warning) {
+	for _, w := range warnings {
+		headline(out, w.File, w.Pos, out.Paint(terminal.Open, "warning"), w.Message)
 	}
 }
 
-func table[T any](w io.Writer, title string, header []string, items []T, cells func(T) []string) {
-	fmt.Fprintf(w, "\n%s\n", title)
-	if len(items) == 0 {
-		fmt.Fprintln(w, "None")
-		return
+func printEach(out terminal.Printer, label string, sentences []string) {
+	for _, sentence := range sentences {
+		out.Printf("%s: %s\n", label, sentence)
 	}
-	rule, widths := make([]string, len(header)), make([]int, len(header))
-	rows := [][]string{header, rule}
-	for _, item := range items {
-		rows = append(rows, cells(item))
+}
+
+func (r *Verification) printCheck(out terminal.Printer, c Check, label, text string) {
+	why, reason, remark := c.Engine, strings.TrimSuffix(c.Reason, "; "+c.advice), c.advice
+	if c.Verdict == verdict.Dead {
+		reason, remark = "", reason
 	}
-	for i := range header {
-		for _, row := range rows {
-			widths[i] = max(widths[i], min(utf8.RuneCountInString(row[i]), maxColumn))
+	if why != "" && reason != "" {
+		why += "; whether it is reached: "
+	}
+	if len(r.Properties) > 1 && c.Kind == "overflow" && c.Property == property.NoOverflow {
+		text = "no overflow in " + text
+	}
+	if r.printLine(out, c.Pos, label, text, why+reason); remark != "" {
+		out.Printf("%s%s\n", indent, remark)
+	}
+	for _, line := range c.Evidence() {
+		out.Printf("%s%s\n", indent, line)
+	}
+	if c.Counterexample != nil {
+		c.Counterexample.Print(out)
+	}
+}
+
+func (r *Verification) printLine(out terminal.Printer, pos source.Pos, label, text, why string) {
+	if why != "" {
+		why = " " + out.Paint(terminal.Faint, "["+why+"]")
+	}
+	headline(out, r.File, pos, label, terminal.Plain(text)+why)
+	out.Quote(r.source, pos)
+}
+
+func (r *Verification) summary(out terminal.Printer) string {
+	counts := map[verdict.Verdict]int{}
+	for _, c := range r.Checks {
+		counts[c.Verdict]++
+	}
+	var parts []string
+	for _, v := range []verdict.Verdict{verdict.Proved, verdict.Dead, verdict.Violated, verdict.Refuted, verdict.Unknown} {
+		if counts[v] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[v], strings.ToLower(string(v))))
 		}
-		rule[i] = strings.Repeat("-", widths[i])
 	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+	if parts == nil {
+		parts = []string{"there is nothing to check"}
+	}
+	text := strings.Join(parts, ", ")
+	divisors, undefined := 0, 0
+	for _, d := range r.Diagnostics {
+		if d.stops {
+			undefined++
+		} else {
+			divisors++
 		}
-		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 	}
+	if undefined > 0 {
+		text += "; " + terminal.Count(undefined, "operation") + " undefined whenever reached"
+	}
+	if divisors > 0 {
+		text += "; " + terminal.Count(divisors, "divisor") + " may be zero"
+	}
+	if n := len(r.SafeDivisors); n > 0 {
+		text += "; " + terminal.Count(n, "divisor") + " shown safe"
+	}
+	colour := map[verdict.Result]terminal.Colour{verdict.Safe: terminal.Good, verdict.Unsafe: terminal.Bad, verdict.Undecided: terminal.Open}
+	return out.Paint(colour[r.Result], string(r.Result)) + ": " + text
 }

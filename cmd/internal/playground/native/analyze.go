@@ -7,20 +7,20 @@ import (
 	"time"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/report"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 )
 
 // An Analysis is what the page shows of the native analysis.
 type Analysis struct {
-	Error       *Failure            `json:"error,omitempty"`
-	Settings    []Setting           `json:"settings"`
-	Threads     bool                `json:"threads,omitempty"` // only the full check applies
-	Checks      []report.Check      `json:"checks,omitempty"`
-	Diagnostics []report.Diagnostic `json:"diagnostics,omitempty"`
-	Values      []valueHint         `json:"values,omitempty"`
-	Graph       *drawing            `json:"graph,omitempty"`
-	Trace       *replay             `json:"trace,omitempty"`
+	Error       *Failure              `json:"error,omitempty"`
+	Settings    []Setting             `json:"settings"`
+	Threads     bool                  `json:"threads,omitempty"` // only the full check applies
+	Checks      []analysis.Check      `json:"checks,omitempty"`
+	Diagnostics []analysis.Diagnostic `json:"diagnostics,omitempty"`
+	Values      []valueHint           `json:"values,omitempty"`
+	Graph       *drawing              `json:"graph,omitempty"`
+	Trace       *replay               `json:"trace,omitempty"`
 }
 
 // maxTime bounds the setting timeout.
@@ -59,7 +59,7 @@ func (a *Analysis) solve(ctx context.Context, job Job, traced bool) error {
 	if err != nil {
 		return err
 	}
-	summary := report.New(result)
+	summary := analysis.New(result)
 	a.Checks, a.Diagnostics, a.Graph = summary.Checks, summary.Diagnostics, solvedGraph(result)
 	if a.Graph.Omitted == 0 {
 		a.Values = valueHints(result)

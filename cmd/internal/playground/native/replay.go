@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/trace"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 )
 
@@ -23,7 +23,7 @@ type replay struct {
 type recorder struct {
 	replay
 	jsonl, verbose strings.Builder
-	tracers        []trace.Tracer
+	tracers        []analysis.Tracer
 	points         map[string]*cfg.Node
 	procs          map[string]*cfg.Proc
 	nodes          map[string]int
@@ -36,8 +36,8 @@ func newRecorder(job Job) *recorder {
 		replay: replay{Graph: newDrawing()}, points: map[string]*cfg.Node{}, procs: map[string]*cfg.Proc{},
 		nodes: map[string]int{}, clusters: map[cluster]int{}, linked: map[[2]string]bool{},
 	}
-	verbose, _ := trace.Verbose(&r.verbose) // only the name of a subsystem can be wrong
-	r.tracers = []trace.Tracer{trace.JSONLines(&r.jsonl, job.Program.File.Name, job.Config), verbose}
+	verbose, _ := analysis.Verbose(&r.verbose) // only the name of a subsystem can be wrong
+	r.tracers = []analysis.Tracer{analysis.JSONLines(&r.jsonl, job.Program.File.Name, job.Config), verbose}
 	for _, n := range job.Program.Nodes {
 		r.points[n.String()], r.procs[n.Proc.Name] = n, n.Proc
 	}

@@ -108,6 +108,14 @@ func (p Program) CheckSettings() error {
 	return nil
 }
 
+// List returns the items of a setting of the kind many, or nil if it has none.
+func (j Job) List(name string) []string {
+	if j.Values[name] == "" {
+		return nil
+	}
+	return strings.Split(j.Values[name], ",")
+}
+
 // number returns the value of a setting of that kind.
 func (j Job) number(name string) float64 {
 	n, _ := strconv.ParseFloat(cmp.Or(j.Values[name], find(name).Value), 64) // admits has seen it
@@ -127,9 +135,7 @@ func (j *Job) settle(p Program, file *source.File) (err error) {
 	for name, field := range namedFields(&j.Config) {
 		*field = j.Values[name]
 	}
-	if names := j.Values["analysis"]; names != "" {
-		j.Config.Analyses = strings.Split(names, ",")
-	}
+	j.Config.Analyses = j.List("analysis")
 	j.Config.ContextDepth, j.Config.NarrowBound = int(j.number("context-depth")), new(int(j.number("narrow-bound")))
 	return err
 }

@@ -1,4 +1,4 @@
-package trace
+package analysis
 
 import (
 	"encoding/json"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/report"
 )
 
 // JSONLines returns the tracer that prints an object for each step, after one for the run.
@@ -58,7 +57,7 @@ func (t *jsonLines) Step(e absint.Event) {
 
 func (t *jsonLines) End(r *absint.Result) {
 	if r != nil {
-		for _, c := range report.New(r).Checks {
+		for _, c := range New(r).Checks {
 			t.write("check", fields{"line": c.Line, "column": c.Column, "point": c.Point, "condition": c.Condition, "verdict": c.Verdict})
 		}
 	}

@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"fmt"
@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/report"
-	"bicorn/cmd/internal/runs"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 
@@ -38,14 +38,40 @@ type Access struct {
 
 // A Race is two accesses that a run brings side by side.
 type Race struct {
-	Accesses       [2]runs.Access  `json:"accesses"`
+	Accesses       [2]RacingAccess `json:"accesses"`
 	Counterexample *Counterexample `json:"counterexample"`
 }
 
-// NewForThreads is New for a program with threads. Each variable that could race counts as a check.
-func NewForThreads(r *bridge.ThreadReport, command []string) *Report {
-	out := New(&bridge.Report{Program: r.Program, Result: r.Result, Findings: r.Findings, Undefined: r.Undefined, Notes: r.Notes, Phases: r.Phases}, command)
-	out.Digests = r.Digests
+// A RacingAccess is one of the two in a data race.
+type RacingAccess struct {
+	source.Pos
+	Variable string `json:"variable"`
+	Kind     string `json:"kind"`
+	Thread   int    `json:"thread"`
+}
+
+func (a RacingAccess) String() string {
+	return fmt.Sprintf("%s at %s by thread %d", a.Kind, a.Pos, a.Thread)
+}
+
+func accessKind(stores bool) string {
+	if stores {
+		return "write"
+	}
+	return "read"
+}
+
+// racingAccesses describes the edges that two threads are about to take.
+func racingAccesses(p *cfg.Program, threads [2]int, edges [2]*cfg.Edge) (accesses [2]RacingAccess) {
+	for i, e := range edges {
+		v, stores := p.Access(e)
+		accesses[i] = RacingAccess{e.Pos, v.Name, accessKind(stores), threads[i]}
+	}
+	return accesses
+}
+
+// addThreads adds what only a program with threads has. Each variable that could race counts as a check.
+func (out *Verification) addThreads(r *bridge.Report, command []string) {
 	for _, v := range r.Variables {
 		out.Checks = append(out.Checks, raceCheck(r, v, command))
 	}
@@ -55,13 +81,12 @@ func NewForThreads(r *bridge.ThreadReport, command []string) *Report {
 	if len(r.Program.Hints) > 0 {
 		out.Notes = append(out.Notes, "with threads, hints are neither used nor checked")
 	}
-	return out
 }
 
-func raceCheck(r *bridge.ThreadReport, f bridge.RaceFinding, command []string) Check {
+func raceCheck(r *bridge.Report, f bridge.RaceFinding, command []string) Check {
 	v := &Variable{Name: f.Var.Name, Accesses: []Access{}, SeparatedBy: append([]string{}, f.Separators...)}
 	for _, a := range f.Accesses {
-		access := Access{Pos: a.Edge.Pos, Kind: runs.KindOf(a.Stores), Separated: !a.Suspect}
+		access := Access{Pos: a.Edge.Pos, Kind: accessKind(a.Stores), Separated: !a.Suspect}
 		for _, routine := range a.Routines {
 			access.Threads = append(access.Threads, routine.Name)
 		}
@@ -70,17 +95,17 @@ func raceCheck(r *bridge.ThreadReport, f bridge.RaceFinding, command []string) C
 		}
 		v.Accesses = append(v.Accesses, access)
 	}
-	c := Check{Pos: f.Var.Pos, Origin: report.OriginIn(r.Program, "data-race"), Condition: "no data race on " + v.Name, Verdict: f.Verdict,
+	c := Check{Pos: f.Var.Pos, Origin: analysis.OriginIn(r.Program, "data-race"), Condition: "no data race on " + v.Name, Verdict: f.Verdict,
 		Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Variable: v}.advised(f.Advice)
 	for _, race := range f.Races {
-		v.Races = append(v.Races, Race{runs.Accesses(r.Program, race.Threads, race.Edges), NewCounterexample(r.Program, race.Run, command, "")})
+		v.Races = append(v.Races, Race{racingAccesses(r.Program, race.Threads, race.Edges), newCounterexample(r.Program, race.Run, command, "")})
 		c.Counterexample = v.Races[0].Counterexample
 	}
 	return c
 }
 
-// Print writes the accesses and the races, one a line.
-func (v *Variable) Print(out terminal.Printer) {
+// sentences tells of the accesses and the races.
+func (v *Variable) sentences() (lines []string) {
 	for _, a := range v.Accesses[:min(len(v.Accesses), maxAccesses)] {
 		text := fmt.Sprintf("%s at %s", a.Kind, a.Pos)
 		if a.Threads != nil {
@@ -92,12 +117,13 @@ func (v *Variable) Print(out terminal.Printer) {
 		if !a.Separated {
 			text += ": not separated"
 		}
-		out.Printf("%s%s\n", indent, terminal.Plain(text))
+		lines = append(lines, terminal.Plain(text))
 	}
 	if more := len(v.Accesses) - maxAccesses; more > 0 {
-		out.Printf("%sand %d more, which --json lists\n", indent, more)
+		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	for _, race := range v.Races {
-		out.Printf("%srace: %s, and %s\n", indent, race.Accesses[0], race.Accesses[1])
+		lines = append(lines, fmt.Sprintf("race: %s, and %s", race.Accesses[0], race.Accesses[1]))
 	}
+	return lines
 }

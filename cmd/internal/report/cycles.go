@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"slices"
@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"bicorn/bridge"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/replay"
-	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
@@ -69,25 +69,25 @@ func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
 	if c.IsLoop() {
 		t.Kind = "loop"
 	}
-	out := Check{Pos: c.Pos(), Origin: report.OriginIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
+	out := Check{Pos: c.Pos(), Origin: analysis.OriginIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
 		Certified: c.Certified(), Reason: c.Reason, Termination: t}.advised(c.Advice)
 	switch c.Verdict {
 	case verdict.Proved:
 		t.addRanks(p, c)
 	case verdict.Violated:
 		t.addRecurrence(p, c)
-		out.Counterexample = NewCounterexample(p, c.Endless.Stem, append(slices.Clone(command), "--max-steps", strconv.FormatInt(c.Endless.Steps, 10)), "")
+		out.Counterexample = newCounterexample(p, c.Endless.Stem, append(slices.Clone(command), "--max-steps", strconv.FormatInt(c.Endless.Steps, 10)), "")
 		out.Counterexample.Steps = c.Endless.Steps
 	}
 	return out
 }
 
-// spellAt is Spell for a term at n. At an entry, the entry values are the current ones.
+// spellAt is spell for a term at n. At an entry, the entry values are the current ones.
 func spellAt(p *cfg.Program, n *cfg.Node, t *term.Term) string {
 	if n == n.Proc.Entry {
 		t = term.Bind(cfg.Terms(p.Olds(n.Proc)), cfg.Terms(p.Inputs(n.Proc))).Apply(t)
 	}
-	return Spell(p, t)
+	return spell(p, t)
 }
 
 // spellSum is spellAt with "10 - i" for "-i + 10".
@@ -103,7 +103,7 @@ func (t *Termination) addRanks(p *cfg.Program, c *bridge.Cycle) {
 		t.Order = "any"
 	}
 	for _, r := range c.Ranks {
-		rank := Rank{At: Describe(r.At), Functions: []Function{}}
+		rank := Rank{At: describe(r.At), Functions: []Function{}}
 		if r.When != term.True {
 			rank.When = spellAt(p, r.At, r.When)
 		}
@@ -158,7 +158,7 @@ func (r Rank) sentences(anyOf, sayWhere bool) []string {
 
 func (t *Termination) addRecurrence(p *cfg.Program, c *bridge.Cycle) {
 	e := c.Endless
-	r := &Recurrence{At: Describe(e.At), State: map[string]num.Int{}, Set: spellAt(p, e.At, e.Set), Choices: []Choice{}}
+	r := &Recurrence{At: describe(e.At), State: map[string]num.Int{}, Set: spellAt(p, e.At, e.Set), Choices: []Choice{}}
 	for v, value := range e.State {
 		if !p.VarOf(v).Hidden {
 			r.State[spellAt(p, e.At, v)] = value
@@ -181,29 +181,5 @@ func (t *Termination) addRecurrence(p *cfg.Program, c *bridge.Cycle) {
 		if r.Choices = append(r.Choices, out); !slices.Contains(t.Summary, text) {
 			t.Summary = append(t.Summary, text)
 		}
-	}
-}
-
-// Cycles returns the loops and recursions of r that start on a line, or all for line 0.
-func (r *Report) Cycles(line int) (found []Check) {
-	for _, c := range r.Checks {
-		if c.Termination != nil && (line == 0 || line == c.Line) {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-// PrintCycles writes each of r.Cycles(line), followed by an empty line.
-func (r *Report) PrintCycles(out terminal.Printer, line int) {
-	for _, c := range r.Cycles(line) {
-		r.printCheck(out, c, Paint(out, c.Verdict), c.Condition)
-		out.Printf("\n")
-	}
-}
-
-func (t *Termination) print(out terminal.Printer) {
-	for _, line := range t.Summary {
-		out.Printf("%s%s\n", indent, line)
 	}
 }

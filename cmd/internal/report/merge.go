@@ -1,40 +1,44 @@
-package findings
+package report
 
 import (
 	"slices"
 
-	"bicorn/cmd/internal/report"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 )
 
-// Add makes r cover another report on the same file, under another property or from another entry.
+// with returns r, which may be nil, made to cover another report on the same file, under another property or from another entry.
 // A check that both have is listed once, with the verdict that holds of all those runs.
-func (r *Report) Add(other *Report) {
+func (r *Verification) with(other *Verification) *Verification {
+	if r == nil {
+		return other
+	}
 	r.Result = r.Result.And(other.Result)
-	r.Checks = report.Merge(r.Checks, other.Checks, Check.subject, graver)
-	r.Diagnostics = report.Merge(r.Diagnostics, other.Diagnostics, Diagnostic.subject, func(a, b Diagnostic) Diagnostic {
+	r.Checks = analysis.Merge(r.Checks, other.Checks, Check.subject, graver)
+	r.Diagnostics = analysis.Merge(r.Diagnostics, other.Diagnostics, Diagnostic.subject, func(a, b Diagnostic) Diagnostic {
 		if !a.stops && (b.stops || a.Counterexample == nil) {
 			return b
 		}
 		return a
 	})
-	r.SafeDivisors = slices.DeleteFunc(report.Merge(r.SafeDivisors, other.SafeDivisors, Check.subject, graver), func(c Check) bool {
+	r.SafeDivisors = slices.DeleteFunc(analysis.Merge(r.SafeDivisors, other.SafeDivisors, Check.subject, graver), func(c Check) bool {
 		return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.subject() == c.subject() })
 	})
-	r.Properties, r.Hints, r.Invariants = report.Union(r.Properties, other.Properties), report.Union(r.Hints, other.Hints), report.Union(r.Invariants, other.Invariants)
-	r.Assumptions, r.Digests, r.Notes = report.Union(r.Assumptions, other.Assumptions), report.Union(r.Digests, other.Digests), report.Union(r.Notes, other.Notes)
+	r.Properties, r.Hints, r.Invariants = analysis.Union(r.Properties, other.Properties), analysis.Union(r.Hints, other.Hints), analysis.Union(r.Invariants, other.Invariants)
+	r.Assumptions, r.Digests, r.Notes = analysis.Union(r.Assumptions, other.Assumptions), analysis.Union(r.Digests, other.Digests), analysis.Union(r.Notes, other.Notes)
 	if slices.Contains(r.Properties, property.NoOverflow) { // whose checks tell of each overflow
 		r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Kind == string(cfg.NoOverflow) })
 	}
 	for phase, seconds := range other.Phases {
 		r.Phases[phase] += seconds
 	}
+	return r
 }
 
-func (c Check) subject() report.Subject {
-	return report.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition}
+func (c Check) subject() analysis.Subject {
+	return analysis.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition}
 }
 
 // graver returns the one of two verdicts on a check that tells more against it.

@@ -1,4 +1,4 @@
-package rulings
+package report
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ var colours = map[bridge.Status]terminal.Colour{
 }
 
 // Print writes the table, then each contradiction with its run, then one line that sums up.
-func (r *Report) Print(out terminal.Printer) {
+func (r *Review) Print(out terminal.Printer) {
 	if r.Error != "" {
 		return // it went to standard error
 	}

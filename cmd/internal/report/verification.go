@@ -1,11 +1,10 @@
-// Package findings shows what "bicorn check" found, as text and as JSON.
-package findings
+package report
 
 import (
 	"slices"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/report"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
@@ -13,8 +12,8 @@ import (
 	"bicorn/logic/term"
 )
 
-// A Report is the JSON for one file. Its fields are a contract: add to them, but change none.
-type Report struct {
+// A Verification is what "bicorn check" found in one file.
+type Verification struct {
 	Version int            `json:"version"`
 	File    string         `json:"file"`
 	Result  verdict.Result `json:"result"`
@@ -22,7 +21,7 @@ type Report struct {
 	// Diagnostics has the operations that are certainly undefined and the divisors that were not shown safe, and SafeDivisors the others.
 	Diagnostics  []Diagnostic          `json:"diagnostics"`
 	SafeDivisors []Check               `json:"safe_divisors,omitempty"`
-	Warnings     []report.Warning      `json:"warnings,omitempty"`
+	Warnings     []analysis.Warning    `json:"warnings,omitempty"`
 	Hints        []Hint                `json:"hints,omitempty"`
 	Invariants   []Invariant           `json:"invariants,omitempty"`
 	Answer       *bridge.AnswerFinding `json:"answer,omitempty"`
@@ -47,7 +46,7 @@ type Check struct {
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Termination    *Termination    `json:"termination,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
-	report.Origin
+	analysis.Origin
 
 	advice string // the end of Reason
 }
@@ -87,23 +86,43 @@ type Invariant struct {
 	Engine    string `json:"engine"`
 }
 
-// New lays out r. The words of command start one that replays a run of the program.
-func New(r *bridge.Report, command []string) *Report {
+// A Replayer returns the words that start a command which runs a graph.
+type Replayer func(*cfg.Program) []string
+
+// NewVerification lays out the reports on the graphs of one file as one.
+func NewVerification(reports []*bridge.Report, command Replayer, withInvariants bool) (out *Verification) {
+	var graphs []*cfg.Program
+	for _, r := range reports {
+		part := layOut(r, command(r.Program))
+		if graphs = append(graphs, r.Program); withInvariants {
+			part.addInvariants(r)
+		}
+		out = out.with(part)
+	}
+	out.Warnings = analysis.Warnings(graphs...)
+	return out
+}
+
+func layOut(r *bridge.Report, command []string) *Verification {
 	p := r.Program
-	out := &Report{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
+	out := &Verification{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
 		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File,
-		Properties: []string{property.Named(p.Property).Name}, Warnings: report.Warnings(p)}
+		Properties: []string{property.Named(p.Property).Name}, Digests: r.Digests}
 	for _, f := range r.Findings {
-		c := Check{Pos: f.Check.Pos, Origin: report.OriginIn(p, f.Check.Kind.String()), Condition: f.Check.Text,
+		c := Check{Pos: f.Check.Pos, Origin: analysis.OriginIn(p, f.Check.Kind.String()), Condition: f.Check.Text,
 			Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
 		if f.Counterexample != nil {
-			c.Counterexample = NewCounterexample(p, f.Counterexample, command, p.Place(f.Check))
+			c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
 		}
 		switch {
 		case !f.Check.Kind.IsDivisor():
 			out.Checks = append(out.Checks, c)
 		case !f.Verdict.Holds():
-			out.Diagnostics = append(out.Diagnostics, diagnostic(c, f))
+			if f.AlwaysFalse {
+				f.Verdict = verdict.Refuted
+			}
+			d, _ := analysis.Diagnose(f.Check, f.Verdict)
+			out.Diagnostics = append(out.Diagnostics, Diagnostic{Check: c, Severity: d.Severity, Operation: d.Operation, Message: d.Message})
 		case !f.Check.IsTrivial():
 			out.SafeDivisors = append(out.SafeDivisors, c)
 		}
@@ -117,34 +136,21 @@ func New(r *bridge.Report, command []string) *Report {
 	for _, h := range r.Hints {
 		out.Hints = append(out.Hints, Hint{h.Hint.Pos, h.Hint.Kind, h.Hint.Text, h.Proved, h.TimedOut})
 	}
+	if p.Threads {
+		out.addThreads(r, command)
+	}
 	return out
 }
 
-func diagnostic(c Check, f bridge.Finding) Diagnostic {
-	d := Diagnostic{Check: c, Severity: "warning", Operation: "division"}
-	if f.Check.Kind == cfg.RemainderDivisor {
-		d.Operation = "remainder"
-	}
-	switch {
-	case f.AlwaysFalse:
-		d.Severity, d.Message = "error", d.Operation+" by zero whenever this operation is evaluated: "+c.Condition
-	case f.Verdict == verdict.Violated:
-		d.Message = d.Operation + " by zero in some runs: " + c.Condition
-	default:
-		d.Message = "possible " + d.Operation + " by zero: " + c.Condition
-	}
-	return d
-}
-
 // addUndefined tells of u, in place of what the check of a divisor says of the same operation.
-func (out *Report) addUndefined(p *cfg.Program, u bridge.Undefined, command []string) {
+func (out *Verification) addUndefined(p *cfg.Program, u bridge.Undefined, command []string) {
 	g := u.Guard
 	d := Diagnostic{Operation: string(g.Kind), stops: true,
-		Check: Check{Pos: g.Pos, Origin: report.OriginIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
-	if d.Severity, d.Message = report.Undefined(p, g); u.Counterexample != nil {
-		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), NewCounterexample(p, u.Counterexample, command, "")
+		Check: Check{Pos: g.Pos, Origin: analysis.OriginIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
+	if d.Severity, d.Message = analysis.Undefined(p, g); u.Counterexample != nil {
+		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), newCounterexample(p, u.Counterexample, command, "")
 	}
-	out.Diagnostics = report.Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic {
+	out.Diagnostics = analysis.Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic {
 		if divisor.Counterexample == nil {
 			divisor.Check = d.Check
 		}
@@ -153,25 +159,20 @@ func (out *Report) addUndefined(p *cfg.Program, u bridge.Undefined, command []st
 	})
 }
 
-// Undefined returns the diagnostics of the operations that are undefined whenever they are reached.
-func (out *Report) Undefined() []Diagnostic {
-	return slices.DeleteFunc(slices.Clone(out.Diagnostics), func(d Diagnostic) bool { return !d.stops })
-}
-
-// AddInvariants adds what r knows of each loop head and each end of a procedure.
-func (out *Report) AddInvariants(r *bridge.Report) {
+// addInvariants adds what r knows of each loop head and each end of a procedure.
+func (out *Verification) addInvariants(r *bridge.Report) {
 	for _, n := range r.Program.Nodes {
-		if at := Describe(n); at != "" {
+		if at := describe(n); at != "" {
 			for _, i := range r.Invariants(n) {
-				out.Invariants = append(out.Invariants, Invariant{n.Pos, at, Spell(r.Program, i.Term), i.Engine})
+				out.Invariants = append(out.Invariants, Invariant{n.Pos, at, spell(r.Program, i.Term), i.Engine})
 			}
 		}
 	}
 	slices.SortStableFunc(out.Invariants, func(a, b Invariant) int { return a.Compare(b.Pos) })
 }
 
-// Describe names a loop head or an end of a procedure, and returns "" for any other node.
-func Describe(n *cfg.Node) string {
+// describe names a loop head or an end of a procedure, and returns "" for any other node.
+func describe(n *cfg.Node) string {
 	switch {
 	case n == n.Proc.Entry:
 		return "entry of " + n.Proc.Name
@@ -183,8 +184,8 @@ func Describe(n *cfg.Node) string {
 	return ""
 }
 
-// Spell returns an invariant in source syntax, each conjunct once, with "result" for the value of a procedure.
-func Spell(p *cfg.Program, invariant *term.Term) string {
+// spell returns an invariant in source syntax, each conjunct once, with "result" for the value of a procedure.
+func spell(p *cfg.Program, invariant *term.Term) string {
 	return term.Format(term.And(term.Conjuncts(invariant)...), func(t *term.Term) string {
 		if v := p.VarOf(t); v.Proc != nil && v == v.Proc.Result {
 			return "result"

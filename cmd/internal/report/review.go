@@ -1,18 +1,16 @@
-// Package rulings shows what "bicorn crosscheck" made of each claim, as text and as JSON.
-package rulings
+package report
 
 import (
 	"fmt"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 )
 
-// A Report is the JSON for one file.
-type Report struct {
+// A Review is the JSON for one file.
+type Review struct {
 	Version int     `json:"version"`
 	File    string  `json:"file"`
 	Claims  []Claim `json:"claims"`
@@ -43,28 +41,28 @@ type Claim struct {
 	Engine    string          `json:"engine,omitempty"`
 	Reason    string          `json:"reason,omitempty"`
 
-	Counterexample *findings.Counterexample `json:"counterexample,omitempty"`
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
 }
 
-// New lays out r. The words of command start one that replays a run of the program.
-func New(r *bridge.Review, command []string) *Report {
+// NewReview lays out r. The words of command start one that replays a run of the program.
+func NewReview(r *bridge.Review, command []string) *Review {
 	p := r.Program
-	out := &Report{Version: 1, File: p.File.Name, Claims: []Claim{}, source: p.File}
+	out := &Review{Version: 1, File: p.File.Name, Claims: []Claim{}, source: p.File}
 	for _, ruling := range r.Rulings {
 		c := Claim{Pos: ruling.Pos(), Kind: "invariant", Claimed: verdict.Proved, Status: ruling.Status, Engine: ruling.Engine, Reason: ruling.Reason}
 		until := ""
 		if check := ruling.Check; ruling.Unread != nil {
 			c.Kind, c.Condition = "unread", ruling.Unread.Text
 		} else if check == nil {
-			c.At, c.Condition = findings.Describe(ruling.Node), findings.Spell(p, ruling.Invariant)
+			c.At, c.Condition = describe(ruling.Node), spell(p, ruling.Invariant)
 		} else {
-			c.Kind, c.Condition, c.Claimed, c.Actual = kindOf(check), check.Text, ruling.Verdict, ruling.Actual
+			c.Kind, c.Condition, c.Claimed, c.Actual = claimKind(check), check.Text, ruling.Verdict, ruling.Actual
 			if check.Kind != cfg.Claim && ruling.Verdict != verdict.Dead && ruling.Verdict != verdict.Refuted {
 				until = p.Place(check)
 			}
 		}
 		if ruling.Run != nil {
-			c.Counterexample = findings.NewCounterexample(p, ruling.Run, command, until)
+			c.Counterexample = newCounterexample(p, ruling.Run, command, until)
 		}
 		out.Claims = append(out.Claims, c)
 		*map[bridge.Status]*int{bridge.Confirmed: &out.Confirmed, bridge.Open: &out.Open, bridge.Contradicted: &out.Contradicted, bridge.Unclaimed: &out.Unclaimed}[c.Status]++
@@ -72,7 +70,7 @@ func New(r *bridge.Review, command []string) *Report {
 	return out
 }
 
-func kindOf(c *cfg.Check) string {
+func claimKind(c *cfg.Check) string {
 	switch {
 	case c.Kind.IsDivisor():
 		return "divisor"
@@ -93,7 +91,7 @@ type Totals struct {
 }
 
 // Add counts r.
-func (t *Totals) Add(r *Report) {
+func (t *Totals) Add(r *Review) {
 	s := &t.Sum
 	if s.Files++; r.Error != "" {
 		s.Failed++

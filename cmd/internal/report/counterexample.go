@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"context"
@@ -42,10 +42,10 @@ type Counterexample struct {
 	endless bool // the interpreter does not get to its end in a reasonable time
 }
 
-// NewCounterexample adds to the words of command, which start one that runs the program, those that replay run.
-func NewCounterexample(p *cfg.Program, run *bridge.Run, command []string, until string) *Counterexample {
+// newCounterexample adds to the words of command, which start one that runs the program, those that replay run.
+func newCounterexample(p *cfg.Program, run *bridge.Run, command []string, until string) *Counterexample {
 	c := &Counterexample{Run: run, Until: until, Property: property.Named(p.Property).Name, Entry: p.Entry, prefix: command}
-	c.endless = run.Inputs == nil || run.Segments != nil && !ends(p, run, until)
+	c.endless = run.Inputs == nil || run.Segments != nil && !c.ends(p)
 	words := slices.Clone(command)
 	initial, inputs, schedule := replay.FormatInitial(run.Initial), replay.FormatInputs(run.Inputs), replay.FormatSchedule(run.Schedule)
 	for _, flag := range [][2]string{{"--initial", initial}, {"--inputs", inputs}, {"--schedule", schedule}, {"--until", until}} {
@@ -59,15 +59,20 @@ func NewCounterexample(p *cfg.Program, run *bridge.Run, command []string, until 
 	return c
 }
 
-// ends reports whether the interpreter, which leaps over counting loops, soon comes to the end of a long run.
-func ends(p *cfg.Program, run *bridge.Run, until string) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), replayTime)
-	defer cancel()
-	o := frontend.RunOptions{Choices: run.Choices(), Leap: true}
-	if i := slices.IndexFunc(p.Checks, func(c *cfg.Check) bool { return p.Place(c) == until }); i >= 0 {
+// Options returns those with which the interpreter repeats c, a run of p.
+func (c *Counterexample) Options(p *cfg.Program) frontend.RunOptions {
+	o := frontend.RunOptions{Choices: c.Choices(), MaxSteps: c.Steps, Leap: true}
+	if i := slices.IndexFunc(p.Checks, func(check *cfg.Check) bool { return p.Place(check) == c.Until }); i >= 0 {
 		o.Until = p.Checks[i]
 	}
-	end := frontend.Run(ctx, p, o).End
+	return o
+}
+
+// ends reports whether the interpreter, which leaps over counting loops, soon comes to the end of a long run.
+func (c *Counterexample) ends(p *cfg.Program) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), replayTime)
+	defer cancel()
+	end := frontend.Run(ctx, p, c.Options(p)).End
 	return end != frontend.Interrupted && end != frontend.Failed
 }
 

@@ -1,5 +1,4 @@
-// Package sequents writes what "bicorn explain" found, for a terminal.
-package sequents
+package report
 
 import (
 	"fmt"
@@ -8,41 +7,86 @@ import (
 	"unicode/utf8"
 
 	"bicorn/bridge"
-	"bicorn/cmd/internal/findings"
+	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
 )
 
 // maxColumn keeps a long formula from pushing the others' remarks to the right.
 const maxColumn = 56
 
-// Style says what to write besides facts and sequents.
-type Style struct {
-	File    string
-	Program *cfg.Program
-	SMT     bool     // the query of each sequent
-	Replay  []string // the start of a command that runs the program
+// An Explanation is what "bicorn explain" found.
+type Explanation struct {
+	Version     int                `json:"version"`
+	File        string             `json:"file"`
+	Result      verdict.Result     `json:"result"`
+	Points      []bridge.Point     `json:"points"`
+	Cycles      []Check            `json:"cycles,omitempty"` // for the property termination
+	Hints       []Hint             `json:"hints,omitempty"`
+	Undefined   []Diagnostic       `json:"diagnostics,omitempty"` // what is undefined whenever it is reached
+	Warnings    []analysis.Warning `json:"warnings,omitempty"`
+	Assumptions []string           `json:"assumptions,omitempty"`
+	Incomplete  bool               `json:"incomplete,omitempty"` // the time ran out before the last point
+	// SMT adds the query of each sequent to the text.
+	SMT bool `json:"-"`
+
+	program *cfg.Program
+	command []string
+	found   *Verification
 }
 
-// A writer collects rows of a text and a remark, and aligns the remarks of each paragraph.
-type writer struct {
-	Style
-	out  terminal.Printer
-	rows [][2]string
+// NewExplanation lays out the points behind r, with the loops and recursions that start on a line, or all for line 0.
+func NewExplanation(r *bridge.Report, points []bridge.Point, line int, command []string) *Explanation {
+	p, found := r.Program, layOut(r, command)
+	return &Explanation{
+		Version: 1, File: found.File, Result: r.Result, Points: points, Hints: found.Hints, Warnings: analysis.Warnings(p), Assumptions: p.Assumptions,
+		Cycles:    slices.DeleteFunc(found.Checks, func(c Check) bool { return c.Termination == nil || line != 0 && line != c.Line }),
+		Undefined: slices.DeleteFunc(found.Diagnostics, func(d Diagnostic) bool { return !d.stops }),
+		program:   p, command: command, found: found,
+	}
 }
 
-// Print writes points, each followed by an empty line.
-func Print(out terminal.Printer, points []bridge.Point, style Style) {
-	w := &writer{Style: style, out: out}
-	for _, point := range points {
+// Print writes the cycles and the points, each followed by an empty line, and then what holds of them all.
+func (x *Explanation) Print(out terminal.Printer) {
+	for _, c := range x.Cycles {
+		x.found.printCheck(out, c, paint(out, c.Verdict), c.Condition)
+		out.Printf("\n")
+	}
+	w := &writer{Explanation: x, out: out}
+	for _, point := range x.Points {
 		if len(point.Checks) == 0 {
-			out.Printf("%s:%s: facts in %s\n", style.File, point.Pos, point.Procedure)
+			out.Printf("%s:%s: facts in %s\n", x.File, point.Pos, point.Procedure)
 			w.paths(point.Paths, nil)
 		}
 		for _, c := range point.Checks {
 			w.obligation(point, c)
 		}
 	}
+	for _, h := range x.Hints {
+		if !h.Proved {
+			headline(out, x.File, h.Pos, out.Paint(terminal.Open, "warning"), terminal.Plain(h.Warning()))
+		}
+	}
+	for _, d := range x.Undefined {
+		headline(out, x.File, d.Pos, out.Paint(terminal.Open, d.Severity), terminal.Plain(d.Message))
+	}
+	printWarnings(out, x.Warnings)
+	printEach(out, "assumed", x.Assumptions)
+	switch {
+	case x.Incomplete:
+		out.Printf("The time ran out, so some points are left out: raise --timeout, or name a line.\n")
+	case len(x.Points)+len(x.Cycles) == 0:
+		out.Printf("%s has no checks. Name a line, as in %[1]s:3, to see the facts known there.\n", x.File)
+	}
+	out.Printf("%s: %s\n", x.File, x.Result)
+}
+
+// A writer collects rows of a text and a remark, and aligns the remarks of each paragraph.
+type writer struct {
+	*Explanation
+	out  terminal.Printer
+	rows [][2]string
 }
 
 func (w *writer) row(text, remark string) { w.rows = append(w.rows, [2]string{text, remark}) }
@@ -72,7 +116,7 @@ func joinPresent(separator string, parts ...string) string {
 func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	label, remark := "hint", point.When
 	if point.When == "" {
-		label, remark = findings.Paint(w.out, c.Verdict), joinPresent(": ", c.Engine, c.Reason)
+		label, remark = paint(w.out, c.Verdict), joinPresent(": ", c.Engine, c.Reason)
 	}
 	if remark != "" {
 		remark = "  (" + remark + ")"
@@ -81,7 +125,7 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	w.paths(point.Paths, &c)
 	if c.Counterexample != nil {
 		w.out.Printf("  A run that violates it:\n")
-		findings.NewCounterexample(w.Program, c.Counterexample, w.Replay, c.Place).Print(w.out)
+		newCounterexample(w.program, c.Counterexample, w.command, c.Place).Print(w.out)
 		w.out.Printf("\n")
 	}
 }

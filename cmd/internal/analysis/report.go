@@ -1,8 +1,8 @@
-// Package report presents a native analysis as tables, in Voblint's layout, and as JSON.
-package report
+// Package analysis presents a native analysis: as tables in Voblint's layout, as JSON, and as a trace of the solver's steps.
+// It needs no Z3, so it also runs in the browser. What rests on a solver is in package report.
+package analysis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -60,6 +60,22 @@ type Invariant struct {
 	Formula   string `json:"formula"` // in the syntax of C, over unbounded integers
 }
 
+// Cover returns one report on the results for the graphs of a file.
+func Cover(results []*absint.Result, withInvariants bool) *Report {
+	var graphs []*cfg.Program
+	out := New(results[0])
+	for i, r := range results {
+		if graphs = append(graphs, r.Program); i > 0 {
+			out.add(New(r))
+		}
+		if withInvariants {
+			out.Invariants = Union(out.Invariants, invariants(r))
+		}
+	}
+	out.Warnings = Warnings(graphs...)
+	return out
+}
+
 // New returns the report of r, without invariants.
 func New(r *absint.Result) *Report {
 	p, engine := r.Program, strings.Join(r.Config.Analyses, ",")
@@ -113,8 +129,8 @@ func (out *Report) addGuards(r *absint.Result) {
 
 func (d Diagnostic) subject() Subject { return Subject{Pos: d.Pos, Kind: d.Kind} }
 
-// Add makes out cover another on the same file, under another property or from another entry.
-func (out *Report) Add(other *Report) {
+// add makes out cover another on the same file, under another property or from another entry.
+func (out *Report) add(other *Report) {
 	out.Result = out.Result.And(other.Result)
 	out.Checks = Merge(out.Checks, other.Checks, func(c Check) Subject { return Subject{c.Pos, c.Kind, c.Condition} }, func(a, b Check) Check {
 		if b.Verdict.Gravity() > a.Verdict.Gravity() {
@@ -129,7 +145,7 @@ func (out *Report) Add(other *Report) {
 		}
 		return a
 	})
-	out.Invariants, out.Assumptions = Union(out.Invariants, other.Invariants), Union(out.Assumptions, other.Assumptions)
+	out.Assumptions = Union(out.Assumptions, other.Assumptions)
 }
 
 // Condition returns what a check that is not of a divisor asks for.
@@ -146,15 +162,19 @@ func Diagnose(c *cfg.Check, v verdict.Verdict) (Diagnostic, bool) {
 	if c.Kind == cfg.RemainderDivisor {
 		d.Operation = "remainder"
 	}
-	d.Message = fmt.Sprintf("possible %s by zero: %s", d.Operation, c.Text)
-	if v == verdict.Refuted {
-		d.Severity, d.Message = "error", fmt.Sprintf("%s by zero whenever this operation is evaluated: %s", d.Operation, c.Text)
+	switch v {
+	case verdict.Refuted:
+		d.Severity, d.Message = "error", d.Operation+" by zero whenever this operation is evaluated: "+c.Text
+	case verdict.Violated:
+		d.Message = d.Operation + " by zero in some runs: " + c.Text
+	default:
+		d.Message = "possible " + d.Operation + " by zero: " + c.Text
 	}
 	return d, !v.Holds()
 }
 
-// Invariants returns the state at each loop head, at the start of each block and at the end of each procedure.
-func Invariants(r *absint.Result) (all []Invariant) {
+// invariants returns the state at each loop head, at the start of each block and at the end of each procedure.
+func invariants(r *absint.Result) (all []Invariant) {
 	for _, n := range r.Program.Nodes {
 		var kind string
 		switch {

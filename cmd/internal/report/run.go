@@ -1,8 +1,8 @@
-// Package runs reports on one concrete run, as text and as JSON.
-package runs
+package report
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"bicorn/cmd/internal/replay"
@@ -13,18 +13,18 @@ import (
 	"bicorn/internal/source"
 )
 
-// A Report is what "bicorn run" prints.
-type Report struct {
+// A Run is what "bicorn run" prints.
+type Run struct {
 	Version    int    `json:"version"`
 	File       string `json:"file"`
 	End        string `json:"end"`
 	source.Pos        // where the run ended
 	Steps      int64  `json:"steps"`
 	cfg.Choices
-	Checks   []Tally         `json:"checks"`
-	Divisors []Tally         `json:"divisors"`
-	Trace    []frontend.Step `json:"trace,omitempty"`
-	Race     *[2]Access      `json:"race,omitempty"`
+	Checks   []Tally          `json:"checks"`
+	Divisors []Tally          `json:"divisors"`
+	Trace    []frontend.Step  `json:"trace,omitempty"`
+	Race     *[2]RacingAccess `json:"race,omitempty"`
 	// Breach is set if the run ends at undefined behaviour or a false assumption.
 	Breach *Breach `json:"breach,omitempty"`
 	// Err is set if the run passed a limit, or a value was out of its range.
@@ -48,9 +48,9 @@ type Tally struct {
 	Failed    int64  `json:"failed"`
 }
 
-// Make runs p.
-func Make(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced bool) *Report {
-	r := &Report{Version: 1, File: p.File.Name, Checks: []Tally{}, Divisors: []Tally{}, file: p.File}
+// NewRun runs p.
+func NewRun(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced bool) *Run {
+	r := &Run{Version: 1, File: p.File.Name, Checks: []Tally{}, Divisors: []Tally{}, file: p.File}
 	var outcome *frontend.Outcome
 	if traced {
 		r.Trace, outcome = frontend.Trace(ctx, p, o)
@@ -62,7 +62,7 @@ func Make(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced boo
 		r.Breach = &Breach{g.Pos, g.Kind, g.Breach()}
 	}
 	if race := outcome.Race; race != nil {
-		r.Race = new(Accesses(p, race.Threads, race.Edges))
+		r.Race = new(racingAccesses(p, race.Threads, race.Edges))
 	}
 	for _, c := range p.Checks {
 		list := &r.Checks
@@ -75,19 +75,22 @@ func Make(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced boo
 }
 
 // Print writes the report for people.
-func (r *Report) Print(out terminal.Printer) {
+func (r *Run) Print(out terminal.Printer) {
 	out.Trace("", r.Trace)
-	failed := r.printFailures(out, r.Checks, out.Paint(terminal.Bad, string(verdict.Violated)))
+	failed := r.printFailures(out, r.Checks, paint(out, verdict.Violated))
 	r.printFailures(out, r.Divisors, out.Paint(terminal.Open, "zero divisor"))
 	if b := r.Breach; b != nil {
 		label := "undefined"
 		if b.Kind == cfg.Assumed {
 			label = "assumption"
 		}
-		out.Printf("%s:%s: %s: %s\n", r.File, b.Pos, out.Paint(terminal.Open, label), terminal.Plain(b.Message))
+		headline(out, r.File, b.Pos, out.Paint(terminal.Open, label), terminal.Plain(b.Message))
 	}
 	if r.Race != nil {
-		r.printRace(out)
+		a, b := r.Race[0], r.Race[1]
+		headline(out, r.File, a.Pos, paint(out, verdict.Violated), fmt.Sprintf("data race on %s: %s, and %s", a.Variable, a, b))
+		out.Quote(r.file, a.Pos)
+		out.Quote(r.file, b.Pos)
 	}
 	if len(r.Initial) > 0 {
 		out.Printf("initial: %s\n", replay.FormatInitial(r.Initial))
@@ -103,7 +106,7 @@ func (r *Report) Print(out terminal.Printer) {
 		r.File, r.End, r.Pos, terminal.Count(r.Steps, "step"), len(reached), terminal.Count(len(r.Checks), "check"), failed)
 }
 
-func (r *Report) printFailures(out terminal.Printer, tallies []Tally, label string) (count int) {
+func (r *Run) printFailures(out terminal.Printer, tallies []Tally, label string) (count int) {
 	for _, t := range tallies {
 		if t.Failed > 0 {
 			count++

@@ -1,5 +1,4 @@
-// Package trace writes the steps of the native solver in three formats.
-package trace
+package analysis
 
 import (
 	"fmt"
@@ -7,7 +6,6 @@ import (
 	"strings"
 
 	"bicorn/absint"
-	"bicorn/cmd/internal/report"
 )
 
 // A Tracer writes to a writer that keeps its own errors, such as a bufio.Writer.
@@ -66,7 +64,7 @@ func (t *compact) End(r *absint.Result) {
 	if r == nil {
 		return
 	}
-	for _, c := range report.New(r).Checks {
+	for _, c := range New(r).Checks {
 		t.line("CHECK", "%s %s: %s", c.Pos, c.Condition, c.Verdict)
 	}
 }
