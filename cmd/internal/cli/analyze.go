@@ -18,14 +18,16 @@ import (
 	"bicorn/frontend/cfg"
 )
 
-type analyzeFlags struct {
+// An analyzeCmd is the command analyze, with its flags.
+type analyzeCmd struct {
+	*app
 	analysis                                  *params.Flags
 	trace                                     traceFlags
 	parseOnly, ast, dot, snapshot, invariants bool
 }
 
-func (a *app) analyzeCommand() *cobra.Command {
-	var f analyzeFlags
+func analyzeCommand(a *app) *cobra.Command {
+	f := &analyzeCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "analyze FILE",
 		Short: "Run the native abstract interpreter alone, without Z3",
@@ -36,7 +38,7 @@ divisor that may be zero. A first line "// PARAM: flags" gives defaults for the 
   bicorn analyze program.vimp --dot | dot -Tsvg > program.svg
   bicorn analyze program.vimp --trace-sys wpoint,update`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.analyze(cmd, &f, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.analyze(cmd, args[0]) },
 	}
 	a.languageFlags(cmd)
 	flags := cmd.Flags()
@@ -48,18 +50,18 @@ divisor that may be zero. A first line "// PARAM: flags" gives defaults for the 
 	flags.BoolVar(&f.snapshot, "graph-snapshot", false, "print the solved graph as text")
 	cmd.MarkFlagsMutuallyExclusive("parse-only", "ast", "dot", "graph-snapshot", "invariants")
 	f.trace.register(cmd)
-	return a.withPage(a.withSARIF(cmd), false)
+	return withPage(a, a.withSARIF(cmd), false)
 }
 
-func (a *app) analyze(cmd *cobra.Command, f *analyzeFlags, path string) error {
+func (f *analyzeCmd) analyze(cmd *cobra.Command, path string) error {
 	start := time.Now()
 	switch {
-	case (a.json || a.sarif != nil) && (f.ast || f.dot || f.snapshot):
+	case (f.json || f.sarif != nil) && (f.ast || f.dot || f.snapshot):
 		return errors.New("--json and --sarif cannot be combined with --ast, --dot or --graph-snapshot")
 	case f.ast:
-		return a.printTree(path)
+		return f.printTree(path)
 	}
-	file, readings, err := a.readings(path)
+	file, readings, err := f.readings(path)
 	if err != nil {
 		return err
 	}
@@ -68,10 +70,10 @@ func (a *app) analyze(cmd *cobra.Command, f *analyzeFlags, path string) error {
 	}
 	var results []*absint.Result
 	for _, reading := range readings {
-		p, err := a.lower(file, reading)
+		p, err := f.lower(file, reading)
 		if err == nil && !f.parseOnly {
 			var result *absint.Result
-			result, err = a.analyzeGraph(cmd, f, p, start)
+			result, err = f.analyzeGraph(cmd, p, start)
 			results = append(results, result)
 		}
 		if err != nil {
@@ -81,17 +83,17 @@ func (a *app) analyze(cmd *cobra.Command, f *analyzeFlags, path string) error {
 	if f.parseOnly {
 		return nil
 	}
-	return a.printAnalysis(f, results)
+	return f.printAnalysis(results)
 }
 
-func (a *app) analyzeGraph(cmd *cobra.Command, f *analyzeFlags, p *cfg.Program, start time.Time) (*absint.Result, error) {
-	config, limit, err := a.analysis(f.analysis, p)
+func (f *analyzeCmd) analyzeGraph(cmd *cobra.Command, p *cfg.Program, start time.Time) (*absint.Result, error) {
+	config, limit, err := f.resources.analysis(f.analysis, p)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
-	result, err := a.traced(ctx, cmd, &f.trace, p, config)
+	result, err := f.trace.analyze(ctx, cmd, f.console, p, config)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("%s: the analysis timed out after %s; raise --timeout, or choose a cheaper analysis%w", p.File.Name, limit, exitTimeout)
@@ -101,30 +103,28 @@ func (a *app) analyzeGraph(cmd *cobra.Command, f *analyzeFlags, p *cfg.Program, 
 	return result, err
 }
 
-func (a *app) printTree(path string) error {
-	file, options, err := a.program(path)
+func (f *analyzeCmd) printTree(path string) error {
+	file, options, err := f.program(path)
 	if err != nil {
 		return err
 	}
 	if options.LanguageOf(file) != frontend.VIMP {
 		return errors.New("--ast applies only to VIMP programs")
 	}
-	return a.write("", func(w io.Writer) error { return frontend.WriteTree(w, file) })
+	return f.write("", func(w io.Writer) error { return frontend.WriteTree(w, file) })
 }
 
-func (a *app) printAnalysis(f *analyzeFlags, results []*absint.Result) error {
+func (f *analyzeCmd) printAnalysis(results []*absint.Result) error {
 	switch result := results[0]; {
 	case f.dot:
-		return a.print(func(p terminal.Printer) { graph.New(result).WriteDOT(p) })
+		return f.print(func(p terminal.Printer) { graph.New(result).WriteDOT(p) })
 	case f.snapshot:
-		return a.print(func(p terminal.Printer) { graph.New(result).WriteSnapshot(p) })
+		return f.print(func(p terminal.Printer) { graph.New(result).WriteSnapshot(p) })
 	}
-	r := analysis.Cover(results, f.invariants)
-	if a.sarif != nil {
-		return a.sarif.Add(r)
-	}
-	if a.json {
-		return a.printJSON(r)
-	}
-	return a.print(func(p terminal.Printer) { r.WriteText(p) })
+	return f.show(tables{analysis.Cover(results, f.invariants)})
 }
+
+// tables prints a report of package analysis, which knows no terminal.
+type tables struct{ *analysis.Report }
+
+func (t tables) Print(out terminal.Printer) { t.WriteText(out) }

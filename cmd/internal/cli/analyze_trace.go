@@ -47,8 +47,8 @@ func (f *traceFlags) tracer(w io.Writer, p *cfg.Program, config absint.Config) (
 	return analysis.Compact(w), nil
 }
 
-// traced is absint.Analyze with the trace that the flags ask for. A solve that is cut short keeps its trace.
-func (a *app) traced(ctx context.Context, cmd *cobra.Command, f *traceFlags, p *cfg.Program, config absint.Config) (*absint.Result, error) {
+// analyze is absint.Analyze with the trace that the flags ask for. A solve that is cut short keeps its trace.
+func (f *traceFlags) analyze(ctx context.Context, cmd *cobra.Command, out *console, p *cfg.Program, config absint.Config) (*absint.Result, error) {
 	if !f.on && !f.compact && !f.verbose && !slices.ContainsFunc([]string{"trace-sys", "format", "output"}, cmd.Flags().Changed) {
 		return absint.Analyze(ctx, p, config)
 	}
@@ -64,9 +64,9 @@ func (a *app) traced(ctx context.Context, cmd *cobra.Command, f *traceFlags, p *
 		return err
 	}
 	if f.output == "" {
-		err = buffered(a.stderr, solve)
+		err = buffered(out.stderr, solve)
 	} else {
-		err = a.write(f.output, solve)
+		err = out.write(f.output, solve)
 	}
 	return result, cmp.Or(err, unsolved)
 }

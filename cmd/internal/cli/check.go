@@ -13,33 +13,15 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge"
-	"bicorn/cmd/internal/params"
 	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 )
 
-// methodFlags say how checks are to be decided.
-type methodFlags struct {
-	analysis *params.Flags
-	engines  engineFlags
-}
-
-func (f *methodFlags) register(cmd *cobra.Command) {
-	f.analysis = params.Register(cmd.Flags())
-	f.engines.register(cmd)
-}
-
-// checkOptions returns the options for p and its time limit.
-func (a *app) checkOptions(f *methodFlags, p *cfg.Program) (o bridge.CheckOptions, limit time.Duration, err error) {
-	if o.Analysis, limit, err = a.analysis(f.analysis, p); err == nil {
-		o.SolveOptions, err = a.solveOptions(&f.engines)
-	}
-	return o, limit, err
-}
-
-type checkFlags struct {
+// A checkCmd is the command check, with its flags.
+type checkCmd struct {
+	*app
 	methodFlags
 	clauses             clauseFlags
 	evidence            evidenceFlags
@@ -48,8 +30,8 @@ type checkFlags struct {
 	digests             []string
 }
 
-func (a *app) checkCommand() *cobra.Command {
-	var f checkFlags
+func checkCommand(a *app) *cobra.Command {
+	f := &checkCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Decide each check of a program, with checked evidence",
@@ -74,7 +56,7 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 			if _, err := absint.Digests(f.digests...); err != nil {
 				return err
 			}
-			return a.eachFile(cmd.Context(), paths, func(path string) error { return a.checkFile(cmd, &f, path) })
+			return a.eachFile(cmd.Context(), paths, func(path string) error { return f.checkFile(cmd, path) })
 		},
 	}
 	a.languageFlags(cmd)
@@ -86,12 +68,12 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 	cmd.Flags().BoolVar(&f.invariants, "invariants", false, "also list the checked invariants of loops and procedures")
 	all, _ := absint.Digests("all")
 	cmd.Flags().StringSliceVar(&f.digests, "digests", []string{"all"}, "threads: the `digests` that keep accesses apart: all, none, or some of "+strings.Join(all, ", "))
-	return a.withPage(a.withSARIF(cmd), true)
+	return withPage(a, a.withSARIF(cmd), true)
 }
 
-func (a *app) checkFile(cmd *cobra.Command, f *checkFlags, path string) error {
+func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	start := time.Now()
-	file, readings, err := a.readings(path)
+	file, readings, err := f.readings(path)
 	if err != nil {
 		return err
 	}
@@ -101,26 +83,26 @@ func (a *app) checkFile(cmd *cobra.Command, f *checkFlags, path string) error {
 	var programs []*cfg.Program
 	for _, reading := range readings {
 		reading.Threads = true
-		p, err := a.lower(file, reading)
+		p, err := f.lower(file, reading)
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(admitThreads(cmd, p), f.evidence.admit(p)); err != nil {
+		if err := cmp.Or(f.admitThreads(cmd, p), f.evidence.admit(p)); err != nil {
 			return err
 		}
 		programs = append(programs, p)
 	}
 	parsing, options := time.Since(start), bridge.VerifyOptions{Digests: f.digests}
 	var limit time.Duration
-	if options.CheckOptions, limit, err = a.checkOptions(&f.methodFlags, programs[0]); err != nil {
+	if options.CheckOptions, limit, err = f.checkOptions(&f.methodFlags, programs[0]); err != nil {
 		return err
 	}
-	if programs, err = a.selectClauses(f, programs, &options.CheckOptions); err != nil {
+	if programs, err = f.selectClauses(programs, &options.CheckOptions); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
-	progress, done := terminal.Progress(a.stderr)
+	progress, done := terminal.Progress(f.stderr)
 	options.Progress = progress
 	reports, err := bridge.Verify(ctx, programs, options)
 	if done(); err != nil {
@@ -129,30 +111,30 @@ func (a *app) checkFile(cmd *cobra.Command, f *checkFlags, path string) error {
 
 	out := report.NewVerification(reports, func(p *cfg.Program) []string {
 		if len(readings) > 1 {
-			return forOneReading(a.replayCommand(cmd, path), p)
+			return forOneReading(f.replayCommand(cmd, path), p)
 		}
-		return a.replayCommand(cmd, path)
+		return f.replayCommand(cmd, path)
 	}, f.invariants || f.answer != "")
 	out.Phases["parse"] = parsing.Seconds()
-	if err = a.show(out); err == nil && f.certificate != "" {
-		err = a.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
+	if err = f.show(out); err == nil && f.certificate != "" {
+		err = f.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}
 	if err == nil {
-		err = a.writeEvidence(ctx, f.evidence, readings[0], reports)
+		err = f.writeEvidence(ctx, readings[0], reports)
 	}
 	if err == nil && out.Answer != nil && out.Answer.Status == bridge.Contradicted {
 		return exitContradicted
 	}
 	if err == nil && f.clauses.check == "" {
-		err = a.announce(reports, out.Result)
+		err = f.announce(reports, out.Result)
 	}
 	return cmp.Or(err, exitFor(out.Result))
 }
 
 // selectClauses completes o, and returns those of programs that have something to decide.
-func (a *app) selectClauses(f *checkFlags, programs []*cfg.Program, o *bridge.CheckOptions) (_ []*cfg.Program, err error) {
+func (f *checkCmd) selectClauses(programs []*cfg.Program, o *bridge.CheckOptions) (_ []*cfg.Program, err error) {
 	if o.EncodeOptions, err = f.clauses.options(); err == nil && f.answer != "" {
-		o.Answer, err = a.read(f.answer)
+		o.Answer, err = f.read(f.answer)
 	}
 	if err != nil || f.clauses.check == "" {
 		return programs, err
@@ -173,11 +155,6 @@ func (a *app) selectClauses(f *checkFlags, programs []*cfg.Program, o *bridge.Ch
 // exitFor returns nil, or the error that sets the exit code for a result.
 func exitFor(result verdict.Result) error {
 	return map[verdict.Result]error{verdict.Unsafe: exitViolated, verdict.Undecided: exitUndecided}[result]
-}
-
-// replayCommand returns "bicorn run FILE" with the flags of cmd that say how to read the file.
-func (a *app) replayCommand(cmd *cobra.Command, path string) []string {
-	return append([]string{"bicorn", "run", asOperand(path)}, languageWords(cmd)...)
 }
 
 // forOneReading returns command with the property and the entry of p in place of all that it names.

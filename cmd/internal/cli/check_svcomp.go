@@ -40,9 +40,9 @@ func (f evidenceFlags) admit(p *cfg.Program) error {
 }
 
 // writeEvidence writes the witness and the harness that the flags ask for, or says why there is none.
-func (a *app) writeEvidence(ctx context.Context, f evidenceFlags, reading frontend.Options, reports []*bridge.Report) error {
+func (f *checkCmd) writeEvidence(ctx context.Context, reading frontend.Options, reports []*bridge.Report) error {
 	// What has been decided must not be lost to the deadline of the search.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), a.timeLimit())
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), f.timeLimit())
 	defer cancel()
 	r := reports[max(slices.IndexFunc(reports, isUnsafe), 0)]
 	reading.Property, reading.Entry = r.Program.Property, r.Program.Entry
@@ -50,12 +50,12 @@ func (a *app) writeEvidence(ctx context.Context, f evidenceFlags, reading fronte
 	if i := slices.IndexFunc(r.Findings, func(f bridge.Finding) bool { return f.Verdict == verdict.Violated && !f.Check.Kind.IsDivisor() }); i >= 0 {
 		violated = &r.Findings[i]
 	}
-	return cmp.Or(a.writeWitness(ctx, f.witness, r, violated), a.writeHarness(ctx, f.harness, r.Program.File, reading, violated))
+	return cmp.Or(f.writeWitness(ctx, f.evidence.witness, r, violated), f.writeHarness(ctx, f.evidence.harness, r.Program.File, reading, violated))
 }
 
 func isUnsafe(r *bridge.Report) bool { return r.Result == verdict.Unsafe }
 
-func (a *app) writeWitness(ctx context.Context, path string, r *bridge.Report, violated *bridge.Finding) (err error) {
+func (f *checkCmd) writeWitness(ctx context.Context, path string, r *bridge.Report, violated *bridge.Finding) (err error) {
 	var w *witness.Witness
 	switch {
 	case path == "":
@@ -65,7 +65,7 @@ func (a *app) writeWitness(ctx context.Context, path string, r *bridge.Report, v
 	case r.Result == verdict.Safe:
 		w = witness.Correctness(r)
 	default:
-		fmt.Fprintf(a.stderr, "bicorn: %s is not written: the result is unknown\n", path)
+		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the result is unknown\n", path)
 		return nil
 	}
 	file := r.Program.File
@@ -75,43 +75,43 @@ func (a *app) writeWitness(ctx context.Context, path string, r *bridge.Report, v
 			return err
 		}
 	}
-	return a.write(path, func(out io.Writer) error { return w.Write(out, version, stored) })
+	return f.write(path, func(out io.Writer) error { return w.Write(out, version, stored) })
 }
 
-func (a *app) writeHarness(ctx context.Context, path string, file *frontend.File, reading frontend.Options, violated *bridge.Finding) error {
+func (f *checkCmd) writeHarness(ctx context.Context, path string, file *frontend.File, reading frontend.Options, violated *bridge.Finding) error {
 	switch {
 	case path == "":
 		return nil
 	case violated == nil:
-		fmt.Fprintf(a.stderr, "bicorn: %s is not written: no violation was found\n", path)
+		fmt.Fprintf(f.stderr, "bicorn: %s is not written: no violation was found\n", path)
 		return nil
 	case violated.Counterexample.Inputs == nil:
-		fmt.Fprintf(a.stderr, "bicorn: %s is not written: the run takes more than a million inputs\n", path)
+		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the run takes more than a million inputs\n", path)
 		return nil
 	}
 	text, caveats, err := frontend.Harness(ctx, file, reading, violated.Counterexample.Choices())
 	if err != nil {
-		fmt.Fprintf(a.stderr, "bicorn: %s is not written: the run could not be followed to its last input: %v\n", path, err)
+		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the run could not be followed to its last input: %v\n", path, err)
 		return nil
 	}
 	for _, caveat := range caveats {
-		fmt.Fprintf(a.stderr, "bicorn: %s: %s\n", path, caveat)
+		fmt.Fprintf(f.stderr, "bicorn: %s: %s\n", path, caveat)
 	}
-	return a.writeText(path, text)
+	return f.writeText(path, text)
 }
 
 // announce ends the text report on a C program with the result string of SV-COMP, if all its properties are SV-COMP's.
-func (a *app) announce(reports []*bridge.Report, result verdict.Result) error {
+func (f *checkCmd) announce(reports []*bridge.Report, result verdict.Result) error {
 	isOurs := func(r *bridge.Report) bool {
 		return r.Program.Language != frontend.C || property.Named(r.Program.Property).Formula == ""
 	}
-	if a.json || a.sarif != nil || slices.ContainsFunc(reports, isOurs) {
+	if f.json || f.sarif != nil || slices.ContainsFunc(reports, isOurs) {
 		return nil
 	}
 	answer := map[verdict.Result]string{verdict.Safe: "true", verdict.Undecided: "unknown"}[result]
 	if i := slices.IndexFunc(reports, isUnsafe); i >= 0 {
 		answer = "false(" + reports[i].Program.Property + ")"
 	}
-	_, err := fmt.Fprintln(a.stdout, "SV-COMP result:", answer)
+	_, err := fmt.Fprintln(f.stdout, "SV-COMP result:", answer)
 	return err
 }

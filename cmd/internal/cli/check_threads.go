@@ -13,7 +13,7 @@ import (
 
 // admitThreads refuses, before any work, what a program with threads cannot have.
 // Of the command's own flags it admits only those that are known to apply.
-func admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) {
+func (f *checkCmd) admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) {
 	switch {
 	case !p.Threads && p.Property == property.NoDataRace:
 		return fmt.Errorf("%s: %s is a property of C programs%w", p.File.Name, p.Property, exitRejected)
@@ -22,12 +22,12 @@ func admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) {
 	case p.Property == property.Termination:
 		return fmt.Errorf("%s: threads are not supported for the property %s%w", p.File.Name, p.Property, exitRejected)
 	}
-	admitted, reading := []string{"digests", "sarif", "ignore-params"}, new(app).languageFlagSet()
+	admitted := []string{"digests", "sarif", "ignore-params"}
 	if p.Property != property.NoDataRace {
 		admitted = append(admitted, "check")
 	}
 	cmd.LocalNonPersistentFlags().VisitAll(func(given *pflag.Flag) {
-		if given.Changed && reading.Lookup(given.Name) == nil && !slices.Contains(admitted, given.Name) {
+		if given.Changed && f.reading.Lookup(given.Name) == nil && !slices.Contains(admitted, given.Name) {
 			err = fmt.Errorf("%s: --%s is not supported with threads or for data races%w", p.File.Name, given.Name, exitRejected)
 		}
 	})

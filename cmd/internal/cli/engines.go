@@ -29,8 +29,8 @@ func (f *engineFlags) register(cmd *cobra.Command) {
 }
 
 // solveOptions returns what the flags ask for, with the solver and the number of cores.
-func (a *app) solveOptions(f *engineFlags) (bridge.SolveOptions, error) {
-	o := bridge.SolveOptions{Engines: f.engines, NoInvariants: f.noInvariants, Jobs: a.jobs}
+func (r *resources) solveOptions(f *engineFlags) (bridge.SolveOptions, error) {
+	o := bridge.SolveOptions{Engines: f.engines, NoInvariants: f.noInvariants, Jobs: r.jobs}
 	names := bridge.EngineNames()
 	if f.external != "" {
 		engine, err := externalEngine(f.external)
@@ -45,7 +45,7 @@ func (a *app) solveOptions(f *engineFlags) (bridge.SolveOptions, error) {
 		}
 	}
 	var err error
-	o.Z3, err = a.z3()
+	o.Z3, err = r.z3()
 	return o, err
 }
 

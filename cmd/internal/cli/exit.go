@@ -28,7 +28,7 @@ const (
 func (e exit) Error() string { return "" }
 
 // exitCode prints err, if it has anything to say, and returns the exit code that it stands for.
-func (a *app) exitCode(err error) int {
+func (c *console) exitCode(err error) int {
 	if err == nil {
 		return int(exitOK)
 	}
@@ -43,7 +43,7 @@ func (a *app) exitCode(err error) int {
 		code = explicit
 	}
 	if message := err.Error(); message != "" {
-		fmt.Fprintln(a.stderr, prefix+message)
+		fmt.Fprintln(c.stderr, prefix+message)
 	}
 	return int(code)
 }
@@ -52,7 +52,7 @@ func (a *app) exitCode(err error) int {
 var severity = []exit{exitOK, exitUndecided, exitViolated, exitContradicted, exitTimeout, exitRejected, exitSyntax, exitUsage}
 
 // eachFile works on each path in turn, until an interrupt. A failure is reported and does not stop the others.
-func (a *app) eachFile(ctx context.Context, paths []string, work func(path string) error) error {
+func (c *console) eachFile(ctx context.Context, paths []string, work func(path string) error) error {
 	worst := 0
 	for _, path := range paths {
 		var err error
@@ -61,8 +61,8 @@ func (a *app) eachFile(ctx context.Context, paths []string, work func(path strin
 		} else {
 			err = work(path)
 		}
-		a.logFailure(err)
-		worst = max(worst, slices.Index(severity, exit(a.exitCode(err))))
+		c.logFailure(err)
+		worst = max(worst, slices.Index(severity, exit(c.exitCode(err))))
 	}
 	return severity[worst]
 }

@@ -17,13 +17,15 @@ import (
 	"bicorn/frontend/property"
 )
 
-type explainFlags struct {
+// An explainCmd is the command explain, with its flags.
+type explainCmd struct {
+	*app
 	methodFlags
 	smt bool
 }
 
-func (a *app) explainCommand() *cobra.Command {
-	var f explainFlags
+func explainCommand(a *app) *cobra.Command {
+	f := &explainCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "explain FILE[:LINE]",
 		Short: "Show the facts known at a line, and the sequent behind each check",
@@ -33,12 +35,12 @@ With a line, show the facts known before it. An older version of a variable is n
   bicorn explain program.c:12 --smt
   bicorn explain program.vimp --playground`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.explain(cmd, &f, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.explain(cmd, args[0]) },
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
 	cmd.Flags().BoolVar(&f.smt, "smt", false, "print the query of each sequent, as it was sent to Z3")
-	return a.withPage(cmd, true)
+	return withPage(a, cmd, true)
 }
 
 // splitLine parts FILE:LINE, unless a file has that very name. The line is 0 if there is none.
@@ -57,27 +59,27 @@ func splitLine(operand string) (path string, line int, err error) {
 	return operand[:i], line, nil
 }
 
-func (a *app) explain(cmd *cobra.Command, f *explainFlags, operand string) error {
+func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	start := time.Now()
 	path, line, err := splitLine(operand)
 	if err != nil {
 		return err
 	}
-	p, _, err := a.loadWithThreads(path)
+	p, err := f.loadWithThreads(path)
 	if err != nil {
 		return err
 	}
 	if p.Threads || p.Property == property.NoDataRace {
 		return fmt.Errorf("%s: there are no facts or sequents for threads and data races; 'bicorn check' shows each access and schedule, and --playground steps through them%w", p.File.Name, exitRejected)
 	}
-	options, limit, err := a.checkOptions(&f.methodFlags, p)
+	options, limit, err := f.checkOptions(&f.methodFlags, p)
 	if err != nil {
 		return err
 	}
 	// The last fifth of the time is kept for the sequents.
 	checking, cancel := context.WithDeadline(cmd.Context(), start.Add(limit-limit/5))
 	defer cancel()
-	progress, done := terminal.Progress(a.stderr)
+	progress, done := terminal.Progress(f.stderr)
 	options.Progress, options.KeepInvariant = progress, true
 	checked, err := bridge.Check(checking, p, options)
 	if done(); err != nil {
@@ -89,9 +91,9 @@ func (a *app) explain(cmd *cobra.Command, f *explainFlags, operand string) error
 	if err != nil {
 		return err
 	}
-	x := report.NewExplanation(checked, points, line, a.replayCommand(cmd, path))
+	x := report.NewExplanation(checked, points, line, f.replayCommand(cmd, path))
 	x.Incomplete, x.SMT = ctx.Err() != nil, f.smt
-	return a.show(x)
+	return f.show(x)
 }
 
 // sequentTime leaves a moment to explain what was decided, even after the deadline or an interrupt.

@@ -89,7 +89,7 @@ func (f *familyExport) run(cmd *cobra.Command, paths []string) error {
 
 // programs lists the tasks that are not clauses already, each with the language flags that apply to it, and names them.
 func (f *familyExport) programs(cmd *cobra.Command, paths []string) (tasks []results.Task, names []string, err error) {
-	given := languageWords(cmd)
+	given := f.languageWords(cmd)
 	var e experiment.Experiment
 	for _, path := range paths {
 		if err := e.AddTasks(path, given); err != nil {
@@ -112,8 +112,8 @@ func (f *familyExport) programs(cmd *cobra.Command, paths []string) (tasks []res
 }
 
 func (f *familyExport) exportTask(ctx context.Context, task results.Task, name string) (made []*family.Benchmark, err error) {
-	own := *f.app
-	if err := own.languageFlagSet().Parse(task.Flags); err != nil {
+	own := &app{f.console, newLoader(f.console), f.resources}
+	if err := own.reading.Parse(task.Flags); err != nil {
 		return nil, fmt.Errorf("%s: %w", task.Name, err)
 	}
 	p, err := own.load(task.File)

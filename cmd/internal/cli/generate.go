@@ -12,13 +12,15 @@ import (
 	"bicorn/frontend"
 )
 
-type generateFlags struct {
+// A generateCmd is the command generate, with its flags.
+type generateCmd struct {
+	*app
 	seed, count   uint64
 	dir, language string
 }
 
-func (a *app) generateCommand() *cobra.Command {
-	var f generateFlags
+func generateCommand(a *app) *cobra.Command {
+	f := &generateCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "generate",
 		Short: "Write random programs",
@@ -35,7 +37,7 @@ Program number I of a batch is the program of seed N+I.`,
 				f.dir = "."
 			}
 			for i := range f.count {
-				if err := errors.Join(cmd.Context().Err(), a.generate(f, f.seed+i)); err != nil {
+				if err := errors.Join(cmd.Context().Err(), f.generate(f.seed+i)); err != nil {
 					return err
 				}
 			}
@@ -49,22 +51,22 @@ Program number I of a batch is the program of seed N+I.`,
 	return cmd
 }
 
-func (a *app) generate(f generateFlags, seed uint64) error {
+func (f *generateCmd) generate(seed uint64) error {
 	text := frontend.Generate(seed)
 	if f.language == frontend.C {
 		text = frontend.GenerateC(seed)
 	}
 	if f.dir == "" {
-		_, err := io.WriteString(a.stdout, text)
+		_, err := io.WriteString(f.stdout, text)
 		return err
 	}
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return err
 	}
 	path := filepath.Join(f.dir, fmt.Sprintf("random-%d.%s", seed, f.language))
-	if err := a.writeText(path, text); err != nil {
+	if err := f.writeText(path, text); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(a.stdout, path)
+	_, err := fmt.Fprintln(f.stdout, path)
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -25,9 +26,16 @@ type languageOptions struct {
 	properties, entries, includeDirs, defines []string
 }
 
-// languageFlags registers the flags that say how to read a program. Every command that calls load calls it.
-func (a *app) languageFlags(cmd *cobra.Command) {
-	flags, o := cmd.Flags(), &a.language
+// A loader reads programs as the flags say.
+type loader struct {
+	files    *console
+	reading  *pflag.FlagSet
+	language languageOptions
+}
+
+func newLoader(files *console) *loader {
+	l := &loader{files: files, reading: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	flags, o := l.reading, &l.language
 	flags.StringVar(&o.name, "language", "", "read the program as `vimp|c` (default: C for .c, .i and .h files)")
 	flags.StringArrayVar(&o.properties, "property", nil, "a comma `list` of "+strings.Join(property.Names(), ", ")+" or .prp files; may be repeated (default assertions)")
 	flags.StringVar(&o.integers, "integers", "machine", "C: integers wrap as on a machine, or are unbounded: `machine|math`")
@@ -35,25 +43,54 @@ func (a *app) languageFlags(cmd *cobra.Command) {
 	flags.StringArrayVar(&o.entries, "entry", nil, "C: start at `FUNCTION`, with arbitrary arguments; may be repeated (default main)")
 	flags.StringArrayVarP(&o.includeDirs, "include-dir", "I", nil, "C: search `DIR` for headers")
 	flags.StringArrayVarP(&o.defines, "define", "D", nil, "C: define the macro `NAME[=VALUE]`")
+	return l
+}
+
+// languageFlags registers the flags that say how to read a program. Every command that calls load calls it.
+func (l *loader) languageFlags(cmd *cobra.Command) { cmd.Flags().AddFlagSet(l.reading) }
+
+// replayCommand returns "bicorn run FILE" with the flags of cmd that say how to read the file.
+func (l *loader) replayCommand(cmd *cobra.Command, path string) []string {
+	return append([]string{"bicorn", "run", asOperand(path)}, l.languageWords(cmd)...)
+}
+
+// languageWords returns the flags given to cmd that say how to read a program, as words of a command.
+func (l *loader) languageWords(cmd *cobra.Command) (words []string) {
+	cmd.Flags().Visit(func(given *pflag.Flag) {
+		if l.reading.Lookup(given.Name) != nil {
+			for _, value := range valuesOf(given) {
+				words = append(words, "--"+given.Name+"="+value)
+			}
+		}
+	})
+	return words
+}
+
+// valuesOf returns the value of a flag, or each if it may be repeated.
+func valuesOf(given *pflag.Flag) []string {
+	if list, ok := given.Value.(pflag.SliceValue); ok {
+		return list.GetSlice()
+	}
+	return []string{given.Value.String()}
 }
 
 // load reads a program, or the one that a task definition names, and lowers it.
-func (a *app) load(path string) (*cfg.Program, error) {
-	f, o, err := a.program(path)
+func (l *loader) load(path string) (*cfg.Program, error) {
+	f, o, err := l.program(path)
 	if err != nil {
 		return nil, err
 	}
-	return a.lower(f, o)
+	return l.lower(f, o)
 }
 
 // lower is parse that refuses a header which the command would overwrite.
-func (a *app) lower(f *source.File, o frontend.Options) (*cfg.Program, error) {
+func (l *loader) lower(f *source.File, o frontend.Options) (*cfg.Program, error) {
 	p, err := parse(f, o)
 	if err != nil {
 		return nil, err
 	}
 	for _, header := range p.Includes {
-		if err := a.spare(header); err != nil {
+		if err := l.files.spare(header); err != nil {
 			return nil, err
 		}
 	}
@@ -73,20 +110,19 @@ func parse(f *source.File, o frontend.Options) (*cfg.Program, error) {
 	return nil, fmt.Errorf("%w\nthe file was read as VIMP; for C add --language c", err)
 }
 
-// loadWithThreads is load for a command that knows threads. It also returns the options that it read the program with.
-func (a *app) loadWithThreads(path string) (*cfg.Program, frontend.Options, error) {
-	f, o, err := a.program(path)
+// loadWithThreads is load for a command that knows threads.
+func (l *loader) loadWithThreads(path string) (*cfg.Program, error) {
+	f, o, err := l.program(path)
 	if err != nil {
-		return nil, o, err
+		return nil, err
 	}
 	o.Threads = true
-	p, err := a.lower(f, o)
-	return p, o, err
+	return l.lower(f, o)
 }
 
 // program is readings for a command that takes one property and one entry.
-func (a *app) program(path string) (*source.File, frontend.Options, error) {
-	f, readings, err := a.readings(path)
+func (l *loader) program(path string) (*source.File, frontend.Options, error) {
+	f, readings, err := l.readings(path)
 	if err == nil && len(readings) > 1 {
 		err = errors.New("only check, analyze and run --replay take several properties or entries; give one of each")
 	}
@@ -97,16 +133,16 @@ func (a *app) program(path string) (*source.File, frontend.Options, error) {
 }
 
 // readings returns the text of the program that path stands for, and the options with which to read it for each property and entry.
-func (a *app) readings(path string) (f *source.File, readings []frontend.Options, err error) {
-	flags := a.language
+func (l *loader) readings(path string) (f *source.File, readings []frontend.Options, err error) {
+	flags := l.language
 	flags.properties, flags.entries = commaLists(flags.properties), commaLists(flags.entries)
 	for i, given := range flags.properties {
-		if flags.properties[i], err = a.property(given); err != nil {
+		if flags.properties[i], err = l.property(given); err != nil {
 			return nil, nil, err
 		}
 	}
-	if f, err = a.read(path); err == nil && isTask(path) {
-		f, err = a.openTask(f, &flags)
+	if f, err = l.files.read(path); err == nil && isTask(path) {
+		f, err = l.openTask(f, &flags)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -162,11 +198,11 @@ func (o languageOptions) options() (frontend.Options, error) {
 func isTask(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
 
 // property returns the property that a name or the path of a property file stands for.
-func (a *app) property(name string) (string, error) {
+func (l *loader) property(name string) (string, error) {
 	if slices.Contains(property.Names(), name) {
 		return name, nil
 	}
-	f, err := a.read(name)
+	f, err := l.files.read(name)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(name) != ".prp" {
 		return "", fmt.Errorf("--property must be %s or a property file, not %q", strings.Join(property.Names(), ", "), name)
 	} else if err != nil {
@@ -176,7 +212,7 @@ func (a *app) property(name string) (string, error) {
 }
 
 // openTask reads the program of a task definition, which supplies what the flags leave open.
-func (a *app) openTask(f *source.File, flags *languageOptions) (*source.File, error) {
+func (l *loader) openTask(f *source.File, flags *languageOptions) (*source.File, error) {
 	task, err := taskdef.Parse(f)
 	start := source.Pos{Line: 1, Column: 1}
 	switch {
@@ -189,21 +225,21 @@ func (a *app) openTask(f *source.File, flags *languageOptions) (*source.File, er
 	}
 	flags.name, flags.dataModel = cmp.Or(flags.name, task.Language), cmp.Or(flags.dataModel, task.DataModel)
 	if flags.properties == nil {
-		name, err := a.taskProperty(f.Name, task)
+		name, err := l.taskProperty(f.Name, task)
 		if err != nil {
 			return nil, err
 		}
 		flags.properties = []string{name}
 	}
-	return a.read(task.Inputs[0])
+	return l.files.read(task.Inputs[0])
 }
 
 // taskProperty returns the first of our properties that a task asks for.
-func (a *app) taskProperty(path string, task *taskdef.Task) (string, error) {
+func (l *loader) taskProperty(path string, task *taskdef.Task) (string, error) {
 	var asked []string
 	var refusal error
 	for _, p := range task.Properties {
-		if name, err := a.property(p.File); err == nil {
+		if name, err := l.property(p.File); err == nil {
 			asked = append(asked, name)
 		} else if _, unsupported := errors.AsType[*source.Error](err); unsupported {
 			refusal = cmp.Or(refusal, err)
@@ -216,7 +252,7 @@ func (a *app) taskProperty(path string, task *taskdef.Task) (string, error) {
 			continue
 		}
 		if len(task.Properties) > 1 {
-			fmt.Fprintf(a.stderr, "bicorn: %s has several properties: taking %s; --property chooses another\n", path, name)
+			fmt.Fprintf(l.files.stderr, "bicorn: %s has several properties: taking %s; --property chooses another\n", path, name)
 		}
 		return name, nil
 	}

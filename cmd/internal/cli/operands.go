@@ -20,16 +20,16 @@ func showUsage(cmd *cobra.Command) *cobra.Command {
 }
 
 // noteOutputs records the files that cmd will replace, and refuses an operand among them.
-func (a *app) noteOutputs(cmd *cobra.Command, operands []string) error {
+func (c *console) noteOutputs(cmd *cobra.Command, operands []string) error {
 	for _, name := range []string{"output", "certificate", "witness", "harness", "html"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			if info, err := os.Stat(flag.Value.String()); err == nil && info.Mode().IsRegular() {
-				a.outputs = append(a.outputs, output{name, info})
+				c.outputs = append(c.outputs, output{name, info})
 			}
 		}
 	}
 	for _, path := range operands {
-		if err := a.spare(path); err != nil {
+		if err := c.spare(path); err != nil {
 			return err
 		}
 	}
@@ -43,9 +43,9 @@ type output struct {
 }
 
 // spare refuses an input that is also an output, since writing that would lose the user's file.
-func (a *app) spare(path string) error {
+func (c *console) spare(path string) error {
 	input, err := os.Stat(path)
-	for _, o := range a.outputs {
+	for _, o := range c.outputs {
 		if err == nil && os.SameFile(input, o.file) {
 			return fmt.Errorf("--%s would overwrite the input %s; name another file", o.flag, path)
 		}

@@ -23,7 +23,7 @@ type regression struct {
 	unmarked, broken int
 }
 
-func (a *app) testCommand() *cobra.Command {
+func testCommand(a *app) *cobra.Command {
 	r := &regression{app: a, counts: map[regress.Status]int{}}
 	cmd := &cobra.Command{
 		Use:   "test DIR...",

@@ -6,59 +6,45 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"math"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"bicorn/cmd/internal/sarif"
 	"bicorn/internal/child"
-	"bicorn/logic/smt"
 )
 
 const version = "0.1.0"
 
-// An app holds the streams and the flags that all commands share.
+// An app is what all commands share. Each command is a type of its own, which adds its flags.
 type app struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-
-	json    bool
-	timeout float64
-	jobs    int
-	z3Path  string
-
-	language languageOptions
-	outputs  []output
-	// sarif, if not nil, collects the reports instead of standard output.
-	sarif *sarif.Log
+	*console
+	*loader
+	*resources
 }
 
 // commands lists the constructors of the commands, in the order of the help.
 var commands = []func(*app) *cobra.Command{
 	// Verifying.
-	(*app).checkCommand,
-	(*app).analyzeCommand,
+	checkCommand,
+	analyzeCommand,
 	(*app).crosscheckCommand,
-	(*app).runCommand,
+	runCommand,
 
 	// Clauses.
 	(*app).exportCommand,
 	(*app).solveCommand,
 
 	// Understanding.
-	(*app).explainCommand,
-	(*app).serveCommand,
+	explainCommand,
+	serveCommand,
 
 	// Experiments.
-	(*app).testCommand,
-	(*app).generateCommand,
+	testCommand,
+	generateCommand,
 	(*app).reduceCommand,
 	(*app).compareCommand,
 }
@@ -73,11 +59,11 @@ func Main() int {
 	defer stop()
 	defer child.Sweep()
 	context.AfterFunc(ctx, stop)
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	return a.exitCode(a.root().ExecuteContext(ctx))
+	streams := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return streams.exitCode(rootCommand(&app{streams, newLoader(streams), &resources{}}).ExecuteContext(ctx))
 }
 
-func (a *app) root() *cobra.Command {
+func rootCommand(a *app) *cobra.Command {
 	var showVersion bool
 	root := &cobra.Command{
 		Use:   "bicorn",
@@ -89,7 +75,7 @@ func (a *app) root() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, operands []string) error {
-			return cmp.Or(a.checkFlags(), a.noteOutputs(cmd, operands))
+			return cmp.Or(a.validate(), a.noteOutputs(cmd, operands))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !showVersion {
@@ -115,32 +101,4 @@ func (a *app) root() *cobra.Command {
 		root.AddCommand(showUsage(command(a)))
 	}
 	return root
-}
-
-func (a *app) checkFlags() error {
-	switch {
-	case a.timeout <= 0 || math.IsNaN(a.timeout):
-		return fmt.Errorf("--timeout must be a positive number of seconds, not %v", a.timeout)
-	case a.jobs < 1:
-		return fmt.Errorf("--jobs must be at least 1, not %d", a.jobs)
-	}
-	return nil
-}
-
-// timeLimit returns --timeout as a duration.
-func (a *app) timeLimit() time.Duration { return seconds(a.timeout) }
-
-func seconds(n float64) time.Duration {
-	const century = 100 * 365 * 24 * 3600
-	return time.Duration(min(n, century) * float64(time.Second))
-}
-
-// z3 finds the solver, or says how to get it.
-func (a *app) z3() (*smt.Z3, error) { return smt.Find(a.z3Path) }
-
-func (a *app) z3Version() string {
-	if z3, err := a.z3(); err == nil && z3.Version() != "" {
-		return z3.Version()
-	}
-	return "not found"
 }

@@ -14,15 +14,17 @@ import (
 	"bicorn/frontend/cfg"
 )
 
-type runFlags struct {
+// A runCmd is the command run, with its flags.
+type runCmd struct {
+	*app
 	initial, inputs, schedule, until, replay string
 	seed                                     uint64
 	seeded, trace                            bool
 	steps                                    int64
 }
 
-func (a *app) runCommand() *cobra.Command {
-	var f runFlags
+func runCommand(a *app) *cobra.Command {
+	f := &runCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Make one concrete run, or replay a counterexample",
@@ -34,7 +36,7 @@ Initial values that are not given are 0. The run ends where it needs an input th
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.seeded = cmd.Flags().Changed("seed")
-			return a.run(cmd.Context(), &f, args[0])
+			return f.run(cmd.Context(), args[0])
 		},
 	}
 	a.languageFlags(cmd)
@@ -53,26 +55,26 @@ Initial values that are not given are 0. The run ends where it needs an input th
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, f *runFlags, path string) error {
-	ctx, cancel := context.WithTimeout(ctx, a.timeLimit())
+func (f *runCmd) run(ctx context.Context, path string) error {
+	ctx, cancel := context.WithTimeout(ctx, f.timeLimit())
 	defer cancel()
-	p, options, err := a.chooseRun(f, path)
+	p, options, err := f.chooseRun(path)
 	if err != nil {
 		return err
 	}
 	made := report.NewRun(ctx, p, options, f.trace)
-	if err = a.show(made); made.Err != nil {
+	if err = f.show(made); made.Err != nil {
 		return p.File.Rejectf(made.Pos, "%v", made.Err)
 	}
 	return err
 }
 
 // chooseRun returns the program and the run that the flags ask for.
-func (a *app) chooseRun(f *runFlags, path string) (*cfg.Program, frontend.RunOptions, error) {
+func (f *runCmd) chooseRun(path string) (*cfg.Program, frontend.RunOptions, error) {
 	if f.replay != "" {
-		return a.storedRun(f, path)
+		return f.storedRun(path)
 	}
-	p, _, err := a.loadWithThreads(path)
+	p, err := f.loadWithThreads(path)
 	if err != nil {
 		return nil, frontend.RunOptions{}, err
 	}
@@ -80,7 +82,7 @@ func (a *app) chooseRun(f *runFlags, path string) (*cfg.Program, frontend.RunOpt
 	return p, o, cmp.Or(err, fit(o.Choices, p))
 }
 
-func (f *runFlags) options(p *cfg.Program) (o frontend.RunOptions, err error) {
+func (f *runCmd) options(p *cfg.Program) (o frontend.RunOptions, err error) {
 	if o.MaxSteps, o.Leap = f.steps, true; f.seeded {
 		o.Draw, o.Seed = frontend.Random(p)(f.seed), f.seed
 	}
@@ -113,12 +115,12 @@ func fit(choices cfg.Choices, p *cfg.Program) error {
 }
 
 // storedRun is chooseRun for the first run of a report that the flags admit. What they leave open of its property and entry, the report says.
-func (a *app) storedRun(f *runFlags, path string) (p *cfg.Program, o frontend.RunOptions, err error) {
-	file, readings, err := a.readings(path)
+func (f *runCmd) storedRun(path string) (p *cfg.Program, o frontend.RunOptions, err error) {
+	file, readings, err := f.readings(path)
 	if err != nil {
 		return nil, o, err
 	}
-	saved, err := a.read(f.replay)
+	saved, err := f.read(f.replay)
 	if err != nil {
 		return nil, o, err
 	}
@@ -134,7 +136,7 @@ func (a *app) storedRun(f *runFlags, path string) (p *cfg.Program, o frontend.Ru
 		}
 		key := [2]string{reading.Property, reading.Entry}
 		if reading.Threads = true; graphs[key] == nil {
-			if graphs[key], err = a.lower(file, reading); err != nil {
+			if graphs[key], err = f.lower(file, reading); err != nil {
 				return nil, o, err
 			}
 		}

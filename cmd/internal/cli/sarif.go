@@ -10,26 +10,26 @@ import (
 )
 
 // withSARIF gives a command the flag --sarif, under which all its reports go into one log.
-func (a *app) withSARIF(cmd *cobra.Command) *cobra.Command {
+func (c *console) withSARIF(cmd *cobra.Command) *cobra.Command {
 	wanted, run := cmd.Flags().Bool("sarif", false, "print the findings as SARIF, for code-scanning tools"), cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case !*wanted:
 			return run(cmd, args)
-		case a.json:
+		case c.json:
 			return errors.New("--sarif cannot be combined with --json")
 		}
-		a.sarif = &sarif.Log{}
+		c.sarif = &sarif.Log{}
 		err := run(cmd, args)
-		a.logFailure(err)
-		return cmp.Or(a.printJSON(a.sarif.Document(version)), err)
+		c.logFailure(err)
+		return cmp.Or(c.printJSON(c.sarif.Document(version)), err)
 	}
 	return cmd
 }
 
 // logFailure puts an error in the log, if there is one, unless the error is a mere exit code.
-func (a *app) logFailure(err error) {
-	if a.sarif != nil && err != nil && err.Error() != "" {
-		a.sarif.Fail(err)
+func (c *console) logFailure(err error) {
+	if c.sarif != nil && err != nil && err.Error() != "" {
+		c.sarif.Fail(err)
 	}
 }

@@ -15,22 +15,23 @@ import (
 	"bicorn/cmd/internal/playground/native"
 )
 
-// pageFlags say whether the page is to be served or saved.
-type pageFlags struct {
+// A serveCmd is the command serve, with its flags.
+type serveCmd struct {
+	*app
 	html   string
 	port   int
 	noOpen bool
 }
 
-func (f *pageFlags) register(cmd *cobra.Command, port int) {
+func (f *serveCmd) register(cmd *cobra.Command, port int) {
 	cmd.Flags().StringVar(&f.html, "html", "", "save the playground as one `FILE` that needs no server, with the result inside")
 	cmd.Flags().IntVar(&f.port, "port", port, "serve the playground on this `port` of 127.0.0.1; 0 is any free one")
 	cmd.Flags().BoolVar(&f.noOpen, "no-open", false, "print the playground's address, and start no browser")
 }
 
-func (a *app) serveCommand() *cobra.Command {
+func serveCommand(a *app) *cobra.Command {
 	const usualPort = 7117
-	var f pageFlags
+	f := &serveCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "serve [FILE]",
 		Short: "Open the playground: edit a program, and see states, sequents, graphs and the solver's steps",
@@ -38,7 +39,7 @@ func (a *app) serveCommand() *cobra.Command {
   bicorn serve program.c --port 0
   bicorn serve --html playground.html`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.page(cmd, &f, args, true) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.page(cmd, args, true) },
 	}
 	a.languageFlags(cmd)
 	f.register(cmd, usualPort)
@@ -47,8 +48,8 @@ func (a *app) serveCommand() *cobra.Command {
 
 // withPage gives a command on files the flags --playground and --html, which then do its work.
 // A saved page holds the result of the full check if checks is set, and else the native one.
-func (a *app) withPage(cmd *cobra.Command, checks bool) *cobra.Command {
-	var f pageFlags
+func withPage(a *app, cmd *cobra.Command, checks bool) *cobra.Command {
+	f := &serveCmd{app: a}
 	serves := cmd.Flags().Bool("playground", false, "open the program in the playground")
 	f.register(cmd, 0)
 	cmd.MarkFlagsMutuallyExclusive("playground", "html")
@@ -62,49 +63,46 @@ func (a *app) withPage(cmd *cobra.Command, checks bool) *cobra.Command {
 		case len(args) > 1:
 			return errors.New("--playground and --html are for one program at a time")
 		}
-		return a.page(cmd, &f, args, checks)
+		return f.page(cmd, args, checks)
 	}
 	return cmd
 }
 
-func (a *app) page(cmd *cobra.Command, f *pageFlags, args []string, checks bool) error {
-	start, err := a.pageStart(cmd, args)
+func (f *serveCmd) page(cmd *cobra.Command, args []string, checks bool) error {
+	start, err := f.pageStart(cmd, args)
 	if err != nil {
 		return err
 	}
-	p := playground.Playground{Z3: a.z3Path, Jobs: a.jobs}
+	p := playground.Playground{Z3: f.z3Path, Jobs: f.jobs}
 	if f.html != "" {
 		html, err := p.Save(cmd.Context(), start, checks)
 		if err != nil {
 			return err
 		}
-		return a.write(f.html, func(w io.Writer) error { _, err := w.Write(html); return err })
+		return f.write(f.html, func(w io.Writer) error { _, err := w.Write(html); return err })
 	}
 	return p.Serve(cmd.Context(), f.port, start, func(address string) {
-		fmt.Fprintln(a.stdout, "The playground is at", address)
+		fmt.Fprintln(f.stdout, "The playground is at", address)
 		if !f.noOpen {
-			go a.openBrowser(address)
+			go f.openBrowser(address)
 		}
 	})
 }
 
-func (a *app) openBrowser(address string) {
+func (c *console) openBrowser(address string) {
 	if err := browser.OpenURL(address); err != nil {
-		fmt.Fprintf(a.stderr, "bicorn: open that address yourself, because no browser started: %v\n", err)
+		fmt.Fprintf(c.stderr, "bicorn: open that address yourself, because no browser started: %v\n", err)
 	}
 }
 
 // pageStart returns the program of args, if there is one, and the flags of cmd as the page's settings.
-func (a *app) pageStart(cmd *cobra.Command, args []string) (start playground.Start, err error) {
+func (f *serveCmd) pageStart(cmd *cobra.Command, args []string) (start playground.Start, err error) {
 	start.Settings = map[string]string{}
 	cmd.Flags().Visit(func(given *pflag.Flag) {
 		switch given.Name {
 		case "playground", "html", "port", "no-open", "z3", "jobs", "language":
 		default:
-			start.Settings[given.Name] = given.Value.String()
-			if list, ok := given.Value.(pflag.SliceValue); ok {
-				start.Settings[given.Name] = strings.Join(list.GetSlice(), ",")
-			}
+			start.Settings[given.Name] = strings.Join(valuesOf(given), ",")
 			if !native.Offers(given.Name) {
 				err = fmt.Errorf("the playground has no setting for --%s", given.Name)
 			}
@@ -119,7 +117,7 @@ func (a *app) pageStart(cmd *cobra.Command, args []string) (start playground.Sta
 			return start, err
 		}
 	}
-	file, options, err := a.program(path)
+	file, options, err := f.program(path)
 	if err != nil {
 		return start, err
 	}

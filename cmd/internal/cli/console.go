@@ -12,16 +12,28 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"bicorn/cmd/internal/sarif"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/internal/source"
 )
 
+// A console is the streams and files of a command, and the form that its reports take.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	json    bool
+	outputs []output
+	// sarif, if not nil, collects the reports instead of standard output.
+	sarif *sarif.Log
+}
+
 // read returns the text of a file, or of standard input for "-".
-func (a *app) read(path string) (*source.File, error) {
+func (c *console) read(path string) (*source.File, error) {
 	if path == "-" {
-		return source.Read(path, a.stdin)
+		return source.Read(path, c.stdin)
 	}
-	if err := a.spare(path); err != nil {
+	if err := c.spare(path); err != nil {
 		return nil, err
 	}
 	f, err := os.Open(path)
@@ -34,9 +46,9 @@ func (a *app) read(path string) (*source.File, error) {
 
 // write gives a file the content that fill writes, whole or not at all.
 // The paths "" and "-" stand for standard output.
-func (a *app) write(path string, fill func(io.Writer) error) error {
+func (c *console) write(path string, fill func(io.Writer) error) error {
 	if path == "" || path == "-" {
-		return buffered(a.stdout, fill)
+		return buffered(c.stdout, fill)
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		// Renaming would replace a device, a pipe or a link instead of writing through it.
@@ -63,37 +75,37 @@ func buffered(w io.Writer, fill func(io.Writer) error) error {
 }
 
 // printJSON prints value as one line of standard output.
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
+func (c *console) printJSON(value any) error {
+	encoder := json.NewEncoder(c.stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
 }
 
 // writeText is write for content that is at hand.
-func (a *app) writeText(path, text string) error {
-	return a.write(path, func(w io.Writer) error {
+func (c *console) writeText(path, text string) error {
+	return c.write(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
 }
 
 // print writes text for people to standard output.
-func (a *app) print(fill func(terminal.Printer)) error {
-	return buffered(a.stdout, func(w io.Writer) error {
-		fill(terminal.Printer{Writer: w, Colour: terminal.WantsColour(a.stdout)})
+func (c *console) print(fill func(terminal.Printer)) error {
+	return buffered(c.stdout, func(w io.Writer) error {
+		fill(terminal.Printer{Writer: w, Colour: terminal.WantsColour(c.stdout)})
 		return nil
 	})
 }
 
 // show prints a report as JSON or for people, as --json says.
-func (a *app) show(report interface{ Print(terminal.Printer) }) error {
-	if a.sarif != nil {
-		return a.sarif.Add(report)
+func (c *console) show(report interface{ Print(terminal.Printer) }) error {
+	if c.sarif != nil {
+		return c.sarif.Add(report)
 	}
-	if a.json {
-		return a.printJSON(report)
+	if c.json {
+		return c.printJSON(report)
 	}
-	return a.print(report.Print)
+	return c.print(report.Print)
 }
 
 // asOperand returns a path in a form that no command takes for a flag.
