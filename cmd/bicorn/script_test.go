@@ -24,6 +24,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ROOT", testenv.Root(t))
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "benchexec" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return exec.CommandContext(t.Context(), "python3", "-c", "import benchexec").Run() == nil, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "recheck": recheck(t)},
 	})
 }
