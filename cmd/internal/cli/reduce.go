@@ -54,6 +54,8 @@ type reduction struct {
 	path    string // of the candidate, for the analyzer
 	// wrong is the first contradicted claim. Only those of its kind count, so that one bug does not turn into another.
 	wrong *bridge.Claim
+	// compiles, if set, tests whether the candidate is as valid C as the program was.
+	compiles func() bool
 }
 
 func (a *app) reduce(ctx context.Context, f *judgeFlags, path, output string) error {
@@ -102,17 +104,32 @@ func (r *reduction) shrink(ctx context.Context, file *source.File) (string, erro
 	if found, err := r.contradicted(ctx, text, r.timeLimit()); err != nil || !found {
 		return "", cmp.Or(err, fmt.Errorf("%s: no claim of the analyzer is contradicted, so there is nothing to reduce", file.Name))
 	}
+	if r.reading.Language == frontend.C {
+		if r.compiles = reduce.Dialect(ctx, r.path, compilerFlags(r.reading)); r.compiles == nil {
+			fmt.Fprintln(r.stderr, "bicorn: no C compiler here takes the program, so the result may be C that only Bicorn takes")
+		}
+	}
 	// Random runs test a candidate in a millisecond, so the engines see only what those leave.
 	for _, limit := range []time.Duration{0, min(time.Second+2*time.Since(start), r.timeLimit())} {
 		text = reduce.Reduce(ctx, text, func(candidate string) bool {
 			found, _ := r.contradicted(ctx, candidate, limit) // a candidate that fails is just not taken
-			if found {
+			if found = found && (r.compiles == nil || r.compiles()); found {
 				status(terminal.Count(strings.Count(candidate, "\n"), "line"))
 			}
 			return found
 		})
 	}
 	return text, nil
+}
+
+func compilerFlags(o frontend.Options) (flags []string) {
+	for _, dir := range o.IncludeDirs {
+		flags = append(flags, "-I", dir)
+	}
+	for _, macro := range o.Defines {
+		flags = append(flags, "-D", macro)
+	}
+	return flags
 }
 
 // contradicted reports whether a claim about text is contradicted by a random run, or by the engines within limit.

@@ -9,7 +9,7 @@ import (
 // A program is a list of tokens. A line for the preprocessor, or a PARAM header, is one token with its end.
 type program []string
 
-var tokenPattern = regexp.MustCompile(`(?m)\A\s*//\s*PARAM:.*\n|^[ \t]*#(?:\\\n|.)*\n?|//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|<<=|>>=|\.\.\.|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|<<|>>|->|\S`)
+var tokenPattern = regexp.MustCompile(`(?m)\A\s*//\s*PARAM:.*\n|^[ \t]*#(?:\\\n|.)*\n?|//.*|(?s:/\*.*?\*/)|(?:u8|[LuU])?"(?:\\.|[^"\\\n])*"|(?:u8|[LuU])?'(?:\\.|[^'\\\n])*'|\.?\d(?:[eEpP][-+]|[\w.])*|[\w$\pL]+|<<=|>>=|\.\.\.|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|<<|>>|->|\S`)
 
 // scan returns the tokens of VIMP or C, without comments.
 func scan(text string) program {
