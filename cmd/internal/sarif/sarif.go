@@ -23,6 +23,8 @@ type object = map[string]any
 type Log struct {
 	rules, results, notifications []object
 	failed                        bool
+	source                        *source.File   // that of the last result
+	seen                          map[string]int // the results so far with each fingerprint
 }
 
 // A finding is a check or a diagnostic of a report.
@@ -88,31 +90,31 @@ func (l *Log) Add(report any) error {
 func (l *Log) Fail(err error) {
 	note := object{"level": "error", "message": message(err.Error())}
 	if bad, ok := errors.AsType[*source.Error](err); ok {
-		note["locations"] = []object{location(bad.File, bad.Pos)}
+		note["locations"] = []object{l.location(bad.File, bad.Pos)}
 	}
 	l.notifications, l.failed = append(l.notifications, note), true
 }
 
 func (l *Log) result(file, rule, level, text string, f finding) {
 	if !slices.ContainsFunc(l.rules, func(r object) bool { return r["id"] == rule }) {
-		l.rules = append(l.rules, object{"id": rule, "shortDescription": message(descriptions[rule])})
+		l.rules = append(l.rules, newRule(rule))
 	}
-	result := object{"ruleId": rule, "level": level, "locations": []object{location(file, f.Pos)}}
+	result := object{"ruleId": rule, "level": level, "locations": []object{l.location(file, f.Pos)}, "partialFingerprints": l.fingerprint(file, rule, f)}
 	if run := f.Counterexample; run != nil {
 		if run.Command != "" {
 			text += "; replay: " + run.Command
 		}
 		if len(run.Trace) > 0 {
-			result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow(file, run.Trace)}}}}
+			result["codeFlows"] = []object{{"threadFlows": []object{{"locations": l.flow(file, run.Trace)}}}}
 		}
 	}
 	result["message"] = message(text)
 	l.results = append(l.results, result)
 }
 
-func flow(file string, trace []frontend.Step) (steps []object) {
+func (l *Log) flow(file string, trace []frontend.Step) (steps []object) {
 	for _, s := range frontend.Shorten(trace, maxSteps) {
-		at := location(file, s.Pos)
+		at := l.location(file, s.Pos)
 		at["message"] = message(strings.TrimSpace(s.Text + "  " + s.Effect()))
 		steps = append(steps, object{"location": at, "nestingLevel": s.Depth})
 	}
@@ -122,21 +124,28 @@ func flow(file string, trace []frontend.Step) (steps []object) {
 // literal keeps brackets from being read as a link (section 3.11.6).
 var literal = strings.NewReplacer("[", `\[`, "]", `\]`)
 
+// braces keeps them from being read as placeholders (section 3.11.5).
+var braces = strings.NewReplacer("{", "{{", "}", "}}")
+
 func message(text string) object {
 	if strings.Contains(text, "](") {
 		text = literal.Replace(text)
 	}
-	return object{"text": text}
+	return object{"text": braces.Replace(text)}
 }
 
-func location(file string, pos source.Pos) object {
+func (l *Log) location(file string, pos source.Pos) object {
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
 	if filepath.IsAbs(file) {
 		uri.Scheme = "file"
 	}
 	physical := object{"artifactLocation": object{"uri": uri.String()}}
 	if pos.Line > 0 {
-		physical["region"] = object{"startLine": pos.Line, "startColumn": max(pos.Column, 1)}
+		region := object{"startLine": pos.Line, "startColumn": max(pos.Column, 1)}
+		if end, ok := l.end(file, pos); ok {
+			region["endLine"], region["endColumn"] = end.Line, end.Column
+		}
+		physical["region"] = region
 	}
 	return object{"physicalLocation": physical}
 }
