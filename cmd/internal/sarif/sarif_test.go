@@ -1,19 +1,24 @@
 package sarif
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	schema "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	_ "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif" // for the schema
+	"github.com/xeipuuv/gojsonschema"
 
 	"bicorn/frontend"
 	"bicorn/internal/source"
 )
 
 func TestLogFitsTheSchema(t *testing.T) {
+	oasis := schema(t)
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("p.c", []byte("/* é */ assert(c != ';'); x = 1;\n"), 0o666); err != nil {
 		t.Fatal(err)
@@ -36,11 +41,22 @@ func TestLogFitsTheSchema(t *testing.T) {
 			t.Errorf("%s is missing in %s", want, text)
 		}
 	}
-	log, err := schema.FromBytes(text)
-	if err == nil {
-		err = log.Validate()
+	result, err := gojsonschema.Validate(oasis, gojsonschema.NewBytesLoader(text))
+	if err != nil || !result.Valid() {
+		t.Errorf("%v %v", err, result)
 	}
+}
+
+// schema returns the one of OASIS, from the source of go-sarif. That library itself validates only what its own types keep of a log.
+func schema(t *testing.T) gojsonschema.JSONLoader {
+	list := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif")
+	dir, err := list.Output()
 	if err != nil {
-		t.Error(err)
+		t.Fatal(err)
 	}
+	text, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gojsonschema.NewBytesLoader(text[bytes.IndexByte(text, '`')+1 : bytes.LastIndexByte(text, '`')])
 }
