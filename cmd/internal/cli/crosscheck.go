@@ -105,12 +105,8 @@ func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string
 	if err != nil {
 		return nil, err
 	}
-	var review *bridge.Review
-	if reading.ChecksAssume = f.checksAssume; f.claims == "" && f.analyzer == "" {
-		review, err = a.reviewOurs(cmd.Context(), f, file, reading)
-	} else {
-		review, err = a.reviewTheirs(cmd.Context(), f, file, reading)
-	}
+	reading.ChecksAssume = f.checksAssume
+	review, err := a.review(cmd.Context(), f, file, reading)
 	if err != nil {
 		return nil, err
 	}
@@ -124,28 +120,8 @@ func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string
 	return report.NewReview(review, command), err
 }
 
-func (a *app) reviewOurs(ctx context.Context, f *crosscheckFlags, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
-	p, err := parseForClauses(file, reading)
-	if err != nil {
-		return nil, err
-	}
-	options, limit, err := a.checkOptions(&f.methodFlags, p)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	status, done := terminal.Progress(a.stderr)
-	defer done()
-	status("cross-checking " + file.Name)
-	native, err := a.analyzeWithin(ctx, f.analysis, p)
-	if err != nil {
-		return nil, err
-	}
-	return bridge.Crosscheck(ctx, native, options.SolveOptions)
-}
-
-func (a *app) reviewTheirs(ctx context.Context, f *crosscheckFlags, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
+// review judges the report that the flags name, or else our own analysis.
+func (a *app) review(ctx context.Context, f *crosscheckFlags, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
 	report, err := a.theirReport(ctx, f, file.Name)
 	if err != nil {
 		return nil, err
@@ -161,20 +137,31 @@ func (a *app) reviewTheirs(ctx context.Context, f *crosscheckFlags, file *fronte
 	if err != nil {
 		return nil, err
 	}
-	if !f.analysis.Names("analysis") {
-		options.Analysis.Analyses = nil // a header that names the other tool's domain does not limit ours
-	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var done func()
 	options.Progress, done = terminal.Progress(a.stderr)
 	defer done()
+	if f.claims == "" && f.analyzer == "" {
+		options.Progress("cross-checking " + file.Name)
+		native, err := a.analyzeWithin(ctx, f.analysis, p)
+		if err != nil {
+			return nil, err
+		}
+		return bridge.Crosscheck(ctx, native, options.SolveOptions)
+	}
+	if !f.analysis.Names("analysis") {
+		options.Analysis.Analyses = nil // a header that names the other tool's domain does not limit ours
+	}
 	return bridge.Judge(ctx, p, fitted, options)
 }
 
+// theirReport returns the report that the flags name, or else an empty one.
 func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program string) (*bridge.Claims, error) {
-	if f.claims == "" {
+	if f.analyzer != "" {
 		return a.askAnalyzer(ctx, &f.judgeFlags, program)
+	} else if f.claims == "" {
+		return &bridge.Claims{}, nil
 	}
 	file, err := a.read(f.claims)
 	if err != nil {
@@ -222,10 +209,10 @@ func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*
 // fitClaims reads a program with the checks that a report needs, and returns the report's claims about it.
 func fitClaims(file *frontend.File, reading frontend.Options, report *bridge.Claims) (*cfg.Program, []bridge.Claim, error) {
 	reading.Probes = report.Probes()
-	p, err := parseForClauses(file, reading)
+	p, err := parse(file, reading)
 	if err != nil {
 		return nil, nil, err
 	}
 	fitted, err := report.Fit(p)
-	return p, fitted, err
+	return p, fitted, cmp.Or(requireClauses(p), err)
 }

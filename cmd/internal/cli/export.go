@@ -11,7 +11,6 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/params"
-	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/horn"
@@ -71,50 +70,40 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func (a *app) export(ctx context.Context, f *exportFlags, path string) error {
-	p, err := a.load(path)
+	clausesOf, checks, err := a.encode(ctx, f, path)
 	if err != nil {
 		return err
 	}
-	checks, err := f.checks(p)
-	if err != nil {
-		return err
-	}
-	encoding, invariant, err := a.encode(ctx, f, p)
-	if err != nil {
-		return err
-	}
-	system, comments := exported(path, encoding, invariant, checks)
+	system, comments := clausesOf(checks)
 	return a.write(f.output, func(w io.Writer) error { return horn.Write(w, system, comments...) })
 }
 
-// exported returns the clauses that say that checks hold, and the comments of their file.
-func exported(path string, encoding *horn.Encoding, invariant chc.Model, checks []*cfg.Check) (*chc.System, []string) {
-	system := encoding.System(checks...)
-	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, encoding.Program.Assumptions...)
-	if invariant != nil {
-		system, comments = invariant.Strengthen(system), append(comments, "Each body includes invariants of the native analysis.")
-	}
-	return system, comments
-}
+// An exporter returns the clauses that say that checks hold, and the comments of their file.
+type exporter func(checks []*cfg.Check) (*chc.System, []string)
 
-// encode returns the clauses of p and, for --with-invariants, the invariants to strengthen them with.
-func (a *app) encode(ctx context.Context, f *exportFlags, p *cfg.Program) (*horn.Encoding, chc.Model, error) {
-	options, err := f.options()
-	if err = cmp.Or(err, requireClauses(p)); err != nil {
-		return nil, nil, err
-	}
-	if property.Named(p.Property).Subject != property.Checks {
-		return nil, nil, fmt.Errorf("%s: Horn clauses cannot express the property %s%w", p.File.Name, p.Property, exitRejected)
-	}
-	encoding := horn.Encode(p, options)
-	if !f.invariants {
-		return encoding, nil, nil
-	}
-	result, err := a.analyzeWithin(ctx, f.analysis, p)
+// encode reads a program, and returns its exporter and the checks that the flags ask about.
+func (a *app) encode(ctx context.Context, f *exportFlags, path string) (exporter, []*cfg.Check, error) {
+	p, err := a.load(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	return encoding, encoding.Model(result.Invariant), nil
+	checks, checksErr := f.checks(p)
+	options, err := f.options()
+	if err = cmp.Or(checksErr, err, requireClauses(p)); err != nil {
+		return nil, nil, err
+	}
+	encoding, strengthen := horn.Encode(p, options), func(s *chc.System) *chc.System { return s }
+	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, p.Assumptions...)
+	if f.invariants {
+		result, err := a.analyzeWithin(ctx, f.analysis, p)
+		if err != nil {
+			return nil, nil, err
+		}
+		strengthen, comments = encoding.Model(result.Invariant).Strengthen, append(comments, "Each body includes invariants of the native analysis.")
+	}
+	return func(checks []*cfg.Check) (*chc.System, []string) {
+		return strengthen(encoding.System(checks...)), comments
+	}, checks, nil
 }
 
 // analyzeWithin runs the analysis that the flags ask for, within the time limit.
@@ -134,17 +123,8 @@ func (a *app) analyzeWithin(ctx context.Context, flags *params.Flags, p *cfg.Pro
 
 // requireClauses refuses a program whose property Horn clauses do not express.
 func requireClauses(p *cfg.Program) error {
-	if p.Property == property.Termination || p.Property == property.NoDataRace {
+	if property.Named(p.Property).Subject != property.Checks {
 		return fmt.Errorf("%s: the clauses cannot express %s, which only check decides%w", p.File.Name, p.Property, exitRejected)
 	}
 	return nil
-}
-
-// parseForClauses lowers a program that is to be encoded.
-func parseForClauses(file *frontend.File, reading frontend.Options) (*cfg.Program, error) {
-	p, err := parse(file, reading)
-	if err != nil {
-		return nil, err
-	}
-	return p, requireClauses(p)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,7 @@ func (f *familyExport) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	all := slices.Concat(made...)
-	return cmp.Or[error](err, f.writeFiles(family.Index(all)), f.summarize(all), context.Cause(cmd.Context()), code)
+	return cmp.Or[error](err, f.writeFiles(f.dir, family.Index(all)), f.summarize(all), context.Cause(cmd.Context()), code)
 }
 
 // programs lists the tasks that are not clauses already, each with the language flags that apply to it, and names them.
@@ -96,7 +97,7 @@ func (f *familyExport) programs(cmd *cobra.Command, paths []string) (tasks []res
 			return nil, nil, err
 		}
 	}
-	f.reportSkipped(&e)
+	e.ReportSkipped(f.stderr)
 	tasks = slices.DeleteFunc(e.Tasks, func(t results.Task) bool { return experiment.IsClauses(t.File) })
 	if len(tasks) == 0 {
 		return nil, nil, errors.New("found no programs")
@@ -116,15 +117,7 @@ func (f *familyExport) exportTask(ctx context.Context, task results.Task, name s
 	if err := own.reading.Parse(task.Flags); err != nil {
 		return nil, fmt.Errorf("%s: %w", task.Name, err)
 	}
-	p, err := own.load(task.File)
-	if err != nil {
-		return nil, err
-	}
-	checks, err := f.checks(p)
-	if err != nil {
-		return nil, err
-	}
-	encoding, invariant, err := own.encode(ctx, f.exportFlags, p)
+	clausesOf, checks, err := own.encode(ctx, f.exportFlags, task.File)
 	if err != nil {
 		return nil, err
 	}
@@ -140,9 +133,9 @@ func (f *familyExport) exportTask(ctx context.Context, task results.Task, name s
 		if f.perCheck {
 			name = family.CheckName(name, i+1, group[0].Pos)
 		}
-		system, comments := exported(task.File, encoding, invariant, group)
+		system, comments := clausesOf(group)
 		b, files, err := family.New(name, task.File, system, comments, func(s *chc.System) chc.Status { return f.label(ctx, s) })
-		if err := cmp.Or(err, f.writeFiles(files)); err != nil {
+		if err := cmp.Or(err, f.writeFiles(f.dir, files)); err != nil {
 			return made, err
 		}
 		made = append(made, b)
@@ -169,14 +162,15 @@ func (f *familyExport) contradiction(task results.Task, made []*family.Benchmark
 	return nil
 }
 
-func (f *familyExport) writeFiles(files []family.File) error {
-	for _, file := range files {
-		path := filepath.Join(f.dir, file.Path)
-		if file.Write == nil {
+// writeFiles writes files by their paths in a folder, and removes those that have no content.
+func (a *app) writeFiles(dir string, files map[string]func(io.Writer) error) error {
+	for name, fill := range files {
+		path := filepath.Join(dir, name)
+		if fill == nil {
 			if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return err
 			}
-		} else if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), f.write(path, file.Write)); err != nil {
+		} else if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), a.write(path, fill)); err != nil {
 			return err
 		}
 	}

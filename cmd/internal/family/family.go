@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"bicorn/cmd/internal/compare/results"
 	"bicorn/internal/source"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
@@ -32,15 +33,12 @@ type Benchmark struct {
 	Status chc.Status `json:"status,omitempty"` // sat, unsat or ""
 }
 
-// A File has a path in the family.
-type File struct {
-	Path  string
-	Write func(io.Writer) error // nil if the family must not have the file
-}
+// Files holds, for each path in a family, what writes the file, or nil if the family must not have it.
+type Files = map[string]func(io.Writer) error
 
 // New returns a benchmark for system, with its script and its task definition. The label is what
 // solve, whose answers must have been checked, says of the clauses as a solver will read them from the script.
-func New(name, program string, system *chc.System, comments []string, solve func(*chc.System) chc.Status) (*Benchmark, []File, error) {
+func New(name, program string, system *chc.System, comments []string, solve func(*chc.System) chc.Status) (*Benchmark, Files, error) {
 	var text bytes.Buffer
 	if err := chcio.WriteScript(&text, system, chcio.Header{}); err != nil {
 		return nil, nil, err
@@ -60,9 +58,9 @@ func New(name, program string, system *chc.System, comments []string, solve func
 		b.Status = status
 	}
 	header := chcio.Header{Comments: append(slices.Clip(comments), "Track: "+b.Track), Status: b.Status}
-	return b, []File{
-		{name + ".smt2", func(w io.Writer) error { return chcio.WriteScript(w, system, header) }},
-		{name + ".yml", b.writeDefinition},
+	return b, Files{
+		name + ".smt2": func(w io.Writer) error { return chcio.WriteScript(w, system, header) },
+		name + ".yml":  b.writeDefinition,
 	}, nil
 }
 
@@ -83,41 +81,27 @@ func (b *Benchmark) writeDefinition(w io.Writer) error {
 
 // Index returns the files that a family has once: the property, a set for each track, and
 // one for the inexact benchmarks. BenchExec stops at an empty set, so none is written.
-func Index(benchmarks []*Benchmark) []File {
-	files := []File{text(propertyFile, "Are the clauses satisfiable? The verdict true stands for sat, and false for unsat.\n")}
-	for _, set := range []string{"LIA-Lin", "LIA", "NIA-Lin", "NIA", "inexact"} {
-		var lines strings.Builder
-		for _, b := range benchmarks {
-			if b.Track == set || set == "inexact" && !b.Exact {
-				lines.WriteString(b.Name + ".yml\n")
-			}
+func Index(benchmarks []*Benchmark) Files {
+	texts := map[string][]string{propertyFile: {"Are the clauses satisfiable? The verdict true stands for sat, and false for unsat."}}
+	for _, b := range benchmarks {
+		if texts[b.Track+".set"] = append(texts[b.Track+".set"], b.Name+".yml"); !b.Exact {
+			texts["inexact.set"] = append(texts["inexact.set"], b.Name+".yml")
 		}
-		if lines.Len() == 0 {
-			files = append(files, File{Path: set + ".set"})
-		} else {
-			files = append(files, text(set+".set", lines.String()))
+	}
+	files := Files{"LIA-Lin.set": nil, "LIA.set": nil, "NIA-Lin.set": nil, "NIA.set": nil, "inexact.set": nil}
+	for name, lines := range texts {
+		files[name] = func(w io.Writer) error {
+			_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+			return err
 		}
 	}
 	return files
 }
 
-func text(path, content string) File {
-	return File{path, func(w io.Writer) error {
-		_, err := io.WriteString(w, content)
-		return err
-	}}
-}
-
-// Names gives each of the clean, absolute paths a name that keeps the folders that not all of them share.
+// Names gives each of one or more clean, absolute paths a name that keeps the folders that not all of them share.
 // The names differ even where case does not count, and mean nothing special in a set file.
 func Names(paths []string) []string {
-	shared := "/"
-	if len(paths) > 0 {
-		last := slices.Max(paths)
-		for shared, _ = path.Split(slices.Min(paths)); !strings.HasPrefix(last, shared); {
-			shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
-		}
-	}
+	shared := results.SharedFolder(slices.Min(paths), slices.Max(paths))
 	names, taken := make([]string, len(paths)), map[string]bool{}
 	for i, p := range paths {
 		plain := strings.Map(func(r rune) rune {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -75,18 +76,15 @@ func (e *Experiment) addDefinition(f *source.File, flags []string) error {
 func (e *Experiment) addProperties(task results.Task, properties []taskdef.Property) error {
 	wanted := FlagValue(task.Flags, "property")
 	if extension(wanted) == ".prp" {
-		f, err := readFile(wanted)
-		if err != nil {
-			return err
-		}
-		if wanted, err = property.Parse(f); err != nil {
+		var err error
+		if wanted, err = readProperty(wanted); err != nil {
 			return err
 		}
 	}
 	added := false
 	for _, p := range properties {
-		name, err := propertyName(p.File)
-		if err != nil {
+		name, err := readProperty(p.File)
+		if _, unsupported := errors.AsType[*source.Error](err); err != nil && !unsupported {
 			return fmt.Errorf("%s: %w", task.Name, err)
 		}
 		if name == "" || wanted != "" && name != wanted {
@@ -104,14 +102,12 @@ func (e *Experiment) addProperties(task results.Task, properties []taskdef.Prope
 	return nil
 }
 
-// propertyName returns the name of the property in a file, or "" if it is not supported.
-func propertyName(path string) (string, error) {
+func readProperty(path string) (string, error) {
 	f, err := readFile(path)
 	if err != nil {
 		return "", err
 	}
-	name, _ := property.Parse(f) // "" if it is not supported
-	return name, nil
+	return property.Parse(f)
 }
 
 func label(p taskdef.Property) results.Status {

@@ -3,7 +3,6 @@ package report
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,11 +103,7 @@ func (r *Report) nameRows() {
 	if len(r.Rows) == 0 {
 		return
 	}
-	// The rows are sorted, so the first and the last share what all do.
-	shared, _ := filepath.Split(r.Rows[0].Task.Name)
-	for !strings.HasPrefix(r.Rows[len(r.Rows)-1].Task.Name, shared) {
-		shared, _ = filepath.Split(strings.TrimSuffix(shared, "/"))
-	}
+	shared := results.SharedFolder(r.Rows[0].Task.Name, r.Rows[len(r.Rows)-1].Task.Name)
 	for i, row := range r.Rows {
 		row.Name, row.Family = row.Task.Name[len(shared):], "."
 		if family, _, ok := strings.Cut(strings.TrimPrefix(row.Name, "/"), "/"); ok {

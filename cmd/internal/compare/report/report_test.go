@@ -55,17 +55,17 @@ func TestFilesAreWellFormedAndNamesStayText(t *testing.T) {
 		r.Config.Name += markup
 	}
 	var names []string
-	for _, file := range report.New(records).Files() {
+	for name, write := range report.New(records).Files() {
 		var text bytes.Buffer
-		if err := file.Write(&text); err != nil {
+		if err := write(&text); err != nil {
 			t.Fatal(err)
 		}
-		names = append(names, file.Name)
-		switch _, kind, _ := strings.Cut(file.Name, "."); {
+		names = append(names, name)
+		switch _, kind, _ := strings.Cut(name, "."); {
 		case kind == "svg" && xml.Unmarshal(text.Bytes(), new(struct{})) != nil, kind == "pdf" && !bytes.HasPrefix(text.Bytes(), []byte("%PDF-")):
-			t.Errorf("%s is malformed", file.Name)
+			t.Errorf("%s is malformed", name)
 		case slices.Contains([]string{"html", "svg", "tex", "md"}, kind) && strings.Contains(text.String(), "<b>"):
-			t.Errorf("%s has a name as markup", file.Name)
+			t.Errorf("%s has a name as markup", name)
 		}
 	}
 	for _, name := range []string{"index.html", "cactus.svg", "cactus.pdf", "scatter-native__script__b__.pdf", "summary.tex", "tasks.csv"} {
@@ -119,8 +119,8 @@ func BenchmarkFilesOf100000Results(b *testing.B) {
 		records = append(records, r)
 	}
 	for b.Loop() {
-		for _, file := range report.New(records).Files() {
-			if err := file.Write(io.Discard); err != nil {
+		for _, write := range report.New(records).Files() {
+			if err := write(io.Discard); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/frontend/verdict"
 )
@@ -77,27 +79,16 @@ func (t *Total) add(c *Cell) {
 }
 
 func (t *Total) count(c *Cell) *int {
-	switch status := c.Run.Status; {
+	switch {
 	case c.Wrong:
 		return &t.Wrong
-	case status.Decided() && !c.Solved:
+	case c.Run.Status.Decided() && !c.Solved:
 		return &t.Disputed
-	case status == results.Proved:
-		return &t.Proved
-	case status == results.Refuted:
-		return &t.Refuted
-	case status == results.Timeout:
-		return &t.Timeouts
-	case status == results.OutOfMemory:
-		return &t.OutOfMemory
-	case status == results.Crash:
-		return &t.Crashes
-	case status == results.Rejected:
-		return &t.Rejected
-	case status == results.Empty:
-		return &t.Empty
 	}
-	return &t.Unknown
+	return cmp.Or(map[results.Status]*int{
+		results.Proved: &t.Proved, results.Refuted: &t.Refuted, results.Timeout: &t.Timeouts, results.OutOfMemory: &t.OutOfMemory,
+		results.Crash: &t.Crashes, results.Rejected: &t.Rejected, results.Empty: &t.Empty,
+	}[c.Run.Status], &t.Unknown)
 }
 
 // A Summary is the report as --json prints it.

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,4 +53,13 @@ func Plain(name string) string {
 		}
 		return '_'
 	}, name))
+}
+
+// SharedFolder returns the folder, with its slash, that holds all of a sorted list of paths, given the first and the last.
+func SharedFolder(first, last string) string {
+	shared, _ := path.Split(first)
+	for !strings.HasPrefix(last, shared) {
+		shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
+	}
+	return shared
 }

@@ -16,6 +16,15 @@ import (
 	"bicorn/frontend/verdict"
 )
 
+// Bicorn's exit codes.
+const (
+	exitOK, exitUsage, exitSyntax, exitTimeout, exitRejected = 0, 1, 2, 3, 4
+	exitViolated, exitUndecided, exitContradicted            = 10, 11, 12
+)
+
+// usedUp is the share of its time after which Bicorn's unknown is a time-out: it keeps a little for reporting.
+const usedUp = 0.9
+
 // readBicorn reads the JSON of analyze, check or solve, and the exit code.
 func (j *job) readBicorn(o *confine.Outcome) {
 	var out struct {
@@ -25,24 +34,24 @@ func (j *job) readBicorn(o *confine.Outcome) {
 	}
 	printed := json.NewDecoder(bytes.NewReader(o.Stdout)).Decode(&out) == nil && out.Result != ""
 	j.Checks, j.Phases, j.Reason = out.Checks, out.Phases, out.Reason
-	// Go's runtime also exits with 2.
+	// Go's runtime also exits with exitSyntax.
 	panicked := bytes.Contains(o.Stderr, []byte("\ngoroutine "))
 	switch command, _ := j.subcommand(); {
-	case o.Exit == 12:
+	case o.Exit == exitContradicted:
 		j.Status, j.Contradicted, j.Reason = results.Unknown, true, lastWords(o)
-	case o.Exit == 3:
+	case o.Exit == exitTimeout:
 		j.Status = results.Timeout
-	case !panicked && slices.Contains([]int{1, 2, 4}, o.Exit):
+	case !panicked && slices.Contains([]int{exitUsage, exitSyntax, exitRejected}, o.Exit):
 		j.Status, j.Reason = results.Rejected, lastWords(o)
-	case !printed || !slices.Contains([]int{0, 10, 11}, o.Exit):
+	case !printed || !slices.Contains([]int{exitOK, exitViolated, exitUndecided}, o.Exit):
 		j.crashed(o)
 	case out.Result == string(verdict.Safe) || out.Result == "sat":
 		j.Status = results.Proved
 		j.Certified = command == "solve" || len(out.Checks) > 0 && !slices.ContainsFunc(out.Checks, func(c results.Check) bool { return !c.Certified })
 	case out.Result == string(verdict.Unsafe) || out.Result == "unsat":
 		j.Status, j.Certified = results.Refuted, command != "analyze"
-	case o.Wall.Seconds() >= 0.9*j.deadline():
-		j.Status = results.Timeout // it keeps a little of its time for reporting
+	case o.Wall.Seconds() >= usedUp*j.deadline():
+		j.Status = results.Timeout
 	default:
 		j.Status = results.Unknown
 	}
