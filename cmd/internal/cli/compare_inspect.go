@@ -61,7 +61,7 @@ func (in *inspector) clauses(_ context.Context, path string) (*runner.Inspection
 	if err != nil {
 		return nil, err
 	}
-	return &runner.Inspection{Empty: !slices.ContainsFunc(system.Clauses, (*chc.Clause).IsQuery)}, nil
+	return &runner.Inspection{Track: system.Track(), Empty: !slices.ContainsFunc(system.Clauses, (*chc.Clause).IsQuery)}, nil
 }
 
 func (in *inspector) program(ctx context.Context, path string) (*runner.Inspection, error) {

@@ -17,17 +17,21 @@ import (
 	"bicorn/internal/source"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
-	"bicorn/logic/term"
 )
 
 const propertyFile = "properties/check-sat.prp"
+
+// sets are those that an earlier export may have left: the tracks of CHC-COMP, and ours.
+var sets = []string{
+	"LIA-Lin", "LIA", "LIA-Lin-Arrays", "LIA-Arrays", "LRA-Lin", "BV", "ADT-LIA", "ADT-LIA-Arrays",
+	"BV-Arrays", "NIA-Lin", "NIA", "NIA-Lin-Arrays", "NIA-Arrays", "inexact",
+}
 
 // A Benchmark is one script and what is known of it.
 type Benchmark struct {
 	Name   string `json:"name"`   // its path in the family, without an extension
 	Source string `json:"source"` // the program
-	// Track is LIA, or NIA if variables are multiplied, and ends in "-Lin" if no body has two atoms.
-	Track string `json:"track"`
+	Track  string `json:"track"`  // see chc.System.Track
 	// Exact is false if the clauses allow more than the program does, so that unsat may be spurious.
 	Exact  bool       `json:"exact"`
 	Status chc.Status `json:"status,omitempty"` // sat, unsat or ""
@@ -47,12 +51,9 @@ func New(name, program string, system *chc.System, comments []string, solve func
 	if err != nil {
 		return nil, nil, err
 	}
-	b := &Benchmark{Name: name, Source: program, Track: "LIA", Exact: !chcio.IsInexact(system)}
-	if slices.ContainsFunc(written.System.Clauses, func(c *chc.Clause) bool { return len(term.Collect((*term.Term).IsNonlinear, c.Terms()...)) > 0 }) {
-		b.Track, comments = "NIA", append(slices.Clip(comments), "Non-linear arithmetic: no track of CHC-COMP allows it.")
-	}
-	if written.System.IsLinear() {
-		b.Track += "-Lin"
+	b := &Benchmark{Name: name, Source: program, Track: written.System.Track(), Exact: !chcio.IsInexact(system)}
+	if strings.Contains(b.Track, "NIA") {
+		comments = append(slices.Clip(comments), "Non-linear arithmetic: no track of CHC-COMP allows it.")
 	}
 	if status := solve(written.System); status != chc.Unknown {
 		b.Status = status
@@ -88,7 +89,10 @@ func Index(benchmarks []*Benchmark) Files {
 			texts["inexact.set"] = append(texts["inexact.set"], b.Name+".yml")
 		}
 	}
-	files := Files{"LIA-Lin.set": nil, "LIA.set": nil, "NIA-Lin.set": nil, "NIA.set": nil, "inexact.set": nil}
+	files := Files{}
+	for _, name := range sets {
+		files[name+".set"] = nil
+	}
 	for name, lines := range texts {
 		files[name] = func(w io.Writer) error {
 			_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))

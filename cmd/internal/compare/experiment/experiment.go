@@ -16,8 +16,9 @@ import (
 
 // The placeholders in a tool's command.
 const (
-	InputMark   = "{}"     // the task's file
-	ClausesMark = "{smt2}" // its Horn clauses
+	InputMark   = "{}"      // the task's file
+	ClausesMark = "{smt2}"  // its Horn clauses
+	LogicMark   = "{logic}" // the logic of their constraints
 )
 
 // The default patterns of a tool's answers.
@@ -55,7 +56,7 @@ func configPresets() []preset {
 func toolPresets() []preset {
 	return []preset{
 		{"z3", "z3 {smt2}", "z3 --version"},
-		{"golem", "golem --logic=QF_LIA {smt2}", "golem --version"},
+		{"golem", "golem --logic={logic} {smt2}", "golem --version"},
 		{"eldarica", "eld {smt2}", "eld -h"},
 	}
 }

@@ -18,7 +18,7 @@ func (r *Report) Files() map[string]func(io.Writer) error {
 		files[f.name+".svg"], files[f.name+".pdf"] = f.WriteSVG, f.WritePDF
 	}
 	for name, t := range map[string]*table.Table{
-		"disagreements": r.disagreementTable(), "summary": r.summaryTable(), "folders": r.familyTable(), "tasks": r.TaskTable(),
+		"disagreements": r.disagreementTable(), "summary": r.summaryTable(), "folders": r.familyTable(), "tracks": r.trackTable(), "tasks": r.TaskTable(),
 		"configurations": r.setupTable(), "invariants": r.strengthTable(), "points": r.pointTable(),
 	} {
 		for _, format := range table.Formats()[1:] {

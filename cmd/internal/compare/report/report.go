@@ -31,6 +31,7 @@ type Column struct {
 type Row struct {
 	Name   string // without the folders that all tasks share
 	Family string // the first folder in Name
+	Track  string // of CHC-COMP, or ""
 	Task   *results.Task
 	Cells  []Cell // one for each column
 	// Truth is the label or else our certified answer, and "" if there is neither.
@@ -61,7 +62,7 @@ func New(records []*results.Record) *Report {
 			row = &Row{Cells: make([]Cell, len(r.Columns))}
 			rows[id], r.Rows = row, append(r.Rows, row)
 		}
-		row.Task = &record.Task
+		row.Task, row.Track = &record.Task, cmp.Or(record.Track, row.Track)
 		row.Cells[columns[record.Config.Name]].add(record)
 	}
 	slices.SortFunc(r.Rows, func(a, b *Row) int {

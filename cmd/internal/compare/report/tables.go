@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,8 +21,10 @@ const maxFamilies = 40
 // Overview returns the tables that a reader wants first, disagreements before all. None is empty.
 func (r *Report) Overview() []*table.Table {
 	tables := []*table.Table{r.disagreementTable(), r.summaryTable(), r.failureTable()}
-	if families := r.familyTable(); len(families.Rows) > 1 && len(families.Rows) <= maxFamilies {
-		tables = append(tables, families)
+	for _, groups := range []*table.Table{r.trackTable(), r.familyTable()} {
+		if len(groups.Rows) > 1 && len(groups.Rows) <= maxFamilies {
+			tables = append(tables, groups)
+		}
 	}
 	return slices.DeleteFunc(append(tables, r.strengthTable()), func(t *table.Table) bool { return len(t.Rows) == 0 })
 }
@@ -101,25 +104,34 @@ func (r *Report) failureTable() *table.Table {
 }
 
 func (r *Report) familyTable() *table.Table {
-	t := &table.Table{Title: "Solved, by folder", Header: []string{"Folder", "Tasks"}, Text: 1}
+	return r.groupTable("Folder", func(row *Row) string { return row.Family })
+}
+
+func (r *Report) trackTable() *table.Table {
+	return r.groupTable("Track", func(row *Row) string { return cmp.Or(row.Track, "none") })
+}
+
+// groupTable counts what each column solves in each group of tasks.
+func (r *Report) groupTable(kind string, group func(*Row) string) *table.Table {
+	t := &table.Table{Title: "Solved, by " + strings.ToLower(kind), Header: []string{kind, "Tasks"}, Text: 1}
 	for _, c := range r.Columns {
 		t.Header = append(t.Header, c.Name)
 	}
 	t.Header = append(t.Header, virtualBest)
-	families, all := map[string][]int{}, make([]int, len(r.Columns)+2)
+	groups, all := map[string][]int{}, make([]int, len(r.Columns)+2)
 	for _, row := range r.Rows {
-		if families[row.Family] == nil {
-			families[row.Family] = make([]int, len(all))
+		if groups[group(row)] == nil {
+			groups[group(row)] = make([]int, len(all))
 		}
 		for i, cell := range slices.Concat([]Cell{{Solved: true}}, row.Cells, []Cell{*row.best()}) {
 			if cell.Solved {
-				families[row.Family][i]++
+				groups[group(row)][i]++
 				all[i]++
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(families)) {
-		t.Rows = append(t.Rows, withNumbers([]string{name}, families[name]...))
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		t.Rows = append(t.Rows, withNumbers([]string{name}, groups[name]...))
 	}
 	t.Footer = withNumbers([]string{"all"}, all...)
 	return t

@@ -38,6 +38,7 @@ type Record struct {
 	Config Config `json:"config"`
 	Limits Limits `json:"limits"`
 	Repeat int    `json:"repeat"`
+	Track  string `json:"track,omitempty"` // of CHC-COMP, for a file of clauses
 
 	Status    Status `json:"status"`
 	Reason    string `json:"reason,omitempty"`

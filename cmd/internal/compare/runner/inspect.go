@@ -10,11 +10,32 @@ import (
 )
 
 // An Inspection is what we need to know of a task beyond a tool's answer. A process of its own
-// finds it out, under the run's limits and after its clock has stopped. The zero value claims nothing.
+// finds it out, under the run's limits and not on its clock. The zero value claims nothing.
 type Inspection struct {
-	Empty      bool // there is nothing to check
-	Inexact    bool // the clauses allow runs that the program does not have
+	Empty      bool   // there is nothing to check
+	Inexact    bool   // the clauses allow runs that the program does not have
+	Track      string // of a file of clauses
 	Invariants []results.Invariant
+}
+
+// classify notes the track of a file of clauses, if we can read it.
+func (j *job) classify(ctx context.Context) error {
+	if !experiment.IsClauses(j.Task.File) {
+		return nil
+	}
+	facts, err := j.inspectOnce(ctx)
+	j.Track = facts.Track
+	return err
+}
+
+// logic returns the SMT-LIB logic of the task's constraints, for a solver that must be told.
+func (j *job) logic() string {
+	for _, l := range []struct{ part, name string }{{"BV", "QF_BV"}, {"LIRA", "QF_LIRA"}, {"LRA", "QF_LRA"}, {"Arrays", "QF_ALIA"}} {
+		if strings.Contains(j.Track, l.part) {
+			return l.name
+		}
+	}
+	return "QF_LIA"
 }
 
 // qualify corrects an answer that does not mean what it seems to, and adds a native run's invariants.

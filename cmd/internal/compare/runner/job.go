@@ -25,6 +25,9 @@ type job struct {
 }
 
 func (j *job) run(ctx context.Context) error {
+	if err := j.classify(ctx); err != nil {
+		return err
+	}
 	run := j.runTool
 	if j.Config.Tool == nil {
 		run = j.runBicorn
@@ -112,7 +115,7 @@ func (j *job) runTool(ctx context.Context) (*confine.Outcome, error) {
 		j.Phases = map[string]float64{"export": o.Wall.Round(time.Microsecond).Seconds()}
 	}
 	// The words are already split, so a file's name stays one word whatever it holds.
-	fill := strings.NewReplacer(experiment.InputMark, j.input(), experiment.ClausesMark, clauses)
+	fill := strings.NewReplacer(experiment.InputMark, j.input(), experiment.ClausesMark, clauses, experiment.LogicMark, j.logic())
 	j.Command = nil
 	for _, word := range j.Config.Tool.Command {
 		j.Command = append(j.Command, fill.Replace(word))
