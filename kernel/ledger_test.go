@@ -118,6 +118,41 @@ func TestSpoiledRuns(t *testing.T) {
 	}
 }
 
+func TestSpoiledRaces(t *testing.T) {
+	const text = `#include <pthread.h>
+int g, h;
+void *work(void *arg) { g = 1; return 0; }
+int main(void) { pthread_t id; h = 1; pthread_create(&id, 0, work, 0); g = 2; }`
+	p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: text}, frontend.Options{Threads: true, Property: "no-data-race"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	global := func(name string) *cfg.Var {
+		return p.Globals[slices.IndexFunc(p.Globals, func(v *cfg.Var) bool { return v.Name == name })]
+	}
+	var schedule []cfg.Turn
+	for seed := uint64(0); seed < 100 && schedule == nil; seed++ {
+		if run := frontend.Run(t.Context(), p, frontend.RunOptions{Draw: frontend.Random(p)(seed), Seed: seed}); run.Race != nil {
+			schedule = run.Choices.Schedule
+		}
+	}
+	for damage, c := range map[string]struct {
+		variable string
+		schedule []cfg.Turn
+	}{
+		"":               {"g", schedule},
+		"other variable": {"h", schedule},
+		"one step":       {"g", cfg.Extend(nil, 1, 1)},
+		"no such thread": {"g", cfg.Extend(nil, 3, 1)},
+		"thread unborn":  {"g", append(cfg.Extend(nil, 2, 1), schedule...)},
+	} {
+		v, _ := kernel.ReplayRace(t.Context(), p, global(c.variable), cfg.Choices{Schedule: c.schedule})
+		if v.Certifies(global(c.variable), verdict.Violated) != (damage == "") {
+			t.Errorf("damage %q: got %s", damage, v.Says())
+		}
+	}
+}
+
 func TestADerivationAnswersOnlyItsOwnQuestion(t *testing.T) {
 	s := open(t, "fun main() { __voblint_check(a != 3); __voblint_check(a != 4); }")
 	q := kernel.Question{Check: s.Program.Checks[0], Goal: encode.Fails}
