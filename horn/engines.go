@@ -5,6 +5,7 @@ import (
 
 	"bicorn/horn/internal/bmc"
 	"bicorn/horn/internal/cegar"
+	"bicorn/horn/internal/cells"
 	"bicorn/horn/internal/external"
 	"bicorn/horn/internal/houdini"
 	"bicorn/horn/internal/schedule"
@@ -32,7 +33,9 @@ var otherSortSlots = []schedule.Slot{
 	{Engine: houdini.Engine{}, Via: translate.IntegerPart, Start: 400 * time.Millisecond, Turn: time.Second},
 }
 
-var arraySlots = []schedule.Slot{}
+var arraySlots = []schedule.Slot{
+	{Engine: houdini.Engine{}, Via: cells.Reads, Start: 100 * time.Millisecond, Turn: 2 * time.Second},
+}
 
 var bitVectorSlots = []schedule.Slot{}
 
