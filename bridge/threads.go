@@ -202,6 +202,9 @@ func (r *Report) search(ctx context.Context) {
 		}
 		if !f.Verdict.Holds() && f.Counterexample == nil {
 			f.Reason, f.Advice = strings.TrimPrefix(f.Reason+", and "+failure, ", and "), advice
+			if f.Verdict == verdict.Refuted {
+				f.Advice = "in the way: a thread may wait for ever before it, or misuse a lock or a join; try run --seed 1 --trace to see where"
+			}
 		}
 	}
 	for i := range r.Variables {

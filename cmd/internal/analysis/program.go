@@ -42,17 +42,34 @@ func Warnings(graphs ...*cfg.Program) (all []Warning) {
 	return all
 }
 
-// An Origin says which question about which file a verdict answers.
-type Origin struct {
+// A Question says what a verdict answers, and about which file.
+type Question struct {
 	Kind     string `json:"kind"` // assertion, overflow, division, termination, data-race and so on
 	File     string `json:"file"`
 	Property string `json:"property"`
 	Entry    string `json:"entry,omitempty"` // unless it is main
+	// Origin is where a check from a header is written. Its own position is then that of the #include.
+	Origin Place `json:"origin,omitzero"`
 }
 
-// OriginIn returns the origin of a verdict of some kind in p.
-func OriginIn(p *cfg.Program, kind string) Origin {
-	return Origin{kind, p.File.Name, property.Named(p.Property).Name, p.Entry}
+// A Place is a position in some file.
+type Place struct {
+	File string `json:"file"`
+	source.Pos
+}
+
+// QuestionIn returns a question of some kind about p.
+func QuestionIn(p *cfg.Program, kind string) Question {
+	return Question{Kind: kind, File: p.File.Name, Property: property.Named(p.Property).Name, Entry: p.Entry}
+}
+
+// QuestionOf returns the question whether c holds.
+func QuestionOf(p *cfg.Program, c *cfg.Check) Question {
+	q := QuestionIn(p, c.Kind.String())
+	if at := c.Origin; at.File != "" && at.File != p.File.Name {
+		q.Origin = Place{at.File, at.Start}
+	}
+	return q
 }
 
 // Undefined returns the severity and the message for an operation of p that is undefined whenever it is reached.
@@ -67,6 +84,7 @@ func Undefined(p *cfg.Program, g *cfg.Guard) (severity, message string) {
 type Subject struct {
 	source.Pos
 	Kind, Text string
+	Origin     Place
 }
 
 // Merge returns the items of two graphs in order of position, with the outcome of combine for those on the same subject.

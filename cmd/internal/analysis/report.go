@@ -36,7 +36,7 @@ type Check struct {
 	Certified bool            `json:"certified"`
 	State     string          `json:"state"`
 	Reason    string          `json:"reason,omitempty"` // why it is DEAD, if that is by an assumption
-	Origin
+	Question
 }
 
 // A Diagnostic is a divisor that may be zero, or an operation that is undefined whenever it is reached.
@@ -46,7 +46,7 @@ type Diagnostic struct {
 	Severity  string `json:"severity"`  // warning or error
 	Operation string `json:"operation"` // division, remainder or another kind of guard
 	Message   string `json:"message"`
-	Origin
+	Question
 }
 
 // An Invariant is the state at one point.
@@ -90,9 +90,9 @@ func New(r *absint.Result) *Report {
 		v := r.Verdict(c)
 		if !c.Kind.IsDivisor() {
 			out.Result = out.Result.With(v)
-			out.Checks = append(out.Checks, Check{c.Pos, c.Node.String(), Condition(c), v, engine, false, r.StateOf(c), "", OriginIn(p, c.Kind.String())})
+			out.Checks = append(out.Checks, Check{c.Pos, c.Node.String(), Condition(c), v, engine, false, r.StateOf(c), "", QuestionOf(p, c)})
 		} else if d, found := Diagnose(c, v); found {
-			d.Origin = OriginIn(p, c.Kind.String())
+			d.Question = QuestionOf(p, c)
 			out.Diagnostics = append(out.Diagnostics, d)
 		}
 	}
@@ -121,7 +121,7 @@ func (out *Report) addGuards(r *absint.Result) {
 		if !property.Named(p.Property).PresumesDefined {
 			out.Result = out.Result.With(verdict.Unknown)
 		}
-		d := Diagnostic{Pos: g.Pos, Origin: OriginIn(p, string(g.Kind)), Point: g.Node.String(), Operation: string(g.Kind)}
+		d := Diagnostic{Pos: g.Pos, Question: QuestionIn(p, string(g.Kind)), Point: g.Node.String(), Operation: string(g.Kind)}
 		d.Severity, d.Message = Undefined(p, g)
 		out.Diagnostics = Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic { return divisor })
 	}
@@ -132,7 +132,7 @@ func (d Diagnostic) subject() Subject { return Subject{Pos: d.Pos, Kind: d.Kind}
 // add makes out cover another on the same file, under another property or from another entry.
 func (out *Report) add(other *Report) {
 	out.Result = out.Result.And(other.Result)
-	out.Checks = Merge(out.Checks, other.Checks, func(c Check) Subject { return Subject{c.Pos, c.Kind, c.Condition} }, func(a, b Check) Check {
+	out.Checks = Merge(out.Checks, other.Checks, func(c Check) Subject { return Subject{c.Pos, c.Kind, c.Condition, c.Origin} }, func(a, b Check) Check {
 		if b.Verdict.Gravity() > a.Verdict.Gravity() {
 			a, b = b, a
 		}

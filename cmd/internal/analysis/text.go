@@ -17,7 +17,11 @@ func (r *Report) WriteText(w io.Writer) {
 		return []string{d.String(), d.Point, strings.ToUpper(d.Severity), d.Message}
 	})
 	table(w, "Assertion checks", []string{"Location", "Point", "Condition", "Verdict", "State"}, r.Checks, func(c Check) []string {
-		return []string{c.String(), c.Point, c.Condition, string(c.Verdict), c.State}
+		place := c.String()
+		if c.Origin.File != "" {
+			place = c.Origin.File + ":" + c.Origin.String()
+		}
+		return []string{place, c.Point, c.Condition, string(c.Verdict), c.State}
 	})
 	if r.Invariants != nil {
 		table(w, "Invariants", []string{"Location", "Point", "Procedure", "Kind", "State"}, r.Invariants, func(i Invariant) []string {

@@ -70,7 +70,7 @@ func (f *analyzeCmd) analyze(cmd *cobra.Command, path string) error {
 	}
 	var results []*absint.Result
 	for _, reading := range readings {
-		p, err := f.lower(file, reading)
+		p, err := f.lower(cmd.Context(), file, reading)
 		if err == nil && !f.parseOnly {
 			var result *absint.Result
 			result, err = f.analyzeGraph(cmd, p, start)

@@ -83,7 +83,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	var programs []*cfg.Program
 	for _, reading := range readings {
 		reading.Threads = true
-		p, err := f.lower(file, reading)
+		p, err := f.lower(cmd.Context(), file, reading)
 		if err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func (in *inspector) clauses(_ context.Context, path string) (*runner.Inspection
 }
 
 func (in *inspector) program(ctx context.Context, path string) (*runner.Inspection, error) {
-	p, err := in.load(path)
+	p, err := in.load(ctx, path)
 	if err != nil {
 		return nil, err
 	}

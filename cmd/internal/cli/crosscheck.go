@@ -129,7 +129,7 @@ func (a *app) review(ctx context.Context, f *crosscheckFlags, file *frontend.Fil
 	if a.language.dataModel == "" && report.DataModel != "" {
 		reading.ILP32 = report.DataModel == "ILP32"
 	}
-	p, fitted, err := fitClaims(file, reading, report)
+	p, fitted, err := a.fitClaims(ctx, file, reading, report)
 	if err != nil {
 		return nil, err
 	}
@@ -207,9 +207,9 @@ func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*
 }
 
 // fitClaims reads a program with the checks that a report needs, and returns the report's claims about it.
-func fitClaims(file *frontend.File, reading frontend.Options, report *bridge.Claims) (*cfg.Program, []bridge.Claim, error) {
+func (l *loader) fitClaims(ctx context.Context, file *frontend.File, reading frontend.Options, report *bridge.Claims) (*cfg.Program, []bridge.Claim, error) {
 	reading.Probes = report.Probes()
-	p, err := parse(file, reading)
+	p, err := l.lower(ctx, file, reading)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -65,7 +65,7 @@ func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	if err != nil {
 		return err
 	}
-	p, err := f.loadWithThreads(path)
+	p, err := f.loadWithThreads(cmd.Context(), path)
 	if err != nil {
 		return err
 	}

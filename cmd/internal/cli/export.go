@@ -83,7 +83,7 @@ type exporter func(checks []*cfg.Check) (*chc.System, []string)
 
 // encode reads a program, and returns its exporter and the checks that the flags ask about.
 func (a *app) encode(ctx context.Context, f *exportFlags, path string) (exporter, []*cfg.Check, error) {
-	p, err := a.load(path)
+	p, err := a.load(ctx, path)
 	if err != nil {
 		return nil, nil, err
 	}

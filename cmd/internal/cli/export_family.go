@@ -113,7 +113,7 @@ func (f *familyExport) programs(cmd *cobra.Command, paths []string) (tasks []res
 }
 
 func (f *familyExport) exportTask(ctx context.Context, task results.Task, name string) (made []*family.Benchmark, err error) {
-	own := &app{f.console, newLoader(f.console), f.resources}
+	own := newApp(f.console, f.resources)
 	if err := own.reading.Parse(task.Flags); err != nil {
 		return nil, fmt.Errorf("%s: %w", task.Name, err)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,12 +31,13 @@ type languageOptions struct {
 // A loader reads programs as the flags say.
 type loader struct {
 	files    *console
+	limits   *resources
 	reading  *pflag.FlagSet
 	language languageOptions
 }
 
-func newLoader(files *console) *loader {
-	l := &loader{files: files, reading: pflag.NewFlagSet("", pflag.ContinueOnError)}
+func newLoader(files *console, limits *resources) *loader {
+	l := &loader{files: files, limits: limits, reading: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	flags, o := l.reading, &l.language
 	flags.StringVar(&o.name, "language", "", "read the program as `vimp|c` (default: C for .c, .i and .h files)")
 	flags.StringArrayVar(&o.properties, "property", nil, "a comma `list` of "+strings.Join(property.Names(), ", ")+" or .prp files; may be repeated (default assertions)")
@@ -75,19 +78,29 @@ func valuesOf(given *pflag.Flag) []string {
 }
 
 // load reads a program, or the one that a task definition names, and lowers it.
-func (l *loader) load(path string) (*cfg.Program, error) {
+func (l *loader) load(ctx context.Context, path string) (*cfg.Program, error) {
 	f, o, err := l.program(path)
 	if err != nil {
 		return nil, err
 	}
-	return l.lower(f, o)
+	return l.lower(ctx, f, o)
 }
 
-// lower is parse that refuses a header which the command would overwrite.
-func (l *loader) lower(f *source.File, o frontend.Options) (*cfg.Program, error) {
-	p, err := parse(f, o)
-	if err != nil {
-		return nil, err
+// leastReadingTime lets a program be read under a very short time limit, so that its checks can be listed as UNKNOWN.
+const leastReadingTime = 5 * time.Second
+
+// lower returns the graph of a program. It refuses a header which the command would overwrite.
+func (l *loader) lower(ctx context.Context, f *source.File, o frontend.Options) (*cfg.Program, error) {
+	ctx, cancel := context.WithTimeout(ctx, max(l.limits.timeLimit(), leastReadingTime))
+	defer cancel()
+	p, err := frontend.ParseContext(ctx, f, o)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("%s: the time ran out while it was read; raise --timeout%w", f.Name, exitUndecided)
+	case errors.Is(err, context.Canceled):
+		return nil, fmt.Errorf("%s: interrupted while it was read%w", f.Name, exitUndecided)
+	case err != nil:
+		return nil, withLanguageAdvice(f, o, err)
 	}
 	for _, header := range p.Includes {
 		if err := l.files.spare(header); err != nil {
@@ -97,27 +110,26 @@ func (l *loader) lower(f *source.File, o frontend.Options) (*cfg.Program, error)
 	return p, nil
 }
 
-// parse is frontend.Parse, with advice if a file that is no VIMP was taken for that only by default.
-func parse(f *source.File, o frontend.Options) (*cfg.Program, error) {
-	p, err := frontend.Parse(f, o)
+// withLanguageAdvice adds advice to err if a file that is no VIMP was taken for that only by default.
+func withLanguageAdvice(f *source.File, o frontend.Options, err error) error {
 	bad, ok := errors.AsType[*source.Error](err)
 	switch extension := filepath.Ext(f.Name); {
 	case !ok || !bad.Syntax || o.Language != "" || o.LanguageOf(f) != frontend.VIMP || extension == ".vimp":
-		return p, err
+		return err
 	case extension == ".smt2":
-		return nil, fmt.Errorf("%w\nthe file was read as VIMP; for Horn clauses use 'bicorn solve'", err)
+		return fmt.Errorf("%w\nthe file was read as VIMP; for Horn clauses use 'bicorn solve'", err)
 	}
-	return nil, fmt.Errorf("%w\nthe file was read as VIMP; for C add --language c", err)
+	return fmt.Errorf("%w\nthe file was read as VIMP; for C add --language c", err)
 }
 
 // loadWithThreads is load for a command that knows threads.
-func (l *loader) loadWithThreads(path string) (*cfg.Program, error) {
+func (l *loader) loadWithThreads(ctx context.Context, path string) (*cfg.Program, error) {
 	f, o, err := l.program(path)
 	if err != nil {
 		return nil, err
 	}
 	o.Threads = true
-	return l.lower(f, o)
+	return l.lower(ctx, f, o)
 }
 
 // program is readings for a command that takes one property and one entry.

@@ -70,7 +70,7 @@ func (a *app) reduce(ctx context.Context, f *judgeFlags, path, output string) er
 	defer os.RemoveAll(dir)
 	reading.ChecksAssume, reading.Language = f.checksAssume, reading.LanguageOf(file)
 	reading.IncludeDirs = append(reading.IncludeDirs, filepath.Dir(file.Name))
-	if _, err := frontend.Parse(file, reading); err != nil {
+	if _, err := a.lower(ctx, file, reading); err != nil {
 		return err
 	}
 	r := &reduction{app: a, flags: f, reading: reading, path: filepath.Join(dir, "candidate."+reading.Language)}
@@ -135,7 +135,7 @@ func compilerFlags(o frontend.Options) (flags []string) {
 // contradicted reports whether a claim about text is contradicted by a random run, or by the engines within limit.
 func (r *reduction) contradicted(ctx context.Context, text string, limit time.Duration) (bool, error) {
 	file := &source.File{Name: r.path, Text: text}
-	if _, err := frontend.Parse(file, r.reading); err != nil {
+	if _, err := frontend.ParseContext(ctx, file, r.reading); err != nil {
 		return false, err
 	}
 	if err := os.WriteFile(r.path, []byte(text), 0o666); err != nil {
@@ -145,7 +145,7 @@ func (r *reduction) contradicted(ctx context.Context, text string, limit time.Du
 	if err != nil {
 		return false, err
 	}
-	p, fitted, err := fitClaims(file, r.reading, report)
+	p, fitted, err := r.fitClaims(ctx, file, r.reading, report)
 	if err != nil {
 		return false, err
 	}

@@ -77,7 +77,7 @@ func (r *regression) file(ctx context.Context, path string) ([]regress.Outcome, 
 		r.unmarked++
 		return []regress.Outcome{}, nil
 	}
-	p, err := parse(file, options)
+	p, err := r.lower(ctx, file, options)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,8 @@ type app struct {
 	*resources
 }
 
+func newApp(c *console, r *resources) *app { return &app{c, newLoader(c, r), r} }
+
 // commands lists the constructors of the commands, in the order of the help.
 var commands = []func(*app) *cobra.Command{
 	// Verifying.
@@ -60,7 +62,7 @@ func Main() int {
 	defer child.Sweep()
 	context.AfterFunc(ctx, stop)
 	streams := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	return streams.exitCode(rootCommand(&app{streams, newLoader(streams), &resources{}}).ExecuteContext(ctx))
+	return streams.exitCode(rootCommand(newApp(streams, &resources{})).ExecuteContext(ctx))
 }
 
 func rootCommand(a *app) *cobra.Command {

@@ -58,7 +58,7 @@ Initial values that are not given are 0. The run ends where it needs an input th
 func (f *runCmd) run(ctx context.Context, path string) error {
 	ctx, cancel := context.WithTimeout(ctx, f.timeLimit())
 	defer cancel()
-	p, options, err := f.chooseRun(path)
+	p, options, err := f.chooseRun(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -70,11 +70,11 @@ func (f *runCmd) run(ctx context.Context, path string) error {
 }
 
 // chooseRun returns the program and the run that the flags ask for.
-func (f *runCmd) chooseRun(path string) (*cfg.Program, frontend.RunOptions, error) {
+func (f *runCmd) chooseRun(ctx context.Context, path string) (*cfg.Program, frontend.RunOptions, error) {
 	if f.replay != "" {
-		return f.storedRun(path)
+		return f.storedRun(ctx, path)
 	}
-	p, err := f.loadWithThreads(path)
+	p, err := f.loadWithThreads(ctx, path)
 	if err != nil {
 		return nil, frontend.RunOptions{}, err
 	}
@@ -115,7 +115,7 @@ func fit(choices cfg.Choices, p *cfg.Program) error {
 }
 
 // storedRun is chooseRun for the first run of a report that the flags admit. What they leave open of its property and entry, the report says.
-func (f *runCmd) storedRun(path string) (p *cfg.Program, o frontend.RunOptions, err error) {
+func (f *runCmd) storedRun(ctx context.Context, path string) (p *cfg.Program, o frontend.RunOptions, err error) {
 	file, readings, err := f.readings(path)
 	if err != nil {
 		return nil, o, err
@@ -136,7 +136,7 @@ func (f *runCmd) storedRun(path string) (p *cfg.Program, o frontend.RunOptions, 
 		}
 		key := [2]string{reading.Property, reading.Entry}
 		if reading.Threads = true; graphs[key] == nil {
-			if graphs[key], err = f.lower(file, reading); err != nil {
+			if graphs[key], err = f.lower(ctx, file, reading); err != nil {
 				return nil, o, err
 			}
 		}

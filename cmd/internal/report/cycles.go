@@ -69,7 +69,7 @@ func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
 	if c.IsLoop() {
 		t.Kind = "loop"
 	}
-	out := Check{Pos: c.Pos(), Origin: analysis.OriginIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
+	out := Check{Pos: c.Pos(), Question: analysis.QuestionIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
 		Certified: c.Certified(), Reason: c.Reason, Termination: t}.advised(c.Advice)
 	switch c.Verdict {
 	case verdict.Proved:

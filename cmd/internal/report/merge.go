@@ -38,7 +38,7 @@ func (r *Verification) with(other *Verification) *Verification {
 }
 
 func (c Check) subject() analysis.Subject {
-	return analysis.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition}
+	return analysis.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition, Origin: c.Origin}
 }
 
 // graver returns the one of two verdicts on a check that tells more against it.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,7 +23,7 @@ func (r *Verification) Print(out terminal.Printer) {
 	printWarnings(out, r.Warnings)
 	for _, h := range r.Hints {
 		if !h.Proved {
-			r.printLine(out, h.Pos, out.Paint(terminal.Open, "warning"), h.Warning(), "")
+			r.printLine(out, h.Pos, analysis.Place{}, out.Paint(terminal.Open, "warning"), h.Warning(), "")
 		}
 	}
 	for _, i := range r.Invariants {
@@ -94,7 +95,7 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	if len(r.Properties) > 1 && c.Kind == "overflow" && c.Property == property.NoOverflow {
 		text = "no overflow in " + text
 	}
-	if r.printLine(out, c.Pos, label, text, why+reason); remark != "" {
+	if r.printLine(out, c.Pos, c.Origin, label, text, why+reason); remark != "" {
 		out.Printf("%s%s\n", indent, remark)
 	}
 	for _, line := range c.Evidence() {
@@ -105,11 +106,13 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	}
 }
 
-func (r *Verification) printLine(out terminal.Printer, pos source.Pos, label, text, why string) {
+// printLine tells of pos, and quotes its line. What comes from a header is shown at its origin, above the #include.
+func (r *Verification) printLine(out terminal.Printer, pos source.Pos, origin analysis.Place, label, text, why string) {
 	if why != "" {
 		why = " " + out.Paint(terminal.Faint, "["+why+"]")
 	}
-	headline(out, r.File, pos, label, terminal.Plain(text)+why)
+	shown := cmp.Or(origin, analysis.Place{File: r.File, Pos: pos})
+	headline(out, shown.File, shown.Pos, label, terminal.Plain(text)+why)
 	out.Quote(r.source, pos)
 }
 

@@ -46,7 +46,7 @@ type Check struct {
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Termination    *Termination    `json:"termination,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
-	analysis.Origin
+	analysis.Question
 
 	advice string // the end of Reason
 }
@@ -109,7 +109,7 @@ func layOut(r *bridge.Report, command []string) *Verification {
 		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File,
 		Properties: []string{property.Named(p.Property).Name}, Digests: r.Digests}
 	for _, f := range r.Findings {
-		c := Check{Pos: f.Check.Pos, Origin: analysis.OriginIn(p, f.Check.Kind.String()), Condition: f.Check.Text,
+		c := Check{Pos: f.Check.Pos, Question: analysis.QuestionOf(p, f.Check), Condition: f.Check.Text,
 			Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
 		if f.Counterexample != nil {
 			c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
@@ -146,11 +146,14 @@ func layOut(r *bridge.Report, command []string) *Verification {
 func (out *Verification) addUndefined(p *cfg.Program, u bridge.Undefined, command []string) {
 	g := u.Guard
 	d := Diagnostic{Operation: string(g.Kind), stops: true,
-		Check: Check{Pos: g.Pos, Origin: analysis.OriginIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
+		Check: Check{Pos: g.Pos, Question: analysis.QuestionIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
 	if d.Severity, d.Message = analysis.Undefined(p, g); u.Counterexample != nil {
 		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), newCounterexample(p, u.Counterexample, command, "")
 	}
-	out.Diagnostics = analysis.Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic {
+	operation := func(d Diagnostic) analysis.Subject {
+		return analysis.Subject{Pos: d.Pos, Kind: d.Kind, Text: d.Condition}
+	}
+	out.Diagnostics = analysis.Merge(out.Diagnostics, []Diagnostic{d}, operation, func(divisor, _ Diagnostic) Diagnostic {
 		if divisor.Counterexample == nil {
 			divisor.Check = d.Check
 		}
