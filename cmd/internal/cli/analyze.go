@@ -87,7 +87,7 @@ func (f *analyzeCmd) analyze(cmd *cobra.Command, path string) error {
 }
 
 func (f *analyzeCmd) analyzeGraph(cmd *cobra.Command, p *cfg.Program, start time.Time) (*absint.Result, error) {
-	config, limit, err := f.resources.analysis(f.analysis, p)
+	config, limit, err := f.configure(f.analysis, p)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type comparison struct {
 	format, outDir string
 }
 
-func (a *app) compareCommand() *cobra.Command {
+func compareCommand(a *app) *cobra.Command {
 	c := &comparison{app: a}
 	c.cmd = &cobra.Command{
 		Use:   "compare PATH...",
@@ -49,7 +49,7 @@ The exit code is 12 if answers disagree with each other or with a label.`,
 	}
 	c.addFlags()
 	// A comparison starts these. They are no part of the interface.
-	c.cmd.AddCommand(a.inspectCommand(), &cobra.Command{
+	c.cmd.AddCommand(inspectCommand(a), &cobra.Command{
 		Use: runner.SuperviseCommand, Hidden: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return confine.Serve(cmd.Context(), a.stdin, a.stdout) },
 	}, &cobra.Command{

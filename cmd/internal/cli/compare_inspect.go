@@ -30,7 +30,7 @@ type inspector struct {
 	invariantsOf string // the command of a native run
 }
 
-func (a *app) inspectCommand() *cobra.Command {
+func inspectCommand(a *app) *cobra.Command {
 	in := &inspector{app: a}
 	cmd := &cobra.Command{
 		Use: runner.InspectCommand, Hidden: true, Args: cobra.ExactArgs(1), FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
@@ -75,7 +75,7 @@ func (in *inspector) program(ctx context.Context, path string) (*runner.Inspecti
 	case in.invariantsOf == "":
 		return &runner.Inspection{Empty: len(checks) == 0, Inexact: chcio.IsInexact(horn.Encode(p, horn.EncodeOptions{}).System(checks...))}, nil
 	}
-	config, _, err := in.app.analysis(in.analysis, p)
+	config, _, err := in.configure(in.analysis, p)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,14 +32,16 @@ func (f *judgeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.checksAssume, "checks-assume", false, "let a false check end the run, as analyzers do that refine after an assertion")
 }
 
-type crosscheckFlags struct {
+// A crosscheckCmd is the command crosscheck, with its flags.
+type crosscheckCmd struct {
+	*app
 	judgeFlags
 	claims, certificate string
 	failOnOpen          bool
 }
 
-func (a *app) crosscheckCommand() *cobra.Command {
-	var f crosscheckFlags
+func crosscheckCommand(a *app) *cobra.Command {
+	f := &crosscheckCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "crosscheck PATH...",
 		Short: "Test an analyzer's verdicts and invariants: ours, or another tool's",
@@ -49,7 +52,7 @@ A folder stands for the programs in it. The exit code is 12 if a claim is contra
   bicorn crosscheck program.vimp --claims report.txt --certificate proof.smt2
   bicorn crosscheck tests/ --analyzer 'voblint {}' --json --fail-on-open`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.crosscheck(cmd, &f, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.crosscheck(cmd, args) },
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
@@ -60,7 +63,7 @@ A folder stands for the programs in it. The exit code is 12 if a claim is contra
 	return cmd
 }
 
-func (a *app) crosscheck(cmd *cobra.Command, f *crosscheckFlags, args []string) error {
+func (f *crosscheckCmd) crosscheck(cmd *cobra.Command, args []string) error {
 	paths, err := programsIn(args)
 	if err != nil {
 		return err
@@ -69,27 +72,27 @@ func (a *app) crosscheck(cmd *cobra.Command, f *crosscheckFlags, args []string) 
 	if several && (f.claims != "" || f.certificate != "") {
 		return errors.New("--claims and --certificate are for one program at a time")
 	}
-	if _, err := a.solveOptions(&f.engines); err != nil {
+	if _, err := f.solveOptions(&f.engines); err != nil {
 		return err
 	}
 	totals := &report.Totals{Version: 1}
-	outcome := a.eachFile(cmd.Context(), paths, func(path string) error {
-		review, err := a.crosscheckFile(cmd, f, path)
+	outcome := f.eachFile(cmd.Context(), paths, func(path string) error {
+		review, err := f.crosscheckFile(cmd, path)
 		if review == nil && several {
 			review = &report.Review{Version: 1, File: path, Claims: []report.Claim{}, Error: err.Error()}
 		} else if review == nil {
 			return err
 		}
 		totals.Add(review)
-		return cmp.Or(a.show(review), err, f.exit(review))
+		return cmp.Or(f.show(review), err, f.exit(review))
 	})
 	if several {
-		return cmp.Or(a.show(totals), outcome)
+		return cmp.Or(f.show(totals), outcome)
 	}
 	return outcome
 }
 
-func (f *crosscheckFlags) exit(r *report.Review) error {
+func (f *crosscheckCmd) exit(r *report.Review) error {
 	switch {
 	case r.Contradicted > 0:
 		return exitContradicted
@@ -100,20 +103,20 @@ func (f *crosscheckFlags) exit(r *report.Review) error {
 }
 
 // crosscheckFile returns the report, if it gets as far as one, and any error.
-func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string) (*report.Review, error) {
-	file, reading, err := a.program(path)
+func (f *crosscheckCmd) crosscheckFile(cmd *cobra.Command, path string) (*report.Review, error) {
+	file, reading, err := f.program(path)
 	if err != nil {
 		return nil, err
 	}
 	reading.ChecksAssume = f.checksAssume
-	review, err := a.review(cmd.Context(), f, file, reading)
+	review, err := f.review(cmd.Context(), file, reading)
 	if err != nil {
 		return nil, err
 	}
 	if f.certificate != "" {
-		err = a.write(f.certificate, review.WriteCertificate)
+		err = f.write(f.certificate, review.WriteCertificate)
 	}
-	command := a.replayCommand(cmd, path)
+	command := f.replayCommand(cmd, path)
 	if model := review.Program.DataModel; model != "" && (model == "ILP32") != reading.ILP32 {
 		command = append(command, "--data-model="+model) // that of a witness
 	}
@@ -121,30 +124,30 @@ func (a *app) crosscheckFile(cmd *cobra.Command, f *crosscheckFlags, path string
 }
 
 // review judges the report that the flags name, or else our own analysis.
-func (a *app) review(ctx context.Context, f *crosscheckFlags, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
-	report, err := a.theirReport(ctx, f, file.Name)
+func (f *crosscheckCmd) review(ctx context.Context, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
+	report, err := f.theirReport(ctx, file.Name)
 	if err != nil {
 		return nil, err
 	}
-	if a.language.dataModel == "" && report.DataModel != "" {
+	if f.language.dataModel == "" && report.DataModel != "" {
 		reading.ILP32 = report.DataModel == "ILP32"
 	}
-	p, fitted, err := a.fitClaims(ctx, file, reading, report)
+	p, fitted, err := f.fitClaims(ctx, file, reading, report)
 	if err != nil {
 		return nil, err
 	}
-	options, limit, err := a.checkOptions(&f.methodFlags, p)
+	options, limit, err := f.checkOptions(&f.methodFlags, p)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var done func()
-	options.Progress, done = terminal.Progress(a.stderr)
+	options.Progress, done = terminal.Progress(f.stderr)
 	defer done()
 	if f.claims == "" && f.analyzer == "" {
 		options.Progress("cross-checking " + file.Name)
-		native, err := a.analyzeWithin(ctx, f.analysis, p)
+		native, err := f.analyzeWithin(ctx, f.analysis, p)
 		if err != nil {
 			return nil, err
 		}
@@ -157,13 +160,13 @@ func (a *app) review(ctx context.Context, f *crosscheckFlags, file *frontend.Fil
 }
 
 // theirReport returns the report that the flags name, or else an empty one.
-func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program string) (*bridge.Claims, error) {
+func (f *crosscheckCmd) theirReport(ctx context.Context, program string) (*bridge.Claims, error) {
 	if f.analyzer != "" {
-		return a.askAnalyzer(ctx, &f.judgeFlags, program)
+		return f.askAnalyzer(ctx, f.timeLimit(), program)
 	} else if f.claims == "" {
 		return &bridge.Claims{}, nil
 	}
-	file, err := a.read(f.claims)
+	file, err := f.read(f.claims)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +174,7 @@ func (a *app) theirReport(ctx context.Context, f *crosscheckFlags, program strin
 }
 
 // askAnalyzer runs --analyzer with no shell, so a path stays one word. Its exit code matters only if it prints no report.
-func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*bridge.Claims, error) {
+func (f *judgeFlags) askAnalyzer(ctx context.Context, limit time.Duration, program string) (*bridge.Claims, error) {
 	words, err := child.Split(f.analyzer)
 	switch {
 	case err != nil:
@@ -187,7 +190,7 @@ func (a *app) askAnalyzer(ctx context.Context, f *judgeFlags, program string) (*
 	for i := range words {
 		words[i] = strings.ReplaceAll(words[i], "{}", program)
 	}
-	ctx, cancel := context.WithTimeout(ctx, a.timeLimit())
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output, failure := child.Output(ctx, source.MaxBytes, words[0], words[1:]...)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {

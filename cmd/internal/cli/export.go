@@ -3,13 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"bicorn/absint"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
@@ -43,15 +41,17 @@ func (f *clauseFlags) checks(p *cfg.Program) ([]*cfg.Check, error) {
 	return selectChecks(p, f.check)
 }
 
-type exportFlags struct {
+// An exportCmd is the command export, with its flags.
+type exportCmd struct {
+	*app
 	clauseFlags
 	analysis   *params.Flags
 	invariants bool
 	output     string
 }
 
-func (a *app) exportCommand() *cobra.Command {
-	var f exportFlags
+func exportCommand(a *app) *cobra.Command {
+	f := &exportCmd{app: a}
 	cmd := &cobra.Command{
 		Use:   "export PATH...",
 		Short: "Write a program's Horn clauses in CHC-COMP format",
@@ -59,31 +59,31 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: `  bicorn export program.vimp -o program.smt2
   bicorn export program.vimp --check 12 --with-invariants --analysis octagon | z3 -in`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.export(cmd.Context(), &f, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.export(cmd.Context(), args[0]) },
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
 	f.analysis = params.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&f.invariants, "with-invariants", false, "strengthen each clause with the invariants of the native analysis")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to `FILE` instead of standard output")
-	return a.withFamilies(cmd, &f)
+	return withFamilies(cmd, f)
 }
 
-func (a *app) export(ctx context.Context, f *exportFlags, path string) error {
-	clausesOf, checks, err := a.encode(ctx, f, path)
+func (f *exportCmd) export(ctx context.Context, path string) error {
+	clausesOf, checks, err := f.encode(ctx, path)
 	if err != nil {
 		return err
 	}
 	system, comments := clausesOf(checks)
-	return a.write(f.output, func(w io.Writer) error { return horn.Write(w, system, comments...) })
+	return f.write(f.output, func(w io.Writer) error { return horn.Write(w, system, comments...) })
 }
 
 // An exporter returns the clauses that say that checks hold, and the comments of their file.
 type exporter func(checks []*cfg.Check) (*chc.System, []string)
 
 // encode reads a program, and returns its exporter and the checks that the flags ask about.
-func (a *app) encode(ctx context.Context, f *exportFlags, path string) (exporter, []*cfg.Check, error) {
-	p, err := a.load(ctx, path)
+func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.Check, error) {
+	p, err := f.load(ctx, path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -95,7 +95,7 @@ func (a *app) encode(ctx context.Context, f *exportFlags, path string) (exporter
 	encoding, strengthen := horn.Encode(p, options), func(s *chc.System) *chc.System { return s }
 	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, p.Assumptions...)
 	if f.invariants {
-		result, err := a.analyzeWithin(ctx, f.analysis, p)
+		result, err := f.analyzeWithin(ctx, f.analysis, p)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -104,21 +104,6 @@ func (a *app) encode(ctx context.Context, f *exportFlags, path string) (exporter
 	return func(checks []*cfg.Check) (*chc.System, []string) {
 		return strengthen(encoding.System(checks...)), comments
 	}, checks, nil
-}
-
-// analyzeWithin runs the analysis that the flags ask for, within the time limit.
-func (a *app) analyzeWithin(ctx context.Context, flags *params.Flags, p *cfg.Program) (*absint.Result, error) {
-	config, limit, err := a.analysis(flags, p)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	result, err := absint.Analyze(ctx, p, config)
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%s: the analysis timed out after %s%w", p.File.Name, limit, exitTimeout)
-	}
-	return result, err
 }
 
 // requireClauses refuses a program whose property Horn clauses do not express.

@@ -25,16 +25,15 @@ import (
 
 // A familyExport is one use of export --out-dir.
 type familyExport struct {
-	*app
-	*exportFlags
+	*exportCmd
 	dir                string
 	perCheck, noLabels bool
 	solver             *smt.Z3 // nil if there are to be no labels
 }
 
 // withFamilies extends the command export to many programs.
-func (a *app) withFamilies(cmd *cobra.Command, flags *exportFlags) *cobra.Command {
-	f := &familyExport{app: a, exportFlags: flags}
+func withFamilies(cmd *cobra.Command, export *exportCmd) *cobra.Command {
+	f := &familyExport{exportCmd: export}
 	cmd.Flags().StringVar(&f.dir, "out-dir", "", "write a benchmark family for all the programs, folders and task lists given into this `folder`")
 	cmd.Flags().BoolVar(&f.perCheck, "per-check", false, "with --out-dir, write a benchmark for each check")
 	cmd.Flags().BoolVar(&f.noLabels, "no-labels", false, "with --out-dir, do not solve the benchmarks for their labels")
@@ -113,11 +112,12 @@ func (f *familyExport) programs(cmd *cobra.Command, paths []string) (tasks []res
 }
 
 func (f *familyExport) exportTask(ctx context.Context, task results.Task, name string) (made []*family.Benchmark, err error) {
-	own := newApp(f.console, f.resources)
+	own := *f.exportCmd
+	own.app = newApp(f.console, f.resources)
 	if err := own.reading.Parse(task.Flags); err != nil {
 		return nil, fmt.Errorf("%s: %w", task.Name, err)
 	}
-	clausesOf, checks, err := own.encode(ctx, f.exportFlags, task.File)
+	clausesOf, checks, err := own.encode(ctx, task.File)
 	if err != nil {
 		return nil, err
 	}
@@ -163,14 +163,14 @@ func (f *familyExport) contradiction(task results.Task, made []*family.Benchmark
 }
 
 // writeFiles writes files by their paths in a folder, and removes those that have no content.
-func (a *app) writeFiles(dir string, files map[string]func(io.Writer) error) error {
+func (c *console) writeFiles(dir string, files map[string]func(io.Writer) error) error {
 	for name, fill := range files {
 		path := filepath.Join(dir, name)
 		if fill == nil {
 			if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return err
 			}
-		} else if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), a.write(path, fill)); err != nil {
+		} else if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), c.write(path, fill)); err != nil {
 			return err
 		}
 	}

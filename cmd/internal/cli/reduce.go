@@ -21,7 +21,7 @@ import (
 	"bicorn/internal/source"
 )
 
-func (a *app) reduceCommand() *cobra.Command {
+func reduceCommand(a *app) *cobra.Command {
 	var f judgeFlags
 	var output string
 	cmd := &cobra.Command{
@@ -37,7 +37,7 @@ The time limit is for each candidate. After Ctrl-C the smallest so far is printe
 			if f.analyzer == "" {
 				return errors.New("reduce needs --analyzer 'COMMAND {}'")
 			}
-			return a.reduce(cmd.Context(), &f, args[0], output)
+			return reduceFile(cmd.Context(), a, &f, args[0], output)
 		},
 	}
 	a.languageFlags(cmd)
@@ -58,7 +58,7 @@ type reduction struct {
 	compiles func() bool
 }
 
-func (a *app) reduce(ctx context.Context, f *judgeFlags, path, output string) error {
+func reduceFile(ctx context.Context, a *app, f *judgeFlags, path, output string) error {
 	file, reading, err := a.program(path)
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (r *reduction) contradicted(ctx context.Context, text string, limit time.Du
 	if err := os.WriteFile(r.path, []byte(text), 0o666); err != nil {
 		return false, err
 	}
-	report, err := r.askAnalyzer(ctx, r.flags, r.path)
+	report, err := r.flags.askAnalyzer(ctx, r.timeLimit(), r.path)
 	if err != nil {
 		return false, err
 	}

@@ -90,7 +90,7 @@ func (r *regression) file(ctx context.Context, path string) ([]regress.Outcome, 
 
 // decide returns the verdicts on p. Those on divisors are REFUTED for an error and UNKNOWN for a warning.
 func (r *regression) decide(ctx context.Context, p *cfg.Program, complete bool) (func(*cfg.Check) verdict.Verdict, error) {
-	config, limit, err := r.app.analysis(r.methodFlags.analysis, p)
+	config, limit, err := r.configure(r.analysis, p)
 	if err != nil {
 		return nil, err
 	}

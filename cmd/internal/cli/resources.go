@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -62,15 +64,15 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 
 // checkOptions returns the options for p and its time limit.
 func (r *resources) checkOptions(f *methodFlags, p *cfg.Program) (o bridge.CheckOptions, limit time.Duration, err error) {
-	if o.Analysis, limit, err = r.analysis(f.analysis, p); err == nil {
+	if o.Analysis, limit, err = r.configure(f.analysis, p); err == nil {
 		o.SolveOptions, err = r.solveOptions(&f.engines)
 	}
 	return o, limit, err
 }
 
-// analysis returns the configuration and the time limit for p, from the flags and its PARAM header.
+// configure returns the configuration and the time limit for p, from the flags and its PARAM header.
 // The configuration has no Analyses unless the user named some.
-func (r *resources) analysis(flags *params.Flags, p *cfg.Program) (absint.Config, time.Duration, error) {
+func (r *resources) configure(flags *params.Flags, p *cfg.Program) (absint.Config, time.Duration, error) {
 	header := p.File
 	if p.Language != "vimp" {
 		header = nil
@@ -80,4 +82,19 @@ func (r *resources) analysis(flags *params.Flags, p *cfg.Program) (absint.Config
 		return settings.Config, seconds(settings.Timeout), err
 	}
 	return settings.Config, r.timeLimit(), err
+}
+
+// analyzeWithin runs the analysis that the flags ask for, within the time limit.
+func (r *resources) analyzeWithin(ctx context.Context, flags *params.Flags, p *cfg.Program) (*absint.Result, error) {
+	config, limit, err := r.configure(flags, p)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	result, err := absint.Analyze(ctx, p, config)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%s: the analysis timed out after %s%w", p.File.Name, limit, exitTimeout)
+	}
+	return result, err
 }

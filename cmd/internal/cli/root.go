@@ -33,12 +33,12 @@ var commands = []func(*app) *cobra.Command{
 	// Verifying.
 	checkCommand,
 	analyzeCommand,
-	(*app).crosscheckCommand,
+	crosscheckCommand,
 	runCommand,
 
 	// Clauses.
-	(*app).exportCommand,
-	(*app).solveCommand,
+	exportCommand,
+	solveCommand,
 
 	// Understanding.
 	explainCommand,
@@ -47,8 +47,8 @@ var commands = []func(*app) *cobra.Command{
 	// Experiments.
 	testCommand,
 	generateCommand,
-	(*app).reduceCommand,
-	(*app).compareCommand,
+	reduceCommand,
+	compareCommand,
 }
 
 // Main runs the command line of this process and returns its exit code.
