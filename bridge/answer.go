@@ -66,9 +66,9 @@ func (s *session) proposeAnswer(wanted []*prover.Question) {
 	if a == nil || a.Model == nil || a.accepted {
 		return
 	}
-	err := s.Propose(answerEngine, a.Model, s.Left()/4)
+	err := s.Propose(answerEngine, a.Model, s.Left()/stepShare)
 	wanted = slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return !s.isExported(q.Check) })
-	s.Conclude(answerEngine, wanted, s.Left()/4)
+	s.Conclude(answerEngine, wanted, s.Left()/stepShare)
 	i := slices.IndexFunc(wanted, func(q *prover.Question) bool { return !q.Never })
 	switch {
 	case err != nil:

@@ -110,6 +110,17 @@ const (
 	manyChecks = 500
 )
 
+// Each step gets one part in so many of the time that is left, so that one which hangs leaves most of it to the engines.
+const (
+	firstShare   = 2  // the first analysis, which decides most checks of a large program
+	stepShare    = 4  // hints, an answer, or one query a check
+	divisorShare = 8  // kept for divisors, which seldom change a result
+	runShare     = 10 // random runs, which find a bug at once or hardly ever
+	extraShare   = 20 // a stronger analysis, or the search for DEAD
+	// maxGamble bounds runs and stronger analyses under a long time limit.
+	maxGamble = time.Second
+)
+
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
@@ -124,7 +135,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })
 	if len(divisors) > 0 {
-		s.solve(others, s.Left()*7/8)
+		s.solve(others, s.Left()-s.Left()/divisorShare)
 		s.solve(divisors, s.Left())
 	} else {
 		s.solve(others, s.Left())
@@ -135,19 +146,19 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 // analyze runs the native analyses, and between them the other cheap methods.
 func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 	first := analyzer(s.Program, s.options.Analysis)
-	result, err := s.Analyze(first, s.Left()/2)
+	result, err := s.Analyze(first, s.Left()/firstShare)
 	// Runs come before the check of the invariants, which on a large program can take all the time.
 	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return err == nil && s.supports(result, q) }))
 	if err == nil {
-		s.Certify(first.Name, result, checks, s.Left()*9/10)
-		s.Conclude(first.Name, s.implied(wanted), s.Left()/2)
+		s.Certify(first.Name, result, checks, s.Left()-s.Left()/runShare)
+		s.Conclude(first.Name, s.implied(wanted), s.Left()/firstShare)
 	}
 	if len(s.Program.Hints) > 0 {
-		s.hints, s.hintsCutOff = s.ProposeHints(s.Left() / 4)
-		s.Conclude("hint", s.restingOnHints(wanted), s.Left()/4)
+		s.hints, s.hintsCutOff = s.ProposeHints(s.Left() / stepShare)
+		s.Conclude("hint", s.restingOnHints(wanted), s.Left()/stepShare)
 	}
 	if len(s.options.Engines) == 0 {
-		s.Conclude("smt", wanted, s.Left()/4)
+		s.Conclude("smt", wanted, s.Left()/stepShare)
 	}
 	if len(s.options.Analysis.Analyses) == 0 && len(s.Program.Nodes) < manyPoints && s.uses(nativeEngine) {
 		s.escalate(checks, wanted)
@@ -170,10 +181,10 @@ func (s *session) escalate(checks []*cfg.Check, wanted []*prover.Question) {
 		if len(open) == 0 {
 			return
 		}
-		stronger, limit := analyzer(s.Program, config), min(s.Left()/20, time.Second)
+		stronger, limit := analyzer(s.Program, config), min(s.Left()/extraShare, maxGamble)
 		result, err := s.Analyze(stronger, limit)
 		if err == nil && slices.ContainsFunc(open, func(q *prover.Question) bool { return s.supports(result, q) }) {
-			s.Certify(stronger.Name, result, checks, s.Left()/4)
+			s.Certify(stronger.Name, result, checks, s.Left()/stepShare)
 			s.Conclude(stronger.Name, s.implied(wanted), limit)
 		}
 	}
@@ -213,7 +224,7 @@ func (s *session) restingOnHints(questions []*prover.Question) []*prover.Questio
 
 func (s *session) sample(questions []*prover.Question) {
 	if s.uses("bmc") {
-		s.Sample(questions, min(s.Left()/10, time.Second))
+		s.Sample(questions, min(s.Left()/runShare, maxGamble))
 	}
 }
 
@@ -235,7 +246,7 @@ func (s *session) perhapsDead(checks []*cfg.Check) []*prover.Question {
 
 // markDead finds the checks that the invariants at hand show dead.
 func (s *session) markDead(checks []*cfg.Check) {
-	s.Conclude("", s.perhapsDead(checks), s.Left()/20)
+	s.Conclude("", s.perhapsDead(checks), s.Left()/extraShare)
 }
 
 // sharpen spends a moment on turning PROVED into DEAD and UNKNOWN into REFUTED, and on the verdicts of hints.
@@ -250,7 +261,7 @@ func (s *session) sharpen(checks []*cfg.Check, wanted []*prover.Question) {
 	s.Conclude("smt", passes, moment)
 	s.Conclude("hint", slices.DeleteFunc(slices.Clone(s.hints), func(q *prover.Question) bool { return q == nil }), moment)
 	if len(s.options.Engines) == 0 {
-		s.Sample(s.perhapsDead(checks), moment/10)
+		s.Sample(s.perhapsDead(checks), moment/runShare)
 		s.solve(s.perhapsDead(checks), min(s.Left(), moment))
 	}
 }

@@ -53,6 +53,12 @@ func (f *checkCmd) writeEvidence(ctx context.Context, reading frontend.Options, 
 	return cmp.Or(f.writeWitness(ctx, f.evidence.witness, r, violated), f.writeHarness(ctx, f.evidence.harness, r.Program.File, reading, violated))
 }
 
+// omit says why a file that was asked for is not written.
+func (c *console) omit(path, why string) error {
+	_, err := fmt.Fprintf(c.stderr, "bicorn: %s is not written: %s\n", path, why)
+	return err
+}
+
 func isUnsafe(r *bridge.Report) bool { return r.Result == verdict.Unsafe }
 
 func (f *checkCmd) writeWitness(ctx context.Context, path string, r *bridge.Report, violated *bridge.Finding) (err error) {
@@ -65,8 +71,7 @@ func (f *checkCmd) writeWitness(ctx context.Context, path string, r *bridge.Repo
 	case r.Result == verdict.Safe:
 		w = witness.Correctness(r)
 	default:
-		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the result is unknown\n", path)
-		return nil
+		return f.omit(path, "the result is unknown")
 	}
 	file := r.Program.File
 	stored := []byte(file.Text)
@@ -83,16 +88,13 @@ func (f *checkCmd) writeHarness(ctx context.Context, path string, file *frontend
 	case path == "":
 		return nil
 	case violated == nil:
-		fmt.Fprintf(f.stderr, "bicorn: %s is not written: no violation was found\n", path)
-		return nil
+		return f.omit(path, "no violation was found")
 	case violated.Counterexample.Inputs == nil:
-		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the run takes more than a million inputs\n", path)
-		return nil
+		return f.omit(path, "the run takes more than a million inputs")
 	}
 	text, caveats, err := frontend.Harness(ctx, file, reading, violated.Counterexample.Choices())
 	if err != nil {
-		fmt.Fprintf(f.stderr, "bicorn: %s is not written: the run could not be followed to its last input: %v\n", path, err)
-		return nil
+		return f.omit(path, "the run could not be followed to its last input: "+err.Error())
 	}
 	for _, caveat := range caveats {
 		fmt.Fprintf(f.stderr, "bicorn: %s: %s\n", path, caveat)

@@ -76,8 +76,8 @@ func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	if err != nil {
 		return err
 	}
-	// The last fifth of the time is kept for the sequents.
-	checking, cancel := context.WithDeadline(cmd.Context(), start.Add(limit-limit/5))
+	const sequentShare = 5 // the last part in so many of the time is kept for the sequents
+	checking, cancel := context.WithDeadline(cmd.Context(), start.Add(limit-limit/sequentShare))
 	defer cancel()
 	progress, done := terminal.Progress(f.stderr)
 	options.Progress, options.KeepInvariant = progress, true

@@ -11,8 +11,10 @@ import (
 	"bicorn/logic/num"
 )
 
-// maxInputs bounds what a list of inputs may expand to.
-const maxInputs = 1 << 24
+const (
+	maxInputs   = 1 << 24 // bounds what a list of inputs may expand to
+	leastRepeat = 4       // fewer equal inputs in a row read better spelled out
+)
 
 // FormatInputs returns inputs separated by commas, with "1x1000" for a thousand ones in a row.
 func FormatInputs(inputs []num.Int) string {
@@ -22,7 +24,7 @@ func FormatInputs(inputs []num.Int) string {
 		for count < len(inputs) && inputs[count].Eq(inputs[0]) {
 			count++
 		}
-		if count < 4 {
+		if count < leastRepeat {
 			items, count = append(items, inputs[0].String()), 1
 		} else {
 			items = append(items, fmt.Sprintf("%sx%d", inputs[0], count))
@@ -36,21 +38,30 @@ func FormatInputs(inputs []num.Int) string {
 func ParseInputs(text string) ([]num.Int, error) {
 	var inputs []num.Int
 	for _, item := range items(text) {
-		digits, times, repeated := strings.Cut(item, "x")
-		if !repeated {
-			times = "1"
-		}
-		value, ok := num.Parse(digits)
-		count, err := strconv.Atoi(times)
-		if !ok || err != nil || count < 1 {
+		value, count := counted(item)
+		if count < 1 {
 			return nil, fmt.Errorf("%q is neither a decimal integer nor one with a count, such as 1x1000", item)
 		}
-		if count > maxInputs-len(inputs) {
+		if count > int64(maxInputs-len(inputs)) {
 			return nil, fmt.Errorf("there are more inputs than the limit of %d", maxInputs)
 		}
-		inputs = append(inputs, slices.Repeat([]num.Int{value}, count)...)
+		inputs = append(inputs, slices.Repeat([]num.Int{value}, int(count))...)
 	}
 	return inputs, nil
+}
+
+// counted reads VALUE or VALUExCOUNT. The count is 0 if item is neither.
+func counted(item string) (value num.Int, count int64) {
+	digits, times, repeated := strings.Cut(item, "x")
+	if !repeated {
+		times = "1"
+	}
+	value, ok := num.Parse(digits)
+	count, err := strconv.ParseInt(times, 10, 64)
+	if !ok || err != nil {
+		return value, 0
+	}
+	return value, count
 }
 
 // FormatInitial returns values as "a=1,b=2", in the order of their names.

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"bicorn/frontend/cfg"
@@ -20,16 +19,12 @@ func FormatSchedule(schedule []cfg.Turn) string {
 // ParseSchedule reads what FormatSchedule wrote. A thread without a count makes one step.
 func ParseSchedule(text string) (schedule []cfg.Turn, err error) {
 	for _, item := range items(text) {
-		number, count, repeated := strings.Cut(item, "x")
-		if !repeated {
-			count = "1"
-		}
-		thread, _ := strconv.Atoi(number)
-		steps, err := strconv.ParseInt(count, 10, 64)
-		if err != nil || thread < 1 || steps < 1 {
+		number, steps := counted(item)
+		thread, small := number.Int64()
+		if !small || thread < 1 || steps < 1 {
 			return nil, fmt.Errorf("%q is not a thread with a number of steps, such as 2x10", item)
 		}
-		schedule = append(schedule, cfg.Turn{Thread: thread, Steps: steps})
+		schedule = append(schedule, cfg.Turn{Thread: int(thread), Steps: steps})
 	}
 	return schedule, nil
 }

@@ -9,6 +9,12 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
+const (
+	quietTime = 500 * time.Millisecond // work that ends sooner shows no progress
+	frameTime = 100 * time.Millisecond
+	dots      = 14 // the library's number for the spinner of Braille dots
+)
+
 // Progress shows a spinner with the latest status on w, if w is a terminal and the work takes
 // more than a moment. Stop removes it.
 func Progress(w io.Writer) (status func(string), stop func()) {
@@ -23,9 +29,9 @@ func Progress(w io.Writer) (status func(string), stop func()) {
 		select {
 		case <-stopping:
 			return
-		case <-time.After(500 * time.Millisecond):
+		case <-time.After(quietTime):
 		}
-		bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(w), progressbar.OptionSpinnerType(14),
+		bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(w), progressbar.OptionSpinnerType(dots),
 			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
 		for {
 			bar.Describe(Plain(latest.Load().(string)))
@@ -34,7 +40,7 @@ func Progress(w io.Writer) (status func(string), stop func()) {
 			case <-stopping:
 				_ = bar.Finish()
 				return
-			case <-time.After(100 * time.Millisecond):
+			case <-time.After(frameTime):
 			}
 		}
 	}()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
@@ -18,6 +19,9 @@ import (
 
 // maxWidth bounds the characters of users' text that one line shows.
 const maxWidth = 160
+
+// maxIndent bounds the calls in progress that a trace shows by indentation.
+const maxIndent = 8
 
 // A Colour is a way to paint text.
 type Colour = color.Attribute
@@ -78,7 +82,7 @@ func (p Printer) Trace(indent string, steps []frontend.Step) {
 		if s.Thread > 0 {
 			place = fmt.Sprintf("thread %d  %s", s.Thread, place)
 		}
-		fmt.Fprintf(table, "%s\t%s%s\t%s\n", place, strings.Repeat("  ", min(s.Depth, 8)), Plain(s.Text), Plain(s.Effect()))
+		fmt.Fprintf(table, "%s\t%s%s\t%s\n", place, strings.Repeat("  ", min(s.Depth, maxIndent)), Plain(s.Text), Plain(s.Effect()))
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	for line := range strings.Lines(b.String()) {
@@ -88,7 +92,7 @@ func (p Printer) Trace(indent string, steps []frontend.Step) {
 
 // Plain returns users' text as one short line that cannot control a terminal.
 func Plain(text string) string {
-	runes := []rune(text[:min(len(text), 4*maxWidth+1)])
+	runes := []rune(text[:min(len(text), utf8.UTFMax*maxWidth+1)])
 	if len(runes) > maxWidth {
 		runes = append(runes[:maxWidth], '…')
 	}

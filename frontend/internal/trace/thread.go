@@ -44,34 +44,16 @@ func threadStep(p *cfg.Program, thread int, taken *cfg.Edge, w *interp.World) (s
 	if taken == nil {
 		return Step{Pos: w.Node(thread).Pos, Kind: Sync, Thread: thread, Text: "end"}, true
 	}
-	s = Step{Pos: taken.Pos, Thread: thread, Depth: w.Depth(thread), Text: taken.Text}
-	show := func(vars ...*cfg.Var) {
-		for _, v := range vars {
-			if v != nil && (!v.Hidden || taken.Kind == cfg.Havoc) {
-				s.Values = append(s.Values, Value{Name: v.Name, Value: w.Value(thread, v)})
-			}
+	e := eventOf(p, taken, w.Node(thread), w.Depth(thread))
+	if shared, _ := p.Access(taken); shared != nil {
+		if e.kind, e.vars = Assign, nil; !shared.Hidden {
+			e.vars = []*cfg.Var{shared}
 		}
 	}
-	switch shared, _ := p.Access(taken); {
-	case taken.Kind == cfg.Call && w.Node(thread) == taken.Callee.Entry:
-		s.Kind, s.Depth = Call, s.Depth-1
-		show(taken.Callee.Params...)
-	case taken.Kind == cfg.Call:
-		s.Kind, s.Text = Return, "return from "+taken.Callee.Name
-		show(taken.Var)
-	case taken.Kind == cfg.Sync:
-		s.Kind = Sync
-	case taken.Kind == cfg.Havoc:
-		s.Kind = Input
-		show(taken.Var)
-	case taken.Kind == cfg.Assume && !taken.Implicit && len(taken.From.Out) > 1:
-		s.Kind = Branch
-	case shared != nil:
-		s.Kind = Assign
-		show(shared)
-	case taken.Kind == cfg.Assign && !taken.Var.Hidden:
-		s.Kind = Assign
-		show(taken.Var)
+	for _, v := range e.vars {
+		e.values = append(e.values, w.Value(thread, v))
 	}
+	s = e.step()
+	s.Thread = thread
 	return s, s.Kind != ""
 }

@@ -75,27 +75,36 @@ func (r *recorder) observe(taken *cfg.Edge, m *interp.Machine) {
 	}
 }
 
-func (r *recorder) edge(taken *cfg.Edge, m *interp.Machine) {
-	e := event{edge: taken, depth: len(m.Calls())}
-	if taken.Var != nil && !taken.Var.Hidden {
-		e.vars = r.program.Vars[taken.Var.ID : taken.Var.ID+1]
+// eventOf returns what a trace shows of the edge that led to the point at, in a call of that depth. Its kind is "" if that is nothing.
+func eventOf(p *cfg.Program, taken *cfg.Edge, at *cfg.Node, depth int) event {
+	e := event{edge: taken, depth: depth}
+	if v := taken.Var; v != nil && (!v.Hidden || taken.Kind == cfg.Havoc) {
+		e.vars = p.Vars[v.ID : v.ID+1]
 	}
 	switch {
-	case taken.Kind == cfg.Call && m.Node() == taken.Callee.Entry:
-		e.kind, e.depth, e.vars = Call, e.depth-1, taken.Callee.Params
+	case taken.Kind == cfg.Call && at == taken.Callee.Entry:
+		e.kind, e.depth, e.vars = Call, depth-1, taken.Callee.Params
 	case taken.Kind == cfg.Call:
-		for len(r.loops) > 0 && r.loops[len(r.loops)-1].depth > e.depth {
-			r.loops = r.loops[:len(r.loops)-1]
-		}
 		e.kind = Return
+	case taken.Kind == cfg.Sync:
+		e.kind, e.vars = Sync, nil
 	case taken.Kind == cfg.Havoc:
-		e.kind, e.vars = Input, r.program.Vars[taken.Var.ID:taken.Var.ID+1]
+		e.kind = Input
 	case taken.Kind == cfg.Assume && !taken.Implicit && len(taken.From.Out) > 1:
 		e.kind = Branch
 	case taken.Kind == cfg.Assign && e.vars != nil:
 		e.kind = Assign
-	default:
+	}
+	return e
+}
+
+func (r *recorder) edge(taken *cfg.Edge, m *interp.Machine) {
+	e := eventOf(r.program, taken, m.Node(), len(m.Calls()))
+	if e.kind == "" {
 		return
+	}
+	for e.kind == Return && len(r.loops) > 0 && r.loops[len(r.loops)-1].depth > e.depth {
+		r.loops = r.loops[:len(r.loops)-1]
 	}
 	// An event that a fold has dropped may have left room for the values.
 	if len(r.events) < cap(r.events) {
