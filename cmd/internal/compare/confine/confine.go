@@ -22,6 +22,9 @@ import (
 // MaxOutput is how many bytes a command may print on each stream before it is stopped.
 const MaxOutput = 32 << 20
 
+// signalDelay is how long a signal that has reached a command may take to reach us too.
+const signalDelay = 200 * time.Millisecond
+
 // A Request is a command and its limits.
 type Request struct {
 	Args      []string
@@ -114,7 +117,7 @@ func (b *Box) Run(ctx context.Context, r Request) (*Outcome, error) {
 		// A scheduler or a shutdown signals every process, in any order. That is no crash of the command.
 		select {
 		case <-ctx.Done():
-		case <-time.After(200 * time.Millisecond):
+		case <-time.After(signalDelay):
 		}
 	}
 	switch {

@@ -15,8 +15,11 @@ import (
 	"time"
 )
 
-// pollEvery is the time between two looks at CPU time and memory.
-const pollEvery = 25 * time.Millisecond
+const (
+	pollEvery  = 25 * time.Millisecond // the time between two looks at CPU time and memory
+	drainLimit = 2 * time.Second       // for the last output, which a process that we could not kill may hold back
+	killLimit  = 10 * time.Second      // for the descendants to end, which one that waits for a disk may never do
+)
 
 // Serve is the supervisor: it answers a [Box] until ctx or the input ends.
 // It reaps every child of this process, which must therefore do nothing else.
@@ -140,7 +143,7 @@ func (w *watch) capture(path string) (*os.File, error) {
 // drain waits for the last output. A process that we could not kill may hold a pipe open for ever.
 func (w *watch) drain() {
 	for _, pipe := range w.pipes {
-		_ = pipe.SetReadDeadline(time.Now().Add(2 * time.Second)) // fails only if it is closed already
+		_ = pipe.SetReadDeadline(time.Now().Add(drainLimit)) // fails only if it is closed already
 	}
 	w.pumps.Wait()
 	if len(w.flood) > 0 {
@@ -204,7 +207,7 @@ func (w *watch) reap() bool {
 
 // killAll ends every descendant. One pass is not enough, for a process may fork while we list them.
 func (w *watch) killAll() {
-	for giveUp := time.Now().Add(10 * time.Second); time.Now().Before(giveUp); time.Sleep(time.Millisecond) {
+	for giveUp := time.Now().Add(killLimit); time.Now().Before(giveUp); time.Sleep(time.Millisecond) {
 		left := w.descendants()
 		for _, p := range left {
 			_ = syscall.Kill(p.pid, syscall.SIGKILL) // it may have ended since

@@ -28,6 +28,13 @@ const (
 	maxLimit = 1e9        // of each limit, in its unit
 )
 
+// A configuration is told by the start of its executable's hash, and of what its version command prints.
+const (
+	buildDigits  = 12
+	maxVersion   = 1024             // bytes
+	versionLimit = 20 * time.Second // allows for a virtual machine that is slow to start
+)
+
 // A Bicorn is the program that runs our configurations.
 type Bicorn struct {
 	Path    string
@@ -107,7 +114,7 @@ func (e *Experiment) identify(ctx context.Context, bicorn Bicorn) ([]results.Con
 			if err != nil {
 				return nil, err
 			}
-			builds[program] = hash[:12]
+			builds[program] = hash[:buildDigits]
 		}
 		c.Build = builds[program]
 	}
@@ -118,7 +125,7 @@ func firstLine(ctx context.Context, command []string) string {
 	if len(command) == 0 {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, versionLimit)
 	defer cancel()
 	cmd := child.Command(ctx, command[0], command[1:]...)
 	out, err := cmd.StdoutPipe()
@@ -127,7 +134,7 @@ func firstLine(ctx context.Context, command []string) string {
 	if err != nil || startErr != nil {
 		return ""
 	}
-	text, _ := io.ReadAll(io.LimitReader(out, 1024)) // what came before an error will do
+	text, _ := io.ReadAll(io.LimitReader(out, maxVersion)) // what came before an error will do
 	cancel()
 	_ = wait() // a usage message often comes with a failure
 	line, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")

@@ -12,6 +12,9 @@ import (
 	"bicorn/logic/term"
 )
 
+// queryLimit bounds one implication, of which a report has thousands.
+const queryLimit = 2 * time.Second
+
 // An oracle decides implications between recorded invariants. After its first error it decides no more.
 type oracle struct {
 	ctx    context.Context
@@ -52,7 +55,7 @@ func (o *oracle) ask(a, b results.Invariant) (smt.Result, error) {
 		if o.solver, err = z3.Start(o.ctx); err != nil {
 			return smt.Unknown, err
 		}
-		o.solver.SetTimeout(2 * time.Second)
+		o.solver.SetTimeout(queryLimit)
 	}
 	result, _ := o.solver.Solve(term.And(first, term.Not(second)))
 	return result, o.solver.Err()

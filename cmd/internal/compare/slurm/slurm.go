@@ -32,6 +32,12 @@ import (
 // ShardCommand is the hidden subcommand of compare that calls [RunShard].
 const ShardCommand = "_shard"
 
+const (
+	firstPause, longestPause = 500 * time.Millisecond, 15 * time.Second // between two looks at the queue
+	cancelLimit              = 30 * time.Second                         // for scancel, after an interrupt
+	supervisorMiB            = 256                                      // what a shard needs beside its runs, which also get an eighth to spare
+)
+
 // Options shape the job array.
 type Options struct {
 	ArraySize int      // the most elements
@@ -102,7 +108,7 @@ func (j *job) submit(ctx context.Context, plan *experiment.Plan) error {
 		fmt.Sprintf("--time=%.0f", minutes), "--chdir=" + j.dir, "--output=%a.out",
 	}, j.Sbatch...)
 	if !strings.Contains(strings.Join(j.Sbatch, " "), "--mem") { // Slurm refuses two kinds of memory request
-		args = append(args, fmt.Sprintf("--mem=%dM", limits.Memory+limits.Memory/8+256))
+		args = append(args, fmt.Sprintf("--mem=%dM", limits.Memory+limits.Memory/8+supervisorMiB))
 	}
 	_, err = command(ctx, script, "sbatch", append(args, "--job-name="+j.name)...)
 	return err
@@ -112,7 +118,7 @@ func (j *job) submit(ctx context.Context, plan *experiment.Plan) error {
 func (j *job) finish(ctx context.Context) error {
 	err := j.wait(ctx)
 	if ctx.Err() != nil {
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelLimit)
 		defer cancel()
 		_, err = command(cleanup, "", "scancel", "--name="+j.name, "--user="+strconv.Itoa(os.Getuid()))
 		err = cmp.Or(err, ctx.Err())
@@ -127,7 +133,7 @@ func (j *job) finish(ctx context.Context) error {
 // wait asks ever more rarely, to spare the controller, and outlasts a short outage of it.
 func (j *job) wait(ctx context.Context) error {
 	const patience = 8
-	for pause, failures := 500*time.Millisecond, 0; ; pause = min(pause+pause/4, 15*time.Second) {
+	for pause, failures := firstPause, 0; ; pause = min(pause+pause/4, longestPause) {
 		queued, err := command(ctx, "", "squeue", "--noheader", "--all", "--me", "--format=%i", "--name="+j.name)
 		if failures++; err == nil {
 			failures = 0
