@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
 )
@@ -71,7 +73,9 @@ func converts(to, from *ctype.Type) bool {
 
 // assignable returns the value of e, which must convert to t.
 func (p *parser) assignable(t *ctype.Type, e *Expr) *Expr {
-	if e = p.value(e); !converts(t, e.C) {
+	// The types of a processor's own built-in functions are not known. Their calls are refused where a run reaches them.
+	untyped := e.Op == Call && strings.HasPrefix(e.Func.Name, builtInPrefix+"ia32_")
+	if e = p.value(e); !converts(t, e.C) && !untyped {
 		p.require(e.C.Kind != ctype.Void, e.first, e)
 		rejectf(e.first, "%s has the type %s, which does not convert to %s", e.Brief(), e.C, t)
 	}
