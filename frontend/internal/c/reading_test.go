@@ -38,7 +38,7 @@ func TestACSLAssertions(t *testing.T) {
 		`0 <= x < 10`:                          {9, 10},
 		`x + 1 > 2147483647`:                   {intMax, 0},
 		`(x > 0 ==> x > 5 ==> x > 7) && \true`: {5, 6},
-		`x == 1 <==> \false`:                   {2, 1},
+		`x == 1 <==> !\true`:                   {2, 1},
 		`named: x - 1u < 0`:                    {0, 1},
 		`~x == 4 ^^ x << 1 == 6`:               {-5, 4},
 		`x != 0 ? 6 / x == -2 : x >> 1`:        {-3, 0},
@@ -117,4 +117,11 @@ func TestNestingIsLimited(t *testing.T) {
 			t.Errorf("%.30s: %.200v", text, err)
 		}
 	}
+}
+
+func TestCallsThatMayEndTheProcessAreRefused(t *testing.T) {
+	refuses(t, map[string]string{
+		"#include <signal.h>\nint main() { raise(SIGABRT); reach_error(); }": "calls of raise",
+		`execl("a", "a", (char *)0); reach_error();`:                         "calls of execl",
+	})
 }

@@ -67,7 +67,7 @@ func libraryRole(f *syntax.Func) role {
 		return absolute
 	case "__builtin_expect":
 		return identity
-	case "longjmp", "_longjmp", "siglongjmp", "vfork":
+	case "longjmp", "_longjmp", "siglongjmp", "vfork", "raise", "gsignal", "kill", "killpg", "execl", "execle", "execlp":
 		return unsupported
 	}
 	switch {

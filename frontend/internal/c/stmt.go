@@ -37,11 +37,12 @@ func (f *function) statement(s *syntax.Stmt) {
 		f.declare(s)
 		return
 	case syntax.Measure:
-		if s.Expr.Traits&syntax.Effects != 0 {
+		switch {
+		case s.Expr.Traits&syntax.Effects != 0:
 			f.refusef(s.Pos, "arrays of variable length are not supported: %s", s.Expr.Brief())
-		} else if f.loadsState(s.Expr) {
+		case f.loadsState(s.Expr):
 			f.effect(s.Expr)
-		} else {
+		default:
 			f.discard(s.Expr)
 		}
 		return

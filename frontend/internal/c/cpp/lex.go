@@ -207,9 +207,10 @@ func scanQuoted(s string, opening int) (Kind, int) {
 		switch {
 		case s[n] == '\\' && n+1 < len(s):
 			n++
-		case s[n] == s[opening] && s[n] == '"':
+		case s[n] != s[opening]:
+		case s[n] == '"':
 			return String, n + 1
-		case s[n] == s[opening]:
+		default:
 			return Character, n + 1
 		}
 	}

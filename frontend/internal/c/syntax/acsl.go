@@ -164,7 +164,7 @@ func (p *parser) term() (e *Expr) {
 	case p.accept("~"):
 		minusOne := p.integer(num.Of(-1), p.Basic(ctype.Int), t)
 		e = p.operate(t, "-", minusOne, p.term())
-	case p.accept(`\true`) || p.accept(`\false`):
+	case p.accept(`\true`) || p.accept(`\false`): //nolint:misspell // the backslash starts no escape
 		e = p.integer(num.OfBool(t.Text == `\true`), p.Basic(ctype.Int), t)
 	case p.startsCast():
 		rejectf(t, "casts are not supported")

@@ -15,9 +15,9 @@ type attributes struct {
 	mode                          *cpp.Token
 }
 
-// attributes reads any number of __attribute__((...)) and [[...]], and reports whether there was one.
-func (p *parser) attributes(a *attributes) (found bool) {
-	for ; p.is("__attribute__") || p.is("[") && p.ahead(1).Text == "["; found = true {
+// attributes reads any number of __attribute__((...)) and [[...]].
+func (p *parser) attributes(a *attributes) {
+	for p.is("__attribute__") || p.is("[") && p.ahead(1).Text == "[" {
 		at, opening, closing := p.token, "[", "]"
 		if p.accept("__attribute__") {
 			opening, closing = "(", ")"
@@ -31,7 +31,6 @@ func (p *parser) attributes(a *attributes) (found bool) {
 		}
 		p.expect(closing)
 	}
-	return found
 }
 
 var hookSection = regexp.MustCompile(`^\.(preinit|init|fini|ctors|dtors)`)

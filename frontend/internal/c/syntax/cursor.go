@@ -130,13 +130,10 @@ func (c *cursor) skipFrom(start int) {
 	i := start
 	for depth, ended := 0, false; !ended && c.tokens[i].Kind != cpp.EOF; i++ {
 		text := c.tokens[i].Text
-		if text == "{" {
-			depth++
-		} else if text == "}" && depth == 0 && i > start {
+		if text == "}" && depth == 0 && i > start {
 			break
-		} else if text == "}" {
-			depth--
 		}
+		depth += map[string]int{"{": 1, "}": -1}[text]
 		ended = i >= c.index && depth <= 0 && (text == ";" || text == "}")
 	}
 	c.index, c.token, c.notes = i, &c.tokens[i], nil

@@ -75,8 +75,8 @@ func (p *parser) derivations(d *declarator, abstract bool) (steps []derivation) 
 	p.attributes(&d.attributes)
 	for p.is("*") {
 		step, aligned := derivation{kind: ctype.Pointer, at: p.take()}, d.aligned
-		for d.aligned = 0; p.qualifiers(&step.qualifiers, &d.attributes); {
-		}
+		d.aligned = 0
+		p.qualifiers(&step.qualifiers, &d.attributes)
 		step.aligned, d.aligned = d.aligned, aligned
 		steps = append(steps, step)
 	}
@@ -122,7 +122,8 @@ func (p *parser) enclosesDeclarator(abstract bool) bool {
 
 func (p *parser) arraySuffix() derivation {
 	step := derivation{kind: ctype.Array, at: p.take(), length: -1}
-	for p.accept("static") || p.qualifiers(&step.qualifiers, &attributes{}) {
+	if p.qualifiers(&step.qualifiers, &attributes{}); p.accept("static") {
+		p.qualifiers(&step.qualifiers, &attributes{})
 	}
 	if p.is("*") && p.ahead(1).Text == "]" {
 		p.take()

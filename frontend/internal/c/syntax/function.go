@@ -90,7 +90,7 @@ func (p *parser) define(d *declarator) {
 			rejectf(d.name, "a parameter of %s has the incomplete type %s", f.Name, v.C)
 		}
 	}
-	measures := append(list.measures, p.takeMeasures(0)...)
+	measures := slices.Concat(list.measures, p.takeMeasures(0))
 	*f.Body = *p.block(false)
 	f.Body.List = append(measures, f.Body.List...)
 	for _, v := range f.Params {

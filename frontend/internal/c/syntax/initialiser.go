@@ -77,10 +77,10 @@ func isAggregate(t *ctype.Type) bool {
 
 // takes reports whether e initialises the whole of an object of type t, and not its first element.
 func takes(t *ctype.Type, e *Expr) bool {
-	switch {
-	case t.Kind == ctype.Array:
+	switch t.Kind {
+	case ctype.Array:
 		return e.Op == String && t.Elem.IsInteger() && t.Elem.Size() == e.C.Elem.Size()
-	case t.Kind == ctype.Vector:
+	case ctype.Vector:
 		return e.C.Kind == ctype.Vector
 	}
 	return !t.HasFields() || t.Record == e.C.Record

@@ -51,7 +51,7 @@ func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
 	u.Preamble = defines(o.Defines) + p.suppliedBooleans() + "\n"
 	u.Globals = slices.DeleteFunc(u.Globals, func(v *Var) bool { return v.builtIn && !v.Used && !v.Written })
 	// The defined functions come first, in the order of their definitions.
-	u.Funcs = append(p.defined, slices.DeleteFunc(u.Funcs, func(f *Func) bool { return f.Body != nil || !f.named })...)
+	u.Funcs = slices.Concat(p.defined, slices.DeleteFunc(u.Funcs, func(f *Func) bool { return f.Body != nil || !f.named }))
 	return u, nil
 }
 

@@ -62,7 +62,8 @@ func (p *parser) specifiers() specifiers {
 	s := specifiers{first: p.token}
 	var words basicWords
 	var qualifiers ctype.Qualifiers
-	for p.specifier(&s, &words) || p.qualifiers(&qualifiers, &s.attributes) {
+	for p.qualifiers(&qualifiers, &s.attributes); p.specifier(&s, &words); {
+		p.qualifiers(&qualifiers, &s.attributes)
 	}
 	switch {
 	case s.typ == nil:
@@ -77,15 +78,14 @@ func (p *parser) specifiers() specifiers {
 	return s
 }
 
-// qualifiers reads one, or some attributes, and reports whether there was any.
-func (p *parser) qualifiers(q *ctype.Qualifiers, a *attributes) bool {
-	if one := qualifier(p.token); one != 0 {
-		*q |= one
-		p.take()
-		return true
+// qualifiers reads any number of them, and of attributes.
+func (p *parser) qualifiers(q *ctype.Qualifiers, a *attributes) {
+	for p.attributes(a); qualifier(p.token) != 0 && !p.startsAtomicType(); p.attributes(a) {
+		*q |= qualifier(p.take())
 	}
-	return p.attributes(a)
 }
+
+func (p *parser) startsAtomicType() bool { return p.is("_Atomic") && p.ahead(1).Text == "(" }
 
 // specifier reads one that is no qualifier or attribute, and reports whether there was any.
 func (p *parser) specifier(s *specifiers, words *basicWords) bool {
@@ -139,7 +139,7 @@ func (p *parser) namedType(admitsTypedef bool) *ctype.Type {
 	switch {
 	case p.is("struct") || p.is("union") || p.is("enum"):
 		return p.tagged()
-	case p.is("_Atomic") && p.ahead(1).Text == "(":
+	case p.startsAtomicType():
 		p.take()
 		return p.enclosedType().Qualified(ctype.Atomic)
 	case p.accept("typeof"):
@@ -163,7 +163,8 @@ func (p *parser) basicType(w basicWords, at *cpp.Token) *ctype.Type {
 	if w == (basicWords{isComplex: true}) {
 		w.base = "double"
 	}
-	kind, valid := ctype.Int, !w.short && w.longs == 0
+	var kind ctype.Kind
+	valid := !w.short && w.longs == 0
 	switch w.base {
 	case "", "int":
 		if kind, valid = ctype.Int+ctype.Kind(w.longs), w.longs <= 2; w.short {

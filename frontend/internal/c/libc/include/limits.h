@@ -1,6 +1,7 @@
 #ifndef _BICORN_LIMITS_H
 #define _BICORN_LIMITS_H 1
 #include <bits/base.h>
+#include <bits/posix.h>
 #define _GCC_LIMITS_H_
 #define CHAR_MIN SCHAR_MIN
 #define CHAR_MAX SCHAR_MAX

@@ -16,4 +16,20 @@ struct stat {
 #define st_atime st_atim.tv_sec
 #define st_mtime st_mtim.tv_sec
 #define st_ctime st_ctim.tv_sec
+#define UTIME_NOW 1073741823L
+#define UTIME_OMIT 1073741822L
+#define S_ISUID 2048
+#define S_ISGID 1024
+#define S_IRUSR 256
+#define S_IWUSR 128
+#define S_IXUSR 64
+#define S_IRWXU 448
+#define S_IRGRP 32
+#define S_IWGRP 16
+#define S_IXGRP 8
+#define S_IRWXG 56
+#define S_IROTH 4
+#define S_IWOTH 2
+#define S_IXOTH 1
+#define S_IRWXO 7
 #endif

@@ -15,22 +15,6 @@
 #define __S_IFLNK 0120000
 #define __S_IFSOCK 0140000
 
-#define UTIME_NOW 1073741823L
-#define UTIME_OMIT 1073741822L
-#define S_ISUID 2048
-#define S_ISGID 1024
-#define S_IRUSR 256
-#define S_IWUSR 128
-#define S_IXUSR 64
-#define S_IRWXU 448
-#define S_IRGRP 32
-#define S_IWGRP 16
-#define S_IXGRP 8
-#define S_IRWXG 56
-#define S_IROTH 4
-#define S_IWOTH 2
-#define S_IXOTH 1
-#define S_IRWXO 7
 int stat(const char *, struct stat *), fstat(int, struct stat *), fstatat(int, const char *, struct stat *, int);
 int lstat(const char *, struct stat *), chmod(const char *, mode_t), fchmod(int, mode_t), fchmodat(int, const char *, mode_t, int);
 int mkdir(const char *, mode_t), mkdirat(int, const char *, mode_t), mkfifo(const char *, mode_t), mkfifoat(int, const char *, mode_t);
