@@ -12,6 +12,7 @@ import (
 type attributes struct {
 	packed, noReturn, transparent bool
 	aligned, vectorSize           int64
+	lastAligned                   int64 // which counts for a type, as the greatest does for an object
 	mode                          *cpp.Token
 }
 
@@ -71,7 +72,7 @@ func (p *parser) attribute(a *attributes, at *cpp.Token) {
 		if p.is("(") && p.ahead(1).Text != ")" {
 			align = p.alignas()
 		}
-		a.aligned = max(a.aligned, align)
+		a.aligned, a.lastAligned = max(a.aligned, align), align
 	case "vector_size":
 		a.vectorSize = p.alignas()
 	case "mode":

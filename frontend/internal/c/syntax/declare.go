@@ -75,7 +75,7 @@ func (p *parser) staticAssertion() bool {
 func (p *parser) typedef(d *declarator) {
 	t := d.typ
 	if d.aligned > 0 {
-		t = t.Aligned(d.aligned)
+		t = t.Aligned(d.lastAligned)
 	}
 	if d.transparent && t.Kind == ctype.Union {
 		t.Record.Transparent = true

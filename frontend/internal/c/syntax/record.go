@@ -26,7 +26,7 @@ func (p *parser) tagged() *ctype.Type {
 	fields := p.members(kind)
 	packing := ctype.Packing{Most: p.pack}
 	p.attributes(&a)
-	packing.Packed, packing.Align, t.Record.Transparent = a.packed, a.aligned, a.transparent
+	packing.Packed, packing.Align, t.Record.Transparent = a.packed, a.lastAligned, a.transparent
 	if t.Record.Complete {
 		rejectf(keyword, "%s is defined twice", t)
 	}
