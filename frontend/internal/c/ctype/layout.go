@@ -56,7 +56,7 @@ func (m *Target) Define(t *Type, fields []*Field, p Packing) bool {
 		if t.Kind == Union {
 			at = 0
 		}
-		f.Packed, r.plain = f.Packed || p.Packed, r.plain && f.Align == 0 && f.Type.isPlain()
+		f.Packed, r.plain = f.Packed || p.Packed, r.plain && f.Align < f.Type.PreferredAlign() && f.Type.isPlain()
 		if f.BitField {
 			at = f.placeBits(at, p.Most)
 			end = max(end, at+int64(f.Width))

@@ -72,14 +72,14 @@ func TestDeclarationsAgreeWithGCC(t *testing.T) {
 		int (*table[2])(int, ...), (*(*deep)(void))[4], few[] = {1, [5] = 2, 3}, grid[][2] = {1, 2, 3}, late[]; int late[7];
 		char text[] = "a\0b" "c", braced[] = {"xy"}; const A row; F f; old(a, b) char a; float b; { return a; } implicit;
 		struct flex { char c; L l; struct { short x, y[3]; }; double rest[]; } *p; struct tight { char c; int i; } __attribute__((packed)) tight;
-		typedef int M __attribute__((aligned(16), aligned(8)));
+		typedef int M __attribute__((aligned(16), aligned(8))); struct twice { char c; } __attribute__((aligned(8), aligned(2)));
 		void g(int a[static 2], F h, T T); double d; _Alignas(32) char wide; typedef unsigned __attribute__((mode(HI))) H;`
 	inBothModels(t, func(t *testing.T, o syntax.Options, model string) {
 		list := strings.Split(`sizeof table; sizeof *deep(); sizeof few; sizeof grid; sizeof late; sizeof text; sizeof braced; sizeof implicit; sizeof(struct flex);
 			sizeof L"aé"; sizeof u"😀" ; sizeof u8"é"; sizeof("a" U"b"); sizeof (int[]){1, 2}; sizeof(0, few); sizeof(V); _Alignof(V); sizeof(H); (H)-1;
 			__builtin_offsetof(struct flex, y[2]); __builtin_offsetof(struct flex, rest); (unsigned long)&((struct flex *)0)->l; sizeof(void); sizeof 1.0L; sizeof 1.0if;
 			_Alignof(long long); __alignof__(long long); __alignof__(d); _Alignof(double[2]); __alignof__(double[2]); __alignof__(wide); __alignof__(tight.i);
-			_Alignof(M); _Alignof(struct { char c; } __attribute__((aligned(8), aligned(2)))); _Alignof(L); sizeof(const _Atomic(short) volatile); _Alignof(_Atomic long long); sizeof(__builtin_va_list); sizeof __builtin_bswap16(1); sizeof strlen(""); sizeof __sync_fetch_and_add(text, 1);
+			_Alignof(M); _Alignof(struct twice); _Alignof(L); sizeof(const _Atomic(short) volatile); _Alignof(_Atomic long long); sizeof(__builtin_va_list); sizeof __builtin_bswap16(1); sizeof strlen(""); sizeof __sync_fetch_and_add(text, 1);
 			_Generic(&row[0], const int *: 1, default: 0); _Generic(g, void (*)(int *, int (*)(int), int): 1, default: 0); _Generic(*text, signed char: 1, char: 2);
 			_Generic(1 ? few : (void *)0, int *: 1, default: 0); _Generic(1 ? row : (void *)few, const void *: 1, default: 0); _Generic(&few, int (*)[]: 1, default: 0);
 			_Generic(1.0f32, float: 1, default: 0); __builtin_types_compatible_p(const A, int[]); __builtin_types_compatible_p(F, int()); __builtin_types_compatible_p(P, const int *);
