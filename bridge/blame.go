@@ -9,6 +9,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
+	"bicorn/logic/term"
 )
 
 // blame finds out which DEAD checks a run would reach but for some guards. The evidence is a run
@@ -57,7 +58,8 @@ func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 	if !withSolver {
 		return
 	}
-	open = slices.DeleteFunc(open, func(c *cfg.Check) bool { return blamed[findingOf(c)] > 0 })
+	// A check of false is meant to be DEAD, and many programs have one, so it is worth no solver.
+	open = slices.DeleteFunc(open, func(c *cfg.Check) bool { return blamed[findingOf(c)] > 0 || findingOf(c).Check.Cond == term.False })
 	for _, f := range decide.findings(ctx, min(timeLeft(ctx), moment), lifted, open) {
 		if run := f.Counterexample; run != nil && run.Segments == nil {
 			consider(f.Check, run.Choices())

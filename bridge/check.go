@@ -38,8 +38,8 @@ func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 		return nil, err
 	}
 	r.advise(o)
-	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error) {
-		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs}, Checks: checks})
+	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error) {
+		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs, Engines: engines}, Checks: checks})
 	})
 	return r, nil
 }

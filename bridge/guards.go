@@ -31,15 +31,15 @@ type Undefined struct {
 	Finding
 }
 
-// A decider decides some checks of a variant, and asks nothing of its guards.
-type decider func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error)
+// A decider decides some checks of a variant, with the given engines or else all, and asks nothing of its guards.
+type decider func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error)
 
 // findings returns what d finds within the limit. After a failure there is nothing.
-func (d decider) findings(ctx context.Context, limit time.Duration, variant *cfg.Program, checks []*cfg.Check) []Finding {
+func (d decider) findings(ctx context.Context, limit time.Duration, variant *cfg.Program, checks []*cfg.Check, engines ...string) []Finding {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if len(checks) > 0 {
-		if r, err := d(ctx, variant, checks); err == nil {
+		if r, err := d(ctx, variant, checks, engines); err == nil {
 			return r.Findings
 		}
 	}
@@ -99,18 +99,20 @@ func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake 
 		return nil
 	}
 	open, suspect := sift(ctx, observed, slices.DeleteFunc(slices.Clone(observed.Guards), isAssumed))
-	limit := moment
+	limit, engines := moment, []string(nil)
 	switch {
 	case !atStake:
 		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return !suspect[g] })
 	case len(suspect) > 0:
 		limit = suspectTime
+	default: // no run has come this far, and the other engines would spend the moment looking for one
+		engines = []string{nativeEngine}
 	}
 	var kept, broken []*cfg.Check
 	for _, g := range open {
 		kept = append(kept, g.Kept)
 	}
-	for i, f := range decide.findings(ctx, limit, observed, kept) {
+	for i, f := range decide.findings(ctx, limit, observed, kept, engines...) {
 		if f.Verdict == verdict.Proved {
 			found, broken = append(found, Undefined{Guard: open[i]}), append(broken, open[i].Broken)
 		}

@@ -66,7 +66,7 @@ const (
 func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*ThreadReport, error) {
 	r, err := checkThreads(ctx, p, o)
 	if err == nil {
-		r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check) (*Report, error) {
+		r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, _ []string) (*Report, error) {
 			return checkThreads(ctx, variant, ThreadOptions{Checks: checks})
 		})
 	}
