@@ -4,6 +4,7 @@
 package sarif
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
@@ -30,6 +32,7 @@ type Log struct {
 // A finding is a check or a diagnostic of a report.
 type finding struct {
 	source.Pos
+	Origin                               analysis.Place
 	File, Kind, Property                 string
 	Condition, Reason, Severity, Message string
 	Verdict                              verdict.Verdict
@@ -99,7 +102,8 @@ func (l *Log) result(file, rule, level, text string, f finding) {
 	if !slices.ContainsFunc(l.rules, func(r object) bool { return r["id"] == rule }) {
 		l.rules = append(l.rules, newRule(rule))
 	}
-	result := object{"ruleId": rule, "level": level, "locations": []object{l.location(file, f.Pos)}, "partialFingerprints": l.fingerprint(file, rule, f)}
+	at := cmp.Or(f.Origin, analysis.Place{File: file, Pos: f.Pos})
+	result := object{"ruleId": rule, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(file, rule, f)}
 	if run := f.Counterexample; run != nil {
 		if run.Command != "" {
 			text += "; replay: " + run.Command
