@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
@@ -91,6 +92,9 @@ func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.C
 	options, err := f.options()
 	if err = cmp.Or(checksErr, err, requireClauses(p)); err != nil {
 		return nil, nil, err
+	}
+	for _, w := range analysis.Warnings(p) {
+		fmt.Fprintf(f.stderr, "%s:%s: warning: %s\n", w.File, w.Pos, w.Message)
 	}
 	encoding, strengthen := horn.Encode(p, options), func(s *chc.System) *chc.System { return s }
 	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, p.Assumptions...)
