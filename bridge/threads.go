@@ -85,7 +85,7 @@ func checkThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Report
 		return nil, errors.New("the program was not read as one with threads")
 	case p.UsesMemory:
 		return nil, cfg.ErrMemory
-	case p.Property == property.Termination:
+	case property.Named(p.Property).Sequential:
 		return nil, fmt.Errorf("%s: %w", p.Property, cfg.ErrThreads)
 	}
 	if o.Checks == nil && p.Property != property.NoDataRace {

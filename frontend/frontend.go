@@ -40,8 +40,8 @@ const (
 type Options struct {
 	// Language is VIMP or C. If it is empty, a file whose name ends in .c, .i or .h is C.
 	Language string
-	// Property says which checks to make: "unreach-call", "no-overflow", "termination" or
-	// "no-data-race", as in SV-COMP. If it is empty or "assertions", every assertion is a check.
+	// Property says which checks to make: "unreach-call", "no-overflow", "termination", "no-data-race", "valid-memsafety"
+	// or "valid-memcleanup", as in SV-COMP, or "no-ub". If it is empty or "assertions", every assertion is a check.
 	Property string
 	// Probes asks for further checks. The Check of one that lies at no statement stays nil.
 	Probes []*cfg.Probe
@@ -99,6 +99,12 @@ func ParseContext(ctx context.Context, f *File, o Options) (p *cfg.Program, err 
 	switch {
 	case o.Property == property.NoOverflow && (language == VIMP || o.MathIntegers):
 		return nil, errors.New("unbounded integers cannot overflow: no-overflow is a property of C with machine integers")
+	case o.Property == property.NoUB && o.MathIntegers:
+		return nil, errors.New("unbounded integers cannot overflow: no-ub is a property of C with machine integers")
+	case language == VIMP && property.Named(o.Property).Pervasive:
+		return nil, errors.New(o.Property + " is a property of C programs")
+	case property.Named(o.Property).Pervasive:
+		return nil, errors.New("the property " + o.Property + " is not supported")
 	case language == C:
 		p, err = c.Lower(ctx, f, o.forC())
 	case language != VIMP:

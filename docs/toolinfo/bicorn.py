@@ -10,7 +10,7 @@ from benchexec.tools.template import BaseTool2
 UNLIMITED_SECONDS = 10**9
 
 # BenchExec counts a violation of valid-memsafety as correct only under the name of its part.
-SUBPROPERTIES = {"access": "valid-deref", "free": "valid-free", "leak": "valid-memtrack"}
+SUBPROPERTIES = {"free": "valid-free", "lost": "valid-memtrack", "leak": "valid-memtrack"}
 
 
 def report_in(output: BaseTool2.RunOutput) -> dict[str, Any]:
@@ -27,8 +27,10 @@ def report_in(output: BaseTool2.RunOutput) -> dict[str, Any]:
 def violated_property(report: dict[str, Any]) -> Optional[str]:
     """Returns SV-COMP's name for what the first violated check violates, if it has one."""
     for check in report.get("checks", []):
-        if check.get("verdict") == "VIOLATED" and check.get("property") not in (None, "assertions"):
-            return SUBPROPERTIES.get(check["kind"]) if check["property"] == "valid-memsafety" else str(check["property"])
+        if check.get("verdict") == "VIOLATED" and check.get("property") not in (None, "assertions", "no-ub"):
+            if check["property"] == "valid-memsafety":
+                return SUBPROPERTIES.get(check["kind"], "valid-deref")
+            return str(check["property"])
     return None
 
 

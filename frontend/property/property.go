@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/frontend/cfg"
 	"bicorn/internal/source"
 )
 
@@ -19,6 +20,9 @@ const (
 	NoOverflow  = "no-overflow"
 	Termination = "termination"
 	NoDataRace  = "no-data-race"
+	MemSafety   = "valid-memsafety"
+	MemCleanup  = "valid-memcleanup"
+	NoUB        = "no-ub"
 )
 
 // A Subject is what gets a verdict under a property.
@@ -35,12 +39,39 @@ const (
 type Property struct {
 	Name    string
 	Subject Subject
-	// Formula is how a property file of SV-COMP states it, if one does.
+	// Formula is how a property file of SV-COMP states it, if one does. Each part of it has a line.
 	Formula string
 	// OnlyC says that it means nothing in VIMP, and Sequential that it is not decided for threads.
 	OnlyC, Sequential bool
 	// PresumesDefined says that its rules exclude programs with undefined behaviour, so that meeting some is only a warning.
 	PresumesDefined bool
+	// Pervasive says that nearly each operation has a check, so that people are shown only those that do not hold.
+	Pervasive bool
+}
+
+// AllocationSucceeds reports whether malloc never returns null, as the rules of SV-COMP say for its properties.
+func (p Property) AllocationSucceeds() bool { return p.Formula != "" }
+
+// Specification returns the text of a property file for the runs from a function.
+func (p Property) Specification(entry string) string {
+	var lines []string
+	for part := range strings.SplitSeq(p.Formula, "\n") {
+		lines = append(lines, "CHECK( init("+entry+"()), LTL("+part+") )")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Part returns SV-COMP's name for what a failed check of some kind violates, as in false(valid-deref).
+func (p Property) Part(kind cfg.CheckKind) string {
+	switch {
+	case p.Name != MemSafety:
+		return p.Name
+	case kind == cfg.ValidFree:
+		return "valid-free"
+	case kind == cfg.NoneLost || kind == cfg.NoLeak:
+		return "valid-memtrack"
+	}
+	return "valid-deref"
 }
 
 // All lists the properties. Of those that a task definition asks for, the first in this list is taken.
@@ -50,6 +81,9 @@ var All = []Property{
 	{Name: NoOverflow, Formula: "G ! overflow", OnlyC: true},
 	{Name: Termination, Formula: "F end", Subject: Cycles, Sequential: true},
 	{Name: NoDataRace, Formula: "G ! data-race", Subject: Variables, OnlyC: true},
+	{Name: MemSafety, Formula: "G valid-free\nG valid-deref\nG valid-memtrack", OnlyC: true, Sequential: true, Pervasive: true},
+	{Name: MemCleanup, Formula: "G valid-memcleanup", OnlyC: true, Sequential: true, Pervasive: true},
+	{Name: NoUB, OnlyC: true, Sequential: true, Pervasive: true},
 }
 
 // Names lists the names of All.
@@ -66,12 +100,14 @@ func Named(name string) Property { return All[max(slices.Index(Names(), name), 0
 // Parse returns the name of the property that a .prp file states, and rejects any other:
 // the text decides, never the file's name.
 func Parse(f *source.File) (string, error) {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	parts := func(text string) []string {
+		return slices.Sorted(strings.SplitSeq(strings.Join(strings.Fields(text), ""), "CHECK"))
+	}
 	var supported []string
 	for _, p := range All {
 		switch {
 		case p.Formula == "":
-		case squeeze(f.Text) == squeeze("CHECK(init(main()), LTL("+p.Formula+"))"):
+		case slices.Equal(parts(f.Text), parts(p.Specification("main"))):
 			return p.Name, nil
 		default:
 			supported = append(supported, p.Name)

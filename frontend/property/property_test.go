@@ -14,7 +14,9 @@ func TestParse(t *testing.T) {
 		"G ! data-race":                NoDataRace,
 		"G ! call(__VERIFIER_error())": "",
 		"G valid-free":                 "",
-		"F end) )\nCHECK( init(main()), LTL(G valid-free": "",
+		"G valid-memcleanup":           MemCleanup,
+		"G valid-deref) )\r\nCHECK( init(main()), LTL(G valid-free) )\nCHECK(init(main()), LTL(G valid-memtrack": MemSafety,
+		"F end) )\nCHECK( init(main()), LTL(G valid-free":                                                        "",
 	} {
 		got, err := Parse(&source.File{Text: "CHECK( init(main()), LTL(" + formula + ") )\n"})
 		if got != want || (err != nil) != (want == "") {

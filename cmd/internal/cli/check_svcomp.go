@@ -35,6 +35,8 @@ func (f evidenceFlags) admit(p *cfg.Program) error {
 		return errors.New("--witness and --harness are for C programs")
 	case p.Property == property.Termination:
 		return fmt.Errorf("--witness and --harness are not available for the property %s", p.Property)
+	case p.Property == property.NoUB && f.witness != "":
+		return fmt.Errorf("--witness is not available for the property %s, which SV-COMP does not have", p.Property)
 	}
 	return nil
 }
@@ -46,11 +48,16 @@ func (f *checkCmd) writeEvidence(ctx context.Context, reading frontend.Options, 
 	defer cancel()
 	r := reports[max(slices.IndexFunc(reports, isUnsafe), 0)]
 	reading.Property, reading.Entry = r.Program.Property, r.Program.Entry
-	var violated *bridge.Finding
-	if i := slices.IndexFunc(r.Findings, func(f bridge.Finding) bool { return f.Verdict == verdict.Violated && !f.Check.Kind.IsDivisor() }); i >= 0 {
-		violated = &r.Findings[i]
-	}
+	violated := firstViolated(r)
 	return cmp.Or(f.writeWitness(ctx, f.evidence.witness, r, violated), f.writeHarness(ctx, f.evidence.harness, r.Program.File, reading, violated))
+}
+
+// firstViolated returns the finding on the first check that counts and is violated, or nil.
+func firstViolated(r *bridge.Report) *bridge.Finding {
+	if i := slices.IndexFunc(r.Findings, func(f bridge.Finding) bool { return f.Verdict == verdict.Violated && !f.Check.Kind.IsDivisor() }); i >= 0 {
+		return &r.Findings[i]
+	}
+	return nil
 }
 
 // omit says why a file that was asked for is not written.
@@ -112,7 +119,11 @@ func (f *checkCmd) announce(reports []*bridge.Report, result verdict.Result) err
 	}
 	answer := map[verdict.Result]string{verdict.Safe: "true", verdict.Undecided: "unknown"}[result]
 	if i := slices.IndexFunc(reports, isUnsafe); i >= 0 {
-		answer = "false(" + reports[i].Program.Property + ")"
+		part := reports[i].Program.Property
+		if violated := firstViolated(reports[i]); violated != nil {
+			part = property.Named(part).Part(violated.Check.Kind)
+		}
+		answer = "false(" + part + ")"
 	}
 	_, err := fmt.Fprintln(f.stdout, "SV-COMP result:", answer)
 	return err

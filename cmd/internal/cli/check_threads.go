@@ -19,7 +19,7 @@ func (f *checkCmd) admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) 
 		return fmt.Errorf("%s: %s is a property of C programs%w", p.File.Name, p.Property, exitRejected)
 	case !p.Threads:
 		return nil
-	case p.Property == property.Termination:
+	case property.Named(p.Property).Sequential:
 		return fmt.Errorf("%s: threads are not supported for the property %s%w", p.File.Name, p.Property, exitRejected)
 	}
 	admitted := []string{"digests", "sarif", "ignore-params"}

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -97,7 +96,7 @@ func (w *Witness) at(pos source.Pos, function string) location {
 // Write writes w as YAML, under the given version of Bicorn. Stored is the program's file, byte for byte.
 func (w *Witness) Write(out io.Writer, version string, stored []byte) error {
 	p, sum := w.program, sha256.Sum256(stored)
-	specification := map[string]string{property.NoOverflow: "G ! overflow"}[p.Property]
+	asked := property.Named(cmp.Or(p.Property, property.UnreachCall))
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
 	return cmp.Or(encoder.Encode([]entry{{w.entryType, metadata{
@@ -105,7 +104,7 @@ func (w *Witness) Write(out io.Writer, version string, stored []byte) error {
 		Producer: map[string]string{"name": "Bicorn", "version": version},
 		Task: task{
 			InputFiles: []string{p.File.Name}, Hashes: map[string]string{p.File.Name: hex.EncodeToString(sum[:])},
-			Specification: "CHECK( init(" + strings.TrimSuffix(p.Main.Name, ".start") + "()), LTL(" + cmp.Or(specification, "G ! call(reach_error())") + ") )",
+			Specification: asked.Specification(cmp.Or(p.Entry, "main")),
 			DataModel:     p.DataModel, Language: "C",
 		},
 	}, w.content}}), encoder.Close())

@@ -34,7 +34,7 @@ func Violation(ctx context.Context, p *cfg.Program, c *cfg.Check, choices cfg.Ch
 	}
 	frontend.Run(ctx, p, frontend.RunOptions{Choices: choices, Until: c, MaxSteps: maxSteps, Observe: f.observe})
 	at := f.at(cmp.Or(c.Failure, c.Pos), "")
-	if c.Kind == cfg.Overflow {
+	if c.Kind != cfg.Assertion && c.Node.Pos.Line > 0 { // the target of an operation is its statement
 		at = f.at(c.Node.Pos, "")
 	}
 	f.follow(target, at, nil)
