@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
@@ -35,7 +37,11 @@ func WriteRefutation(ctx context.Context, w io.Writer, z3 *smt.Z3, about []strin
 
 // recordStep states a checked step over the variables of its clause, so that a solver evaluates it and not our constructors.
 func (r *refuter) recordStep(p place, premises []place, fact *chc.Atom) {
-	c := p.node.Clause
+	// An array that is given by a rule takes the place of its variable, since no query may have a lambda.
+	rules := maps.Clone(p.node.Values)
+	maps.DeleteFunc(rules, func(_, value *term.Term) bool { return value.Op != term.OpLambda })
+	c := p.node.Clause.Map(rules.Substituter())
+	vars := slices.DeleteFunc(slices.Clone(r.vars[p.node.Clause]), func(v *term.Term) bool { return rules[v] != nil })
 	note, claims := fmt.Sprintf("%s derives false", c.Note), []*term.Term{c.Constraint}
 	if fact != nil {
 		note, claims = fmt.Sprintf("%s derives %.200s", c.Note, fact), append(claims, term.AllEq(c.Head.Args, fact.Args))
@@ -43,5 +49,5 @@ func (r *refuter) recordStep(p place, premises []place, fact *chc.Atom) {
 	for i, premise := range premises {
 		claims = append(claims, r.derives(premise, c.Body[i]))
 	}
-	r.record(p.in, "The clause at "+note, term.AllEq(r.vars[c], term.Map(p.node.Values.Substituter(), r.vars[c])), term.And(claims...))
+	r.record(p.in, "The clause at "+note, term.AllEq(vars, term.Map(p.node.Values.Substituter(), vars)), term.And(claims...))
 }

@@ -123,8 +123,8 @@ func (p *printer) write(t *term.Term) {
 		p.WriteString(p.name(t))
 	case t.IsConst():
 		p.constant(t)
-	case t.Op == term.OpForall && !p.Opaque:
-		p.quantifier("forall", t)
+	case (t.Op == term.OpForall || t.Op == term.OpLambda) && !p.Opaque:
+		p.quantifier(t.Binder(), t)
 	case t.Op == term.OpNot && t.Args[0].Op == term.OpForall && !p.Opaque && p.bound[t.Args[0]] == "":
 		p.quantifier("exists", t.Args[0])
 	case len(t.Args) == 0:
@@ -188,13 +188,13 @@ func (p *printer) head(t *term.Term) string {
 		return "(_ is " + Quote(p.spelling(t.Args[0].Sort.Datatype()).Constructors[t.Index].Name) + ")"
 	case term.OpField:
 		return Quote(p.spelling(t.Args[0].Sort.Datatype()).Constructors[t.Index].Fields[t.Field].Name)
-	case term.OpCall, term.OpForall:
+	case term.OpCall, term.OpForall, term.OpLambda:
 		return p.Function(t)
 	}
 	return t.Op.String()
 }
 
-// quantifier writes the OpForall t, or its negation as "exists". The matrix binds its shared terms for itself.
+// quantifier writes the OpForall or OpLambda t, or its negation as "exists". The matrix binds its shared terms for itself.
 func (p *printer) quantifier(word string, t *term.Term) {
 	vars := term.Copies(t.Bound())
 	list, inner := p.Bind(vars, "?"+strings.Repeat("i", p.depth+1))

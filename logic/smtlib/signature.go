@@ -174,7 +174,7 @@ func (g *Signature) Function(t *term.Term) string {
 		return Quote(f.Name)
 	case g.functions[f] != "":
 	case g.Opaque || f.Body == nil:
-		signature := g.Sorts(t.Args) + " " + g.Sort(f.Result)
+		signature := g.Sorts(t.Args) + " " + g.Sort(t.Sort)
 		g.functions[f] = g.symbol(f.Name)
 		g.Declarations = append(g.Declarations, "(declare-fun "+g.functions[f]+" "+signature+")")
 	default:

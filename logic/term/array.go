@@ -148,6 +148,8 @@ func foldSelect(t Term) *Term {
 	switch {
 	case array.Op == OpStore && Equal(array.Args[1], index):
 		return array.Args[2]
+	case array.Op == OpLambda:
+		return array.Instance(index)
 	case array.Op == OpConstArray:
 		return array.Args[0]
 	case array.IsConst() && (index.IsConst() || array.parts.cells == nil):
@@ -157,6 +159,10 @@ func foldSelect(t Term) *Term {
 }
 
 func foldStore(t Term) *Term {
+	if t.Args[0].Op == OpLambda {
+		k := NewVar("k", t.Args[1].Sort)
+		return Lambda(k, Ite(Eq(k, t.Args[1]), t.Args[2], Select(t.Args[0], k)))
+	}
 	if array := t.Args[0]; array.Op == OpStore && Equal(array.Args[1], t.Args[1]) {
 		return Store(array.Args[0], t.Args[1], t.Args[2])
 	}

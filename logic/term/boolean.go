@@ -87,6 +87,9 @@ func Ite(c, a, b *Term) *Term {
 		return Implies(c, a)
 	case b == False:
 		return And(c, a)
+	case a.Op == OpLambda || b.Op == OpLambda:
+		k, x, y := elements(a, b)
+		return Lambda(k, Ite(c, x, y))
 	}
 	return node(OpIte, a.Sort, c, a, b)
 }
@@ -109,6 +112,9 @@ func Eq(a, b *Term) *Term {
 		return Ite(a.Args[0], Eq(a.Args[1], b), Eq(a.Args[2], b))
 	case a.Op == OpConstruct && (b.Op == OpConstruct || b.IsConst()):
 		return sameConstruction(a, b.Expand())
+	case a.Op == OpLambda || b.Op == OpLambda:
+		k, x, y := elements(a, b)
+		return Forall([]*Term{k}, Eq(x, y))
 	}
 	return node(OpEq, Bool, a, b)
 }

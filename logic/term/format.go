@@ -103,7 +103,7 @@ func (f *formatter) term(t *Term, context int) {
 	case t.Op == OpSelect:
 		f.term(t.Args[0], precUnary)
 		f.list("[", t.Args[1:], "]")
-	case t.Op == OpForall:
+	case t.Op == OpForall || t.Op == OpLambda:
 		f.group(precIte, context, func() {
 			bound := Copies(t.Bound())
 			name := f.name
@@ -113,7 +113,7 @@ func (f *formatter) term(t *Term, context int) {
 				}
 				return name(v)
 			}
-			f.list("forall ", bound, ": ")
+			f.list(t.Binder()+" ", bound, ": ")
 			f.term(t.Instance(bound...), precIte)
 		})
 	case infix[t.Op].symbol != "":

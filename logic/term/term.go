@@ -104,7 +104,7 @@ func node(op Op, sort Sort, args ...*Term) *Term {
 // sealed returns the application t with its hash.
 func (t Term) sealed() *Term {
 	t.hash = uint64(t.Op) | uint64(t.Field)<<8 | uint64(t.Index)<<24
-	if t.Op == OpForall {
+	if t.Op == OpForall || t.Op == OpLambda {
 		t.hash = mix(t.hash, t.Func.Body.hash)
 	}
 	for _, a := range t.Args {
