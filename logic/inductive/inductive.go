@@ -22,6 +22,18 @@ type Prover func(rules []*chc.Clause, premises, goals chc.Model) []bool
 
 // Subset returns the conjunction of those candidates that the clauses preserve together. It ignores queries.
 func Subset(clauses []*chc.Clause, candidates map[*chc.Pred][]*term.Term, prove Prover) chc.Model {
+	return subset(clauses, candidates, prove, func(rule *chc.Clause, premises chc.Model, goals []*term.Term) []*term.Term {
+		return slices.DeleteFunc(goals, func(goal *term.Term) bool {
+			return !prove([]*chc.Clause{rule}, premises, chc.Model{rule.Head.Pred: goal})[0]
+		})
+	})
+}
+
+// A sieve returns those of goals that it has proved at the head of a rule, and may change the slice.
+type sieve func(rule *chc.Clause, premises chc.Model, goals []*term.Term) []*term.Term
+
+// subset sifts the candidates at the head of each rule that prove fails on.
+func subset(clauses []*chc.Clause, candidates map[*chc.Pred][]*term.Term, prove Prover, sift sieve) chc.Model {
 	m, kept := chc.Model{}, maps.Clone(candidates)
 	for p, all := range candidates {
 		m[p] = term.And(all...)
@@ -36,10 +48,7 @@ func Subset(clauses []*chc.Clause, candidates map[*chc.Pred][]*term.Term, prove 
 				continue
 			}
 			p := batch[i].Head.Pred
-			left := slices.DeleteFunc(slices.Clone(kept[p]), func(candidate *term.Term) bool {
-				return !prove(batch[i:i+1], m, chc.Model{p: candidate})[0]
-			})
-			if len(left) < len(kept[p]) {
+			if left := sift(batch[i], m, slices.Clone(kept[p])); len(left) < len(kept[p]) {
 				kept[p], m[p], work = left, term.And(left...), append(work, users[p]...)
 			}
 		}

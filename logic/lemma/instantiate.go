@@ -3,15 +3,13 @@ package lemma
 import (
 	"slices"
 
+	"bicorn/logic/instances"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
 
-// The effort spent on the quantifiers of one formula.
-const (
-	maxInstantiationRounds = 30
-	maxMatches             = 64 // instances of one quantifier in the first round
-)
+// maxInstantiationRounds bounds the effort spent on the quantifiers of one formula.
+const maxInstantiationRounds = 30
 
 // IsQuantified reports whether any of terms has a quantifier.
 func IsQuantified(terms ...*term.Term) bool {
@@ -108,52 +106,14 @@ func (in *instantiator) add(instance Instantiation) {
 	}
 }
 
-func isAccess(t *term.Term) bool { return t.Op == term.OpSelect || t.Op == term.OpStore }
-
-// match instantiates each quantifier so that its matrix reads arrays where the formulas do, if those ways are few.
+// match instantiates each quantifier so that its matrix reads arrays where the formulas do.
 func (in *instantiator) match() {
-	var indices term.Set
-	for _, access := range term.Collect(isAccess, in.formulas...) {
-		indices.Add(access.Args[1])
-	}
+	matcher := instances.NewMatcher(in.formulas...)
 	for _, forall := range slices.Clone(in.universal.Terms) {
-		bound := term.Copies(forall.Bound())
-		reads, tuples := term.Collect(isAccess, forall.Instance(bound...)), [][]*term.Term{nil}
-		for _, v := range bound {
-			var longer [][]*term.Term
-			for _, value := range solutions(v, bound, reads, indices.Terms) {
-				for _, tuple := range tuples {
-					longer = append(longer, append(slices.Clip(tuple), value))
-				}
-			}
-			if tuples = longer; len(tuples) > maxMatches {
-				tuples = nil
-			}
-		}
-		for _, tuple := range tuples {
+		for _, tuple := range matcher.Tuples(forall) {
 			in.add(Instantiation{Of: forall, At: tuple})
 		}
 	}
-}
-
-// solutions returns the terms for v at which one of the reads is at one of the indices.
-func solutions(v *term.Term, bound, reads, indices []*term.Term) []*term.Term {
-	var found term.Set
-	for _, read := range reads {
-		for _, index := range indices {
-			switch at := read.Args[1]; {
-			case at == v && index.Sort == v.Sort:
-				found.Add(index)
-			case at.Sort == term.Int && index.Sort == term.Int && v.Sort == term.Int:
-				gap := term.Linearize(term.Sub(at, index))
-				value := term.Linearize(term.Sub(v, term.Mul(term.Const(gap.Coeff(v)), gap.Term()))).Term()
-				if gap.Coeff(v).Abs().Is(1) && !slices.ContainsFunc(term.Vars(value), func(u *term.Term) bool { return slices.Contains(bound, u) }) {
-					found.Add(value)
-				}
-			}
-		}
-	}
-	return found.Terms
 }
 
 // groundTerms returns the terms that may stand for a value in an instance: variables, indices and elements.
@@ -163,10 +123,10 @@ func groundTerms(formulas []*term.Term) []*term.Term {
 		found.Add(v)
 	}
 	term.Walk(func(t *term.Term) {
-		if isAccess(t) {
+		if instances.IsAccess(t) {
 			found.Add(t.Args[1])
 		}
-		if isAccess(t) || t.Op == term.OpField {
+		if instances.IsAccess(t) || t.Op == term.OpField {
 			found.Add(t)
 		}
 	}, formulas...)
@@ -174,8 +134,14 @@ func groundTerms(formulas []*term.Term) []*term.Term {
 }
 
 // confirm reports whether forall holds in env. If it finds where it does not, it adds the instance there,
-// at ground terms if some have those values, since such an instance rules out more than this one model.
+// at a boundary or at ground terms if some have those values, since such an instance rules out more than this one model.
 func (in *instantiator) confirm(forall *term.Term, env term.Env, ground []*term.Term) bool {
+	for _, at := range instances.Boundaries(forall) {
+		if env.Holds(term.Not(forall.Instance(at))) {
+			in.add(Instantiation{Of: forall, At: []*term.Term{at}})
+			return false
+		}
+	}
 	values, bound := term.Substituter(env.Literal), term.Copies(forall.Bound())
 	broken := term.Not(forall.With(term.Map(values, forall.Args)...).Instance(bound...))
 	named := make([]*term.Term, len(bound))

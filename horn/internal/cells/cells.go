@@ -15,6 +15,7 @@ import (
 	"bicorn/horn/internal/logic"
 	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
+	"bicorn/logic/instances"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -45,7 +46,7 @@ var Cells = &translate.Translation{From: term.Arrays, Translate: func(_ context.
 }}
 
 func arrays(terms []*term.Term) []*term.Term {
-	return slices.DeleteFunc(slices.Clone(terms), func(t *term.Term) bool { return !isArray(t) })
+	return slices.DeleteFunc(slices.Clone(terms), func(t *term.Term) bool { return !instances.IsArray(t) })
 }
 
 func equations(p *chc.Pred) (all []*term.Term) {
@@ -70,7 +71,7 @@ func reads(p *chc.Pred, uses []*chc.Clause) []*term.Term {
 				continue
 			}
 			covers, rename := logic.SetOf(a.Args).Coverer(), term.Bind(a.Args, p.Params).Substituter()
-			for _, t := range term.Collect(func(t *term.Term) bool { return t.Op == term.OpSelect && !isArray(t) && covers(t) }, c.Terms()...) {
+			for _, t := range term.Collect(func(t *term.Term) bool { return t.Op == term.OpSelect && !instances.IsArray(t) && covers(t) }, c.Terms()...) {
 				found.Add(n.Normal(rename(t)))
 			}
 		}
@@ -98,14 +99,14 @@ func newImage(source *chc.System, z3 *smt.Z3, observe func(*chc.Pred) ([]*term.T
 	total := 0
 	for _, p := range source.Preds {
 		observed, places := observe(p)
-		kept := slices.Concat(slices.DeleteFunc(slices.Clone(p.Params), isArray), slices.Concat(places...))
+		kept := slices.Concat(slices.DeleteFunc(slices.Clone(p.Params), instances.IsArray), slices.Concat(places...))
 		q := &chc.Pred{Name: p.Name, Note: p.Note, Params: slices.Clone(kept)}
 		for _, t := range observed {
 			q.Params = append(q.Params, term.NewVar("observed", t.Sort))
 		}
 		m.of[p], m.sources[q] = &abstraction{q, places, slices.Concat(kept, observed)}, p
 		m.image.Preds, total = append(m.image.Preds, q), total+len(observed)
-		if slices.ContainsFunc(kept, isArray) {
+		if slices.ContainsFunc(kept, instances.IsArray) {
 			return nil // an array is the index of another
 		}
 	}
@@ -125,7 +126,7 @@ func (m *image) clause(c *chc.Clause) *chc.Clause {
 		at := term.Bind(slices.Concat(a.Pred.Params, slices.Concat(abstract.places...)), slices.Concat(a.Args, slices.Concat(places...)))
 		return chc.Atom{Pred: abstract.pred, Args: term.Map(r.reduce, term.Map(at.Substituter(), abstract.meanings))}
 	}
-	d.Constraint = r.reduce(c.Constraint)
+	d.Constraint = r.reduce(instances.Weaken(c.Constraint, c.Terms()...))
 	if c.Head != nil {
 		var places []place
 		for _, at := range m.of[c.Head.Pred].places {

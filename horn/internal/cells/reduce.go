@@ -3,6 +3,7 @@ package cells
 import (
 	"slices"
 
+	"bicorn/logic/instances"
 	"bicorn/logic/term"
 )
 
@@ -33,11 +34,6 @@ type read struct {
 
 func newReducer() *reducer { return &reducer{reduced: map[*term.Term]*term.Term{}} }
 
-func isArray(t *term.Term) bool {
-	_, _, ok := t.Sort.Array()
-	return ok
-}
-
 // anyPlace returns new variables for the indices of an array.
 func anyPlace(sort term.Sort) (at place) {
 	for index, element, ok := sort.Array(); ok; index, element, ok = element.Array() {
@@ -67,9 +63,9 @@ func (r *reducer) reduce(t *term.Term) *term.Term {
 		return t
 	case t.Op == term.OpSelect:
 		u = r.element(t, nil, map[*term.Term]*term.Term{})
-	case t.Op == term.OpEq && isArray(t.Args[0]):
+	case t.Op == term.OpEq && instances.IsArray(t.Args[0]):
 		u = r.equation(t)
-	case slices.ContainsFunc(t.Args, isArray):
+	case slices.ContainsFunc(t.Args, instances.IsArray):
 		u = term.NewVar("any", t.Sort)
 	default:
 		u = t.With(term.Map(r.reduce, t.Args)...)
@@ -91,11 +87,11 @@ func (r *reducer) element(array *term.Term, at place, known map[*term.Term]*term
 	}
 	var e *term.Term
 	switch t := array.Expand(); {
-	case t.Op == term.OpSelect && !isArray(t.Args[1]):
+	case t.Op == term.OpSelect && !instances.IsArray(t.Args[1]):
 		longer := slices.Concat(place{r.reduce(t.Args[1])}, at)
 		r.note(longer)
 		e = r.element(t.Args[0], longer, map[*term.Term]*term.Term{})
-	case t.Op == term.OpStore && !isArray(t.Args[1]):
+	case t.Op == term.OpStore && !instances.IsArray(t.Args[1]):
 		index := r.reduce(t.Args[1])
 		r.note(slices.Concat(place{index}, at[1:]))
 		e = term.Ite(term.Eq(index, at[0]), inner(t.Args[2]), r.element(t.Args[0], at, known))
@@ -141,7 +137,7 @@ func (r *reducer) equation(t *term.Term) *term.Term {
 		return r.truths[i]
 	}
 	truth, witness := term.NewVar("same", term.Bool), anyPlace(t.Args[0].Sort)
-	if r.truths = append(r.truths, truth); !slices.ContainsFunc(witness, isArray) {
+	if r.truths = append(r.truths, truth); !slices.ContainsFunc(witness, instances.IsArray) {
 		r.note(witness)
 		agree := r.agree(t, witness)
 		r.facts = append(r.facts, term.Eq(truth, agree))

@@ -38,7 +38,7 @@ func (s Solver) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 		if version > 0 {
 			strong.Unwrap(current)
 		}
-		outcome, err := s.Attempt(current, relaxed.wraps(strong.System))
+		outcome, err := s.Attempt(current, instantiated(relaxed.wraps(strong.System)))
 		outdated := current.Err() != nil
 		stop()
 		answer := chc.Answer{Status: chc.Sat, Model: outcome.Model.And(invariant)}

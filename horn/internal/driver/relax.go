@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bicorn/logic/chc"
+	"bicorn/logic/instances"
 	"bicorn/logic/lemma"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -42,17 +43,20 @@ func (r *relaxation) system() *chc.System {
 		if d.Constraint = term.And(d.Constraint, relaxed.Lemmas()); r.keepProducts {
 			d.Constraint = term.And(d.Constraint, relaxed.Products())
 		}
+		for _, instance := range relaxed.Instantiations {
+			d.Constraint = term.And(d.Constraint, instance.Formula())
+		}
 		system.Clauses = append(system.Clauses, &d)
 	}
 	r.instances = r.count()
 	return system
 }
 
-func (r *relaxation) count() (instances int) {
+func (r *relaxation) count() (n int) {
 	for _, relaxed := range r.clauses {
-		instances += len(relaxed.Instances)
+		n += len(relaxed.Instances) + len(relaxed.Instantiations)
 	}
-	return instances
+	return n
 }
 
 // wraps returns system with each wrap-around by more than one modulus left to chance, until that has proved too coarse.
@@ -75,6 +79,17 @@ func (r *relaxation) wraps(system *chc.System) *chc.System {
 		relaxed.Clauses = append(relaxed.Clauses, d)
 	}
 	return relaxed
+}
+
+// instantiated returns system with a few instances in place of each quantifier in a body, which Spacer cannot take.
+func instantiated(system *chc.System) *chc.System {
+	weaker := &chc.System{Preds: system.Preds}
+	for _, c := range system.Clauses {
+		d := *c
+		d.Constraint = instances.Weaken(c.Constraint, c.Terms()...)
+		weaker.Clauses = append(weaker.Clauses, &d)
+	}
+	return weaker
 }
 
 // tighten follows a spurious refutation, and reports whether the next system will differ from the last.

@@ -2,14 +2,16 @@ package spacer
 
 import (
 	"context"
-	"errors"
 	"maps"
+	"slices"
 
 	"bicorn/internal/source"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
+	"bicorn/logic/inductive"
 	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, symbols chcio.Symbols) (chc.Model, error) {
@@ -30,20 +32,25 @@ func (r *run) model(ctx context.Context, pipe *smt.Pipe, system *chc.System, sym
 		return nil, err
 	}
 	defer solver.Close()
-	weaken(&kernel.Checker{Solver: solver}, system, plain)
-	return plain, nil
+	// Most quantifiers define a predicate that no query depends on, so the model is first tried without them.
+	checker := &kernel.Checker{Solver: solver}
+	queries := slices.DeleteFunc(slices.Clone(system.Clauses), func(c *chc.Clause) bool { return !c.IsQuery() })
+	if plain = preserved(checker, system, plain); checker.Check(queries, nil, plain) == nil {
+		return plain, nil
+	}
+	return out.Model, nil
 }
 
-// weaken repairs a model from which quantified definitions were left out. Z3 prints those only
-// for predicates that no query depends on, so whatever follows from them may be true as well.
-func weaken(checker *kernel.Checker, system *chc.System, m chc.Model) {
-	for changed := true; changed; {
-		changed = false
-		for i, err := range checker.CheckEach(system.Clauses, nil, m) {
-			if c := system.Clauses[i]; errors.Is(err, kernel.ErrBroken) && !c.IsQuery() {
-				delete(m, c.Head.Pred)
-				changed = true
-			}
-		}
+// preserved returns the conjuncts of m that the rules of system preserve together.
+func preserved(checker *kernel.Checker, system *chc.System, m chc.Model) chc.Model {
+	conjuncts := map[*chc.Pred][]*term.Term{}
+	for p, def := range m {
+		conjuncts[p] = term.Conjuncts(def)
 	}
+	return inductive.Subset(system.Clauses, conjuncts, func(rules []*chc.Clause, premises, goals chc.Model) (proved []bool) {
+		for _, err := range checker.CheckEach(rules, premises, goals) {
+			proved = append(proved, err == nil)
+		}
+		return proved
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,9 @@ import (
 var baseOptions = []string{"fp.xform.inline_eager=false", "fp.xform.inline_linear=false",
 	"fp.xform.slice=false", "fp.xform.subsumption_checker=false"}
 
+// quantifiedOptions let lemmas have free indices, generalise over them, and instantiate them by matching alone.
+var quantifiedOptions = []string{"fp.spacer.ground_pobs=false", "fp.spacer.q3.use_qgen=true", "fp.spacer.mbqi=false"}
+
 // patience is short, since a restart costs little more than a new process.
 const patience = 40 * time.Millisecond
 
@@ -29,11 +33,16 @@ type Engine struct {
 	// Global asks for global guidance (Krishnan et al., CAV 2020), if this Z3 has it,
 	// and for linear clauses in place of products and wrap-around.
 	Global bool
+	// Quantified asks for lemmas about all the elements of an array (Gurfinkel, Shoham and Vizel, ATVA 2018).
+	Quantified bool
 }
 
 // Name implements chc.Engine.
 func (e Engine) Name() string {
-	if e.Global {
+	switch {
+	case e.Quantified:
+		return "spacer-quantified"
+	case e.Global:
 		return "spacer-global"
 	}
 	return "spacer"
@@ -54,6 +63,9 @@ func (e Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	r := &run{z3: p.Z3, options: baseOptions}
 	if e.Global && hasGlobal(p.Z3) {
 		r.options = append([]string{"fp.spacer.global=true"}, baseOptions...)
+	}
+	if e.Quantified {
+		r.options = slices.Concat(r.options, quantifiedOptions)
 	}
 	return driver.Solver{Attempt: r.attempt, Exact: !e.Global, Patience: patience}.Solve(ctx, p)
 }
