@@ -8,10 +8,13 @@ import (
 	"bicorn/horn/internal/cells"
 	"bicorn/horn/internal/external"
 	"bicorn/horn/internal/houdini"
+	"bicorn/horn/internal/quantified"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/spacer"
+	"bicorn/horn/internal/sweep"
 	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
+	"bicorn/logic/term"
 )
 
 // slots is the default schedule, which follows the caller's engines. An engine's first line also enrols it
@@ -35,7 +38,11 @@ var otherSortSlots = []schedule.Slot{
 
 var arraySlots = []schedule.Slot{
 	{Engine: houdini.Engine{}, Via: cells.Reads, Start: 100 * time.Millisecond, Turn: 2 * time.Second},
+	{Engine: quantified.Engine{}, When: hasArrays, Start: 150 * time.Millisecond, Turn: 2 * time.Second},
+	{Engine: sweep.Engine{}, When: hasArrays, Start: 250 * time.Millisecond, Turn: time.Second},
 }
+
+func hasArrays(t term.Theory) bool { return t.Has(term.Arrays) }
 
 var bitVectorSlots = []schedule.Slot{}
 

@@ -3,6 +3,7 @@ package horn_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -75,7 +76,7 @@ func TestEveryEngineDecidesSmallSystems(t *testing.T) {
 		"bug in a divisor": {quotient + `(query (and (L x y) (= x 6)))`, chc.Unsat},
 	} {
 		for _, engine := range (horn.SolveOptions{}).EngineNames() {
-			if only, ok := oneSided[engine]; ok && only != c.want {
+			if only, ok := oneSided[engine]; ok && only != c.want || slices.Contains(arrayEngines, engine) {
 				continue
 			}
 			t.Run(name+"/"+engine, func(t *testing.T) {

@@ -1,0 +1,143 @@
+package sweep
+
+import (
+	"maps"
+	"slices"
+
+	"bicorn/horn/internal/logic"
+	"bicorn/logic/chc"
+	"bicorn/logic/instances"
+	"bicorn/logic/term"
+)
+
+// A loop is a rule that is repeated from some state, with a guess at its variables in each round.
+type loop struct {
+	*rule
+	*logic.Normalizer
+	round *term.Term
+	forms term.Binding // over round
+}
+
+// repeat returns the state after one or more rounds of r, or nil. An integer without an evident closed form
+// is taken to move by its entry in strides, and by default to stay as it is.
+func (st *state) repeat(r *rule, strides term.Binding) *state {
+	l := &loop{rule: r, Normalizer: logic.NewNormalizer(), round: term.NewVar("round", term.Int), forms: term.Bind(r.params, st.args)}
+	for _, v := range r.inputs {
+		l.forms[v] = almostConstant(l.round, v.Name, v.Sort)
+	}
+	l.guessScalars(strides)
+	start := maps.Clone(l.forms)
+	for i, v := range r.params {
+		if instances.IsArray(v) && r.next[i] != v {
+			places, ok := writes(r.next[i], v)
+			if !ok {
+				return nil
+			}
+			l.forms[v] = l.guessArray(start[v], start.Apply(r.next[i]), term.Map(start.Substituter(), places))
+		}
+	}
+	repeat := &chc.Repeat{Index: l.round, Count: term.NewVar("rounds", term.Int),
+		State: chc.Atom{Pred: r.clause.Head.Pred, Args: term.Map(l.forms.Substituter(), r.params)}}
+	needs := term.And(st.needs, term.Le(term.Num(1), repeat.Count), l.throughout(l.follows(), repeat.Count))
+	return &state{previous: st, rule: r, values: l.forms, loop: repeat, args: repeat.StateAt(repeat.Count).Args, needs: needs}
+}
+
+func (l *loop) at(round, t *term.Term) *term.Term { return term.Binding{l.round: round}.Apply(t) }
+
+// guessScalars lets counters count, and gives a variable that depends on nothing else that changes its last value.
+func (l *loop) guessScalars(strides term.Binding) {
+	irregular := logic.VarSet{}
+	for i, v := range l.params {
+		if irregular[v] = l.next[i] != v; v.Sort == term.Int {
+			if step := term.Linearize(term.Sub(l.next[i], v)); len(step.Summands) == 0 {
+				l.forms[v], irregular[v] = term.Add(l.forms[v], term.Mul(step.Term(), l.round)), false
+			}
+		}
+	}
+	for i, v := range l.params {
+		switch {
+		case !irregular[v] || instances.IsArray(v):
+		case !slices.ContainsFunc(term.Vars(l.next[i]), func(u *term.Term) bool { return irregular[u] }):
+			last := l.at(term.Sub(l.round, term.Num(1)), l.forms.Apply(l.next[i]))
+			l.forms[v] = term.Ite(term.Eq(l.round, term.Num(0)), l.forms[v], last)
+		case strides[v] != nil:
+			l.forms[v] = term.Add(l.forms[v], term.Mul(strides[v], l.round))
+		}
+	}
+}
+
+// writes returns the indices at which t may differ from array, and whether there are no others.
+func writes(t, array *term.Term) ([]*term.Term, bool) {
+	var places term.Set
+	for work, seen := []*term.Term{t}, map[*term.Term]bool{array: true}; len(work) > 0; work = work[1:] {
+		switch t := work[0]; {
+		case seen[t]:
+		case t.Op == term.OpStore:
+			places.Add(t.Args[1])
+			work = append(work, t.Args[0])
+		case t.Op == term.OpIte:
+			work = append(work, t.Args[1:]...)
+		default:
+			return nil, false
+		}
+		seen[work[0]] = true
+	}
+	return places.Terms, true
+}
+
+// guessArray returns the array in which each past round has left what it would write to the first one. Written is the
+// first array after that round alone. A place that does not move by a constant is taken to keep its element.
+func (l *loop) guessArray(first, written *term.Term, places []*term.Term) *term.Term {
+	index, _, _ := first.Sort.Array()
+	if index != term.Int {
+		return first
+	}
+	k := term.NewVar("k", term.Int)
+	element := term.Select(first, k)
+	for _, place := range places {
+		slope := term.Linearize(place).Coeff(l.round)
+		if slope.IsZero() {
+			continue
+		}
+		distance, size := term.Mul(term.Num(int64(slope.Sign())), term.Sub(k, l.at(term.Num(0), place))), term.Const(slope.Abs())
+		when, hit := distance, term.And(term.Le(term.Num(0), distance), term.Lt(distance, term.Mul(size, l.round)))
+		if !size.Is(1) {
+			when, hit = term.Div(distance, size), term.And(hit, term.Eq(term.Mod(distance, size), term.Num(0)))
+		}
+		element = term.Ite(hit, term.Select(l.at(when, written), k), element)
+	}
+	return term.Lambda(k, l.Normal(element))
+}
+
+// follows returns the condition that a round can be taken, and leads to the guess for the next.
+func (l *loop) follows() *term.Term {
+	now := l.forms.Substituter()
+	conditions := []*term.Term{now(l.guard)}
+	for i, v := range l.params {
+		got, want := now(l.next[i]), l.at(term.Add(l.round, term.Num(1)), l.forms[v])
+		if !instances.IsArray(v) {
+			conditions = append(conditions, term.Eq(got, want))
+			continue
+		}
+		places, _ := writes(l.next[i], v)
+		for _, place := range term.Map(now, places) {
+			conditions = append(conditions, term.Eq(term.Select(got, place), term.Select(want, place)))
+		}
+	}
+	return l.Normal(term.And(conditions...))
+}
+
+// throughout returns the formula that condition holds in each of count rounds.
+// It states the first and the last round without a quantifier, which is all that a linear comparison takes.
+func (l *loop) throughout(condition, count *term.Term) *term.Term {
+	parts := []*term.Term{l.at(term.Num(0), condition), l.at(term.Sub(count, term.Num(1)), condition)}
+	varies := func(t *term.Term) bool { return slices.Contains(term.Vars(t), l.round) }
+	bends := func(s term.Summand) bool { return s.Atom != l.round && varies(s.Atom) }
+	for _, c := range term.Conjuncts(condition) {
+		if varies(c) && (!c.IsComparison() || slices.ContainsFunc(term.Linearize(term.Sub(c.Args[0], c.Args[1])).Summands, bends)) {
+			within := term.And(term.Le(term.Num(0), l.round), term.Lt(l.round, count))
+			parts = append(parts, term.Forall([]*term.Term{l.round}, term.Implies(within, c)))
+		}
+	}
+	return term.And(parts...)
+}

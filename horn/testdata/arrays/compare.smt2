@@ -1,0 +1,16 @@
+; expect: sat --engine quantified
+; A flag stays set only if two arrays agree.
+(set-logic HORN)
+(declare-fun compare (Int Bool (Array Int Int) (Array Int Int)) Bool)
+(declare-fun check (Int Bool (Array Int Int) (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (f Bool))
+  (=> true (compare 0 f a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (f Bool) (i Int))
+  (=> (and (compare i f a b) (< i 100000)) (compare (+ i 1) (and f (= (select a i) (select b i))) a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (f Bool) (i Int))
+  (=> (and (compare i f a b) (>= i 100000)) (check 0 f a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (f Bool) (i Int))
+  (=> (and (check i f a b) (< i 100000) (=> f (= (select a i) (select b i)))) (check (+ i 1) f a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (f Bool) (i Int))
+  (=> (and (check i f a b) (< i 100000) (not (=> f (= (select a i) (select b i))))) false)))
+(check-sat)

@@ -1,0 +1,16 @@
+; expect: sat --engine quantified
+; Each element is set to 42, and then found to be 42.
+(set-logic HORN)
+(declare-fun fill (Int (Array Int Int)) Bool)
+(declare-fun check (Int (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)))
+  (=> true (fill 0 a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (fill i a) (< i 100000)) (fill (+ i 1) (store a i 42)))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (fill i a) (>= i 100000)) (check 0 a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (check i a) (< i 100000) (= (select a i) 42)) (check (+ i 1) a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (check i a) (< i 100000) (not (= (select a i) 42))) false)))
+(check-sat)

@@ -1,0 +1,16 @@
+; expect: sat --engine quantified
+; No element exceeds the greatest.
+(set-logic HORN)
+(declare-fun scan (Int Int (Array Int Int)) Bool)
+(declare-fun check (Int Int (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (m Int))
+  (=> true (scan 0 m a))))
+(assert (forall ((a (Array Int Int)) (i Int) (m Int))
+  (=> (and (scan i m a) (< i 100000)) (scan (+ i 1) (ite (> (select a i) m) (select a i) m) a))))
+(assert (forall ((a (Array Int Int)) (i Int) (m Int))
+  (=> (and (scan i m a) (>= i 100000)) (check 0 m a))))
+(assert (forall ((a (Array Int Int)) (i Int) (m Int))
+  (=> (and (check i m a) (< i 100000) (<= (select a i) m)) (check (+ i 1) m a))))
+(assert (forall ((a (Array Int Int)) (i Int) (m Int))
+  (=> (and (check i m a) (< i 100000) (not (<= (select a i) m))) false)))
+(check-sat)

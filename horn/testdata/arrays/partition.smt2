@@ -1,0 +1,18 @@
+; expect: sat --engine quantified
+; The elements that are not negative are gathered in a second array.
+(set-logic HORN)
+(declare-fun gather (Int Int (Array Int Int) (Array Int Int)) Bool)
+(declare-fun check (Int Int (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)))
+  (=> true (gather 0 0 a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (j Int))
+  (=> (and (gather i j a b) (< i 100000) (>= (select a i) 0)) (gather (+ i 1) (+ j 1) a (store b j (select a i))))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (j Int))
+  (=> (and (gather i j a b) (< i 100000) (< (select a i) 0)) (gather (+ i 1) j a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (j Int))
+  (=> (and (gather i j a b) (>= i 100000)) (check 0 j b))))
+(assert (forall ((b (Array Int Int)) (i Int) (j Int))
+  (=> (and (check i j b) (< i j)) (check (+ i 1) j b))))
+(assert (forall ((b (Array Int Int)) (i Int) (j Int))
+  (=> (and (check i j b) (< i j) (< (select b i) 0)) false)))
+(check-sat)

@@ -1,0 +1,16 @@
+; expect: sat --engine quantified
+; One array becomes the mirror image of another.
+(set-logic HORN)
+(declare-fun mirror (Int Int (Array Int Int) (Array Int Int)) Bool)
+(declare-fun check (Int Int (Array Int Int) (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (n Int))
+  (=> true (mirror 0 n a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (n Int))
+  (=> (and (mirror i n a b) (< i n)) (mirror (+ i 1) n a (store b i (select a (- n i 1)))))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (n Int))
+  (=> (and (mirror i n a b) (>= i n)) (check 0 n a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (n Int))
+  (=> (and (check i n a b) (< i n) (= (select a i) (select b (- n i 1)))) (check (+ i 1) n a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int) (n Int))
+  (=> (and (check i n a b) (< i n) (not (= (select a i) (select b (- n i 1))))) false)))
+(check-sat)

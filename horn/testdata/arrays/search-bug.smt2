@@ -1,0 +1,16 @@
+; expect: unsat --engine sweep
+; A search passes 70,000 elements before it stops.
+(set-logic HORN)
+(declare-fun fill (Int (Array Int Int)) Bool)
+(declare-fun search (Int (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)))
+  (=> true (fill 0 a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (fill i a) (< i 100000)) (fill (+ i 1) (store a i (* 2 i))))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (fill i a) (>= i 100000)) (search 0 a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (search i a) (< i 100000) (not (= (select a i) 140000))) (search (+ i 1) a))))
+(assert (forall ((a (Array Int Int)) (i Int))
+  (=> (and (search i a) (< i 100000) (= (select a i) 140000)) false)))
+(check-sat)

@@ -1,0 +1,16 @@
+; expect: sat --engine quantified
+; No element before the one that a search stops at is the one sought.
+(set-logic HORN)
+(declare-fun search (Int Int Int (Array Int Int)) Bool)
+(declare-fun check (Int Int Int (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (n Int) (x Int))
+  (=> true (search 0 n x a))))
+(assert (forall ((a (Array Int Int)) (i Int) (n Int) (x Int))
+  (=> (and (search i n x a) (< i n) (not (= (select a i) x))) (search (+ i 1) n x a))))
+(assert (forall ((a (Array Int Int)) (i Int) (n Int) (x Int))
+  (=> (and (search i n x a) (or (>= i n) (= (select a i) x))) (check 0 i x a))))
+(assert (forall ((a (Array Int Int)) (i Int) (j Int) (x Int))
+  (=> (and (check j i x a) (< j i)) (check (+ j 1) i x a))))
+(assert (forall ((a (Array Int Int)) (i Int) (j Int) (x Int))
+  (=> (and (check j i x a) (< j i) (= (select a j) x)) false)))
+(check-sat)

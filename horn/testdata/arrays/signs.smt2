@@ -1,0 +1,18 @@
+; expect: sat --engine quantified
+; A loop with two branches notes the sign of every other element.
+(set-logic HORN)
+(declare-fun mark (Int (Array Int Int) (Array Int Int)) Bool)
+(declare-fun check (Int (Array Int Int) (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)))
+  (=> true (mark 0 a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (mark i a b) (< i 100000) (>= (select a i) 0)) (mark (+ i 2) a (store b i 1)))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (mark i a b) (< i 100000) (< (select a i) 0)) (mark (+ i 2) a (store b i 0)))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (mark i a b) (>= i 100000)) (check 0 a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (check i a b) (< i 100000) (= (>= (select a i) 0) (= (select b i) 1))) (check (+ i 2) a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (check i a b) (< i 100000) (not (= (>= (select a i) 0) (= (select b i) 1)))) false)))
+(check-sat)
