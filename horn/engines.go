@@ -6,8 +6,10 @@ import (
 	"bicorn/horn/internal/bmc"
 	"bicorn/horn/internal/cegar"
 	"bicorn/horn/internal/cells"
+	"bicorn/horn/internal/explicit"
 	"bicorn/horn/internal/external"
 	"bicorn/horn/internal/houdini"
+	"bicorn/horn/internal/kind"
 	"bicorn/horn/internal/quantified"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/spacer"
@@ -28,11 +30,13 @@ var slots = []schedule.Slot{
 }
 
 // toIntegers lists the translations through which the caller's engines get clauses of other theories, if they take only integers.
-var toIntegers = []*translate.Translation{translate.IntegerPart}
+var toIntegers = []*translate.Translation{translate.IntegerPart, translate.Numerators}
 
 // The slots for other theories follow. Each runs only where its translation applies, or its When holds.
 
 var otherSortSlots = []schedule.Slot{
+	{Engine: explicit.Engine{}, When: beyondIntegers, Start: 40 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: beyondIntegers, Start: 40 * time.Millisecond},
 	{Engine: houdini.Engine{}, Via: translate.IntegerPart, Start: 400 * time.Millisecond, Turn: time.Second},
 }
 
@@ -46,9 +50,13 @@ func hasArrays(t term.Theory) bool { return t.Has(term.Arrays) }
 
 var bitVectorSlots = []schedule.Slot{}
 
-var realSlots = []schedule.Slot{}
+var realSlots = []schedule.Slot{
+	{Engine: houdini.Engine{}, Via: translate.Numerators, Start: 600 * time.Millisecond, Turn: time.Second},
+}
 
 var datatypeSlots = []schedule.Slot{}
+
+func beyondIntegers(t term.Theory) bool { return !t.Within(term.Integers) }
 
 // External returns the engine "external", for SolveOptions.Extra. It runs program with args and the path of a file in
 // CHC-COMP format. The program must print sat and a model, or unsat and a derivation, as Golem, Eldarica and Z3 can.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bicorn/horn/internal/kind"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
@@ -85,7 +86,7 @@ func (o SolveOptions) slots() ([]schedule.Slot, error) {
 		var seen []*translate.Translation
 		for _, slot := range all {
 			if slot.Engine.Name() == name && !slices.Contains(seen, slot.Via) {
-				seen, chosen = append(seen, slot.Via), append(chosen, schedule.Slot{Engine: slot.Engine, Via: slot.Via})
+				seen, chosen = append(seen, slot.Via), append(chosen, schedule.Slot{Engine: slot.Engine, Via: slot.Via, Plain: slot.Engine == kind.Engine{}})
 			}
 		}
 		if seen == nil {

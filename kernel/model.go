@@ -144,7 +144,7 @@ func (k *Checker) requireClosed(c *chc.Clause, m chc.Model) error {
 	}
 	for _, a := range atoms {
 		def := m.Def(a.Pred)
-		if def == term.True || k.closed[a.Pred] == def {
+		if def == term.True || def != nil && k.closed[a.Pred] == def {
 			continue
 		}
 		if def == nil || def.Sort != term.Bool || len(term.Vars(append(slices.Clip(a.Pred.Params), def)...)) > len(a.Pred.Params) {

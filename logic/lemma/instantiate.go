@@ -46,6 +46,7 @@ func (a *Abstraction) decideQuantified(s *smt.Solver, formula *term.Term, wanted
 // solve adds instances until the formulas are unsatisfiable, or have a model in which each quantifier that they rely on holds.
 func (in *instantiator) solve(wanted []*term.Term) (smt.Result, term.Env) {
 	in.scan(in.formulas[0], true, map[signed]bool{})
+	in.followProvenance()
 	in.match()
 	for range maxInstantiationRounds {
 		ground := groundTerms(in.formulas)

@@ -30,6 +30,11 @@ func Realise(ctx context.Context, z3 *smt.Z3, system *chc.System, d *chc.Derivat
 		return nil, err
 	}
 	defer solver.Close()
+	return Follow(solver, system, root)
+}
+
+// Follow returns a refutation of system through the given facts, with values for the variables among their arguments.
+func Follow(solver *smt.Solver, system *chc.System, root *Fact) (*chc.Derivation, error) {
 	if err := ground(solver, system, root); err != nil {
 		return nil, err
 	}
