@@ -61,7 +61,8 @@ const (
 )
 
 func TestEveryEngineDecidesSmallSystems(t *testing.T) {
-	oneSided := map[string]chc.Status{"houdini": chc.Sat, "bmc": chc.Unsat}
+	// The engines for one shape of clauses answer neither way here, and have tests of their own.
+	oneSided := map[string]chc.Status{"houdini": chc.Sat, "bmc": chc.Unsat, "explicit": chc.Unknown, "k-induction": chc.Unknown}
 	for name, c := range map[string]struct {
 		text string
 		want chc.Status

@@ -48,7 +48,7 @@ type runner struct {
 
 func (s *scheduler) race(ctx context.Context) chc.Answer {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &race{scheduler: s, ctx: ctx, began: time.Now(), waiting: slices.DeleteFunc(slices.Clone(s.Slots), func(slot Slot) bool { return !s.applies(slot) }),
+	r := &race{scheduler: s, ctx: ctx, began: time.Now(), waiting: s.applicable(),
 		claims: make(chan *runner), checked: make(chan chc.Answer, len(s.Slots))}
 	defer r.drain()
 	defer cancel()

@@ -4,6 +4,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ type Slot struct {
 	// Via, if set, asks for the image of the clauses under a translation. The slot runs only if that applies.
 	Via *translate.Translation
 	// When, if set, says for which theories of the simplified clauses the slot runs. The engine must also take what it gets.
+	// The slot then replaces any earlier one for the same engine on the same clauses.
 	When func(term.Theory) bool
 }
 
@@ -121,6 +123,18 @@ func (s *scheduler) suggest(lemmas *chc.Lemmas) {
 			lemmas.Suggest(p, rewrite.Restrict(p, guess))
 		}
 	}
+}
+
+// applicable returns the slots to run.
+func (s *scheduler) applicable() (slots []Slot) {
+	for _, slot := range s.Slots {
+		if s.applies(slot) {
+			slots = append(slices.DeleteFunc(slots, func(earlier Slot) bool {
+				return slot.When != nil && earlier.Engine.Name() == slot.Engine.Name() && earlier.Via == slot.Via && earlier.Plain == slot.Plain
+			}), slot)
+		}
+	}
+	return slots
 }
 
 // applies reports whether a slot may have something to do, as far as that is known before its view is made.
