@@ -50,9 +50,19 @@ func hasArrays(t term.Theory) bool { return t.Has(term.Arrays) }
 
 var bitVectorSlots = []schedule.Slot{}
 
+// Systems over the reals are mostly large, so that each query is slow: few engines run at once.
 var realSlots = []schedule.Slot{
-	{Engine: houdini.Engine{}, Via: translate.Numerators, Start: 600 * time.Millisecond, Turn: time.Second},
+	{Engine: explicit.Engine{}, When: overReals, Turn: 2 * time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: overReals, Start: 200 * time.Millisecond},
+	{Engine: spacer.Engine{}, When: overReals, Start: 100 * time.Millisecond},
+	{Engine: spacer.Engine{}, Plain: true, When: overReals, Start: 8 * time.Second, Turn: 4 * time.Second},
+	{Engine: spacer.Engine{Global: true}, When: overReals, Start: 6 * time.Second, Turn: 4 * time.Second},
+	{Engine: bmc.Engine{}, When: overReals, Start: 5 * time.Second, Turn: 2 * time.Second},
+	{Engine: houdini.Engine{}, Via: translate.Numerators, Start: 5 * time.Second, Turn: time.Second},
+	{Engine: houdini.Engine{}, Via: translate.IntegerPart, When: overReals, Start: 8 * time.Second, Turn: time.Second},
 }
+
+func overReals(t term.Theory) bool { return t.Has(term.Reals) && t.Within(term.Integers|term.Reals) }
 
 var datatypeSlots = []schedule.Slot{}
 

@@ -33,6 +33,8 @@ type SolveOptions struct {
 	// KeepInvariant asks that an unknown answer has, as its Model, the checked invariant found so far, if there is one.
 	// The search then ends a tenth of the time before the deadline.
 	KeepInvariant bool
+	// PlainModel asks for some time to be spent on eliminating the quantifiers of a model.
+	PlainModel bool
 	// Jobs is the number of cores. With more of them, engines start sooner.
 	Jobs int
 	// Phase, if set, is told the wall time of "rewrite", "solve" and "check" before Solve returns.
@@ -50,7 +52,7 @@ func Solve(ctx context.Context, system *chc.System, o SolveOptions) chc.Answer {
 		return chc.GiveUp(err.Error())
 	}
 	return schedule.Solve(ctx, system, schedule.Options{Z3: o.Z3, Slots: chosen, Invariant: o.Invariant, Candidates: o.Candidates,
-		NoInvariants: o.NoInvariants, KeepInvariant: o.KeepInvariant, Jobs: max(o.Jobs, 1), Phase: o.Phase})
+		NoInvariants: o.NoInvariants, KeepInvariant: o.KeepInvariant, PlainModel: o.PlainModel, Jobs: max(o.Jobs, 1), Phase: o.Phase})
 }
 
 // EngineNames returns the names that o.Engines may hold, sorted.

@@ -66,7 +66,9 @@ func TestEnginesAgreeOnRandomRealSystems(t *testing.T) {
 			number := func() string { return pick("0", "1", "0.5", "2", "(- 1.5)") }
 			value := func() string { return pick(number(), "x", "y", "(+ x "+number()+")", "(* 0.5 y)", "(- x y)") }
 			test := func() string { return "(" + pick("<", "<=", "=", ">") + " " + pick("x", "y") + " " + value() + ")" }
-			move := func() string { return "(and " + test() + " (= u " + value() + ") (" + pick("=", "=", "<") + " v " + value() + "))" }
+			move := func() string {
+				return "(and " + test() + " (= u " + value() + ") (" + pick("=", "=", "<") + " v " + value() + "))"
+			}
 			return machine("(and (= x "+number()+") (<= 0 y "+pick("0", "1")+"))", "(or "+move()+" "+move()+")", "(and "+test()+" "+test()+")")
 		}).Example(seed)
 		said := map[chc.Status]string{}

@@ -50,6 +50,9 @@ func (z *Z3) Start(ctx context.Context) (*Solver, error) {
 		return nil, err
 	}
 	pipe.Send("(set-option :produce-unsat-cores true)\n" + smtlib.BitFunctions)
+	if z.plain != nil {
+		pipe.Send("(set-option :smt.arith.solver 2)")
+	}
 	var names smtlib.Names
 	symbols := smtlib.NewSignature(func(string) string { return names.Numbered("d") })
 	symbols.Opaque = true
@@ -162,6 +165,13 @@ func (s *Solver) result(reply string) Result {
 // Solve decides the assertions together with formula, which it then forgets.
 // If they are satisfiable it also returns values for wanted.
 func (s *Solver) Solve(formula *term.Term, wanted ...*term.Term) (Result, term.Env) {
+	if s.z3.plain != nil {
+		return s.solveByCases(formula, wanted)
+	}
+	return s.solve(formula, wanted)
+}
+
+func (s *Solver) solve(formula *term.Term, wanted []*term.Term) (Result, term.Env) {
 	if formula == term.False {
 		return Unsat, nil
 	}
@@ -184,8 +194,8 @@ func (s *Solver) SolveEach(formulas []*term.Term) []Result {
 	results := make([]Result, len(formulas))
 	var asked []int
 	for i, f := range formulas {
-		if f == term.False {
-			results[i] = Unsat
+		if f == term.False || s.z3.plain != nil {
+			results[i], _ = s.Solve(f)
 			continue
 		}
 		s.Push()

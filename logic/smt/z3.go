@@ -25,6 +25,7 @@ const memoryMB = 4096
 type Z3 struct {
 	Path string
 
+	plain   *Z3 // if this one is for reals
 	once    sync.Once
 	version string
 }
@@ -41,6 +42,9 @@ func Find(path string) (*Z3, error) {
 
 // Version returns a version such as "4.8.12", or "" if the program does not tell. The first call starts a process.
 func (z *Z3) Version() string {
+	if z.plain != nil {
+		return z.plain.Version()
+	}
 	z.once.Do(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()

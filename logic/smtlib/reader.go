@@ -21,6 +21,11 @@ type Function struct {
 	number int // of the declarations before it
 }
 
+// Constant returns the function without parameters that stands for t.
+func Constant(t *term.Term) Function {
+	return Function{Apply: func(*Sexp, []*term.Term) (*term.Term, error) { return t, nil }}
+}
+
 // A Reader turns S-expressions into terms, and refuses by name the theories that those lack.
 type Reader struct {
 	File *source.File

@@ -24,8 +24,7 @@ func read(text string) (*term.Term, error) {
 	}
 	r := smtlib.NewReader(f)
 	for _, v := range []*term.Term{x, y} {
-		apply := func(*smtlib.Sexp, []*term.Term) (*term.Term, error) { return v, nil }
-		if err := r.Declare(&smtlib.Sexp{Text: v.Name}, smtlib.Function{Apply: apply}); err != nil {
+		if err := r.Declare(&smtlib.Sexp{Text: v.Name}, smtlib.Constant(v)); err != nil {
 			return nil, err
 		}
 	}

@@ -101,7 +101,7 @@ func (r *Reader) annotated(e *Sexp) (*term.Term, error) {
 	t, err := r.Term(e.List[1])
 	at := slices.IndexFunc(e.List[:len(e.List)-1], func(a *Sexp) bool { return a.Is(":named") })
 	if err == nil && at > 1 && r.binders == 0 {
-		_ = r.Declare(e.List[at+1], Function{Apply: func(*Sexp, []*term.Term) (*term.Term, error) { return t, nil }})
+		_ = r.Declare(e.List[at+1], Constant(t))
 	}
 	return t, err
 }

@@ -92,7 +92,7 @@ func TestEveryOperatorMeansWhatItDoesToZ3(t *testing.T) {
 			}
 			v := term.NewVar(fmt.Sprint("k", len(env)), read(leaf).Sort)
 			env[v], lets = read(leaf).Value(), lets+" ("+v.Name+" "+leaf+")"
-			_ = r.Declare(&smtlib.Sexp{Text: v.Name}, smtlib.Function{Apply: func(*smtlib.Sexp, []*term.Term) (*term.Term, error) { return v, nil }})
+			_ = r.Declare(&smtlib.Sexp{Text: v.Name}, smtlib.Constant(v))
 			return v.Name
 		}
 		var same []string

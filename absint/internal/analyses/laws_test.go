@@ -26,8 +26,14 @@ var (
 
 func variable(name string, index int) *term.Term { return term.NewIndexedVar(name, term.Int, index) }
 
+var (
+	intOps = []term.Op{term.OpConst, term.OpVar, term.OpAdd, term.OpMul, term.OpQuo, term.OpRem, term.OpDiv, term.OpMod,
+		term.OpBitAnd, term.OpBitOr, term.OpBitXor, term.OpIte}
+	boolOps = []term.Op{term.OpEq, term.OpLe, term.OpLt, term.OpNot, term.OpAnd, term.OpOr}
+)
+
 func drawInt(t *rapid.T, depth int) *term.Term {
-	switch op := term.Op(rapid.IntRange(0, int(term.OpIte)).Draw(t, "op")); {
+	switch op := rapid.SampledFrom(intOps).Draw(t, "op"); {
 	case op == term.OpConst || depth == 0 && op%3 == 0:
 		return term.Const(number.Draw(t, "constant"))
 	case op == term.OpVar || depth == 0:
@@ -42,8 +48,8 @@ func drawInt(t *rapid.T, depth int) *term.Term {
 }
 
 func drawBool(t *rapid.T, depth int) *term.Term {
-	switch op := term.Op(rapid.IntRange(int(term.OpEq), int(term.OpOr)).Draw(t, "connective")); {
-	case op <= term.OpLt:
+	switch op := rapid.SampledFrom(boolOps).Draw(t, "connective"); {
+	case slices.Contains(boolOps[:3], op):
 		return term.Make(op, drawInt(t, depth), drawInt(t, 0))
 	case depth == 0 || op == term.OpNot:
 		return term.Ne(drawInt(t, depth), drawInt(t, 0))

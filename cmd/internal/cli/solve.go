@@ -123,6 +123,6 @@ func (f *solveCmd) answer(ctx context.Context, path string, phase func(string, t
 	if script.UsesQuery {
 		fmt.Fprintln(f.stderr, "bicorn: note: sat means that no query can be derived; Z3 answers a query command the other way round")
 	}
-	options.Phase = phase
+	options.Phase, options.PlainModel = phase, f.model
 	return bridge.Solve(ctx, script.System, options), script.System, nil
 }

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	maxStates = 50_000    // in one exploration
-	maxValues = 48        // of one parameter, beyond which it is data, and is left open
-	maxWork   = 1_000_000 // for the successors of one state, in nodes rewritten
+	maxStates = 5000   // in one exploration
+	maxValues = 48     // of one parameter, beyond which it is data, and is left open
+	maxWork   = 50_000 // for the successors of one state, in nodes rewritten
 )
 
 // Engine is the engine "explicit".

@@ -17,7 +17,7 @@ import (
 )
 
 // maxDepth bounds k, and with it the nesting of quantifiers in a model.
-const maxDepth = 40
+const maxDepth = 31
 
 // Engine is the engine "k-induction".
 type Engine struct{}
@@ -48,11 +48,9 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	runs, paths := newPath(t, base, term.True), newPath(t, step, invariant)
 	runs.start()
 	for k := 0; k <= maxDepth; k++ {
-		switch paths.fails() {
-		case smt.Unsat:
+		// What is k-inductive is so for all greater k, and a failed step costs as much as a proof. So k doubles.
+		if k&(k+1) == 0 && paths.fails() == smt.Unsat {
 			return chc.Answer{Status: chc.Sat, Model: chc.Model{t.state: t.safeFor(k, invariant)}}
-		case smt.Unknown:
-			return chc.GiveUp("the solver gave up")
 		}
 		switch runs.fails() {
 		case smt.Sat:

@@ -24,25 +24,32 @@ func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc
 		answer.Model = s.withoutResidues(ctx, view.System, answer.Model)
 	}
 	answer, err := view.back(ctx, answer)
-	switch {
-	case err != nil:
-	case answer.Status == chc.Sat:
+	if err == nil && answer.Status == chc.Sat {
 		answer.Model = answer.Model.And(s.known)
-		var checker *kernel.Checker
-		checker, err = s.checkModel(ctx, s.system.Clauses, answer.Model)
-		answer.Certify = func(_ context.Context, w io.Writer, about ...string) error {
-			return checker.Write(w, about, s.system, answer.Model)
-		}
-	default:
-		err = kernel.CheckRefutation(ctx, s.Z3, s.system, answer.Refutation)
-		answer.Certify = func(ctx context.Context, w io.Writer, about ...string) error {
-			return kernel.WriteRefutation(ctx, w, s.Z3, about, s.system, answer.Refutation)
-		}
+	}
+	if err == nil {
+		err = s.certify(ctx, &answer)
 	}
 	if err != nil {
 		return chc.GiveUp("its evidence was rejected: " + err.Error())
 	}
 	return answer
+}
+
+// certify has the kernel check an answer about the given system, and sets its Certify.
+func (s *scheduler) certify(ctx context.Context, a *chc.Answer) error {
+	model, refutation := a.Model, a.Refutation
+	if a.Status == chc.Unsat {
+		a.Certify = func(ctx context.Context, w io.Writer, about ...string) error {
+			return kernel.WriteRefutation(ctx, w, s.Z3, about, s.system, refutation)
+		}
+		return kernel.CheckRefutation(ctx, s.Z3, s.system, refutation)
+	}
+	checker, err := s.checkModel(ctx, s.system.Clauses, model)
+	a.Certify = func(_ context.Context, w io.Writer, about ...string) error {
+		return checker.Write(w, about, s.system, model)
+	}
+	return err
 }
 
 // withoutResidues drops the congruences of m if it can do without them. The way back gives each

@@ -41,12 +41,16 @@ type Options struct {
 	Candidates    map[*chc.Pred][]*term.Term
 	NoInvariants  bool
 	KeepInvariant bool
+	PlainModel    bool
 	Jobs          int
 	Phase         func(name string, took time.Duration)
 }
 
 // Solve returns a checked answer.
 func Solve(ctx context.Context, system *chc.System, o Options) chc.Answer {
+	if isLinearReal(system) {
+		o.Z3 = o.Z3.ForReals()
+	}
 	s := &scheduler{Options: o, system: system, known: chc.Model{}, spent: map[string]time.Duration{}}
 	for _, p := range rewrite.Cone(system).Preds {
 		if def, ok := o.Invariant[p]; ok && !o.NoInvariants {
@@ -65,8 +69,21 @@ func Solve(ctx context.Context, system *chc.System, o Options) chc.Answer {
 	if answer.Status == chc.Unknown && o.KeepInvariant {
 		answer.Model = s.invariant(ctx)
 	}
+	if answer.Status == chc.Sat && o.PlainModel {
+		answer = s.withoutQuantifiers(ctx, answer)
+	}
 	s.report(time.Since(began))
 	return answer
+}
+
+// isLinearReal reports whether system has reals, and else nothing but linear arithmetic.
+func isLinearReal(system *chc.System) bool {
+	isProduct := func(t *term.Term) bool {
+		return t.IsNonlinear() || t.Op == term.OpRealDiv || t.Op == term.OpRealMul && !t.Args[0].IsConst()
+	}
+	theory := system.Theory()
+	return theory.Has(term.Reals) && theory.Within(term.Integers|term.Reals) &&
+		!slices.ContainsFunc(system.Clauses, func(c *chc.Clause) bool { return term.Collect(isProduct, c.Terms()...) != nil })
 }
 
 type scheduler struct {

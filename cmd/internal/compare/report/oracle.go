@@ -70,8 +70,7 @@ func parseInvariant(inv results.Invariant, vars map[string]*term.Term) (*term.Te
 		if vars[name] == nil {
 			vars[name] = term.NewVar(name, term.Int)
 		}
-		variable := func(*smtlib.Sexp, []*term.Term) (*term.Term, error) { return vars[name], nil }
-		if err := reader.Declare(&smtlib.Sexp{Text: name}, smtlib.Function{Apply: variable}); err != nil {
+		if err := reader.Declare(&smtlib.Sexp{Text: name}, smtlib.Constant(vars[name])); err != nil {
 			return nil, err
 		}
 	}
