@@ -52,9 +52,9 @@ var bitVectorSlots = []schedule.Slot{}
 
 // Systems over the reals are mostly large, so that each query is slow: few engines run at once.
 var realSlots = []schedule.Slot{
-	{Engine: explicit.Engine{}, When: overReals, Turn: 2 * time.Second},
-	{Engine: kind.Engine{}, Plain: true, When: overReals, Start: 200 * time.Millisecond},
-	{Engine: spacer.Engine{}, When: overReals, Start: 100 * time.Millisecond},
+	{Engine: explicit.Engine{}, When: overReals, Turn: 4 * time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: overReals, Start: 500 * time.Millisecond},
+	{Engine: spacer.Engine{}, When: overReals, Start: 300 * time.Millisecond},
 	{Engine: spacer.Engine{}, Plain: true, When: overReals, Start: 8 * time.Second, Turn: 4 * time.Second},
 	{Engine: spacer.Engine{Global: true}, When: overReals, Start: 6 * time.Second, Turn: 4 * time.Second},
 	{Engine: bmc.Engine{}, When: overReals, Start: 5 * time.Second, Turn: 2 * time.Second},

@@ -7,8 +7,10 @@ import (
 	"bicorn/logic/term"
 )
 
-// wholeTime is how long a query over the reals is tried in one piece.
-const wholeTime = 150 * time.Millisecond
+const (
+	wholeTime = 150 * time.Millisecond // for which a query over the reals is tried in one piece
+	fewCases  = 4                      // below which a split only repeats work
+)
 
 // ForReals returns the same solver, set up for linear real arithmetic with much Boolean structure. On that, Z3's older
 // simplex is up to ten times faster than its default, and a conjunction is proved much sooner one conjunct at a time.
@@ -22,7 +24,7 @@ func (s *Solver) solveByCases(formula *term.Term, wanted []*term.Term) (Result, 
 	}
 	last := len(conjuncts) - 1
 	cases := term.Disjuncts(conjuncts[last])
-	if len(cases) == 1 || limit != 0 {
+	if len(cases) < fewCases || limit != 0 {
 		return s.solve(formula, wanted)
 	}
 	s.SetTimeout(wholeTime)

@@ -18,7 +18,7 @@ import (
 const (
 	maxStates = 5000   // in one exploration
 	maxValues = 48     // of one parameter, beyond which it is data, and is left open
-	maxWork   = 50_000 // for the successors of one state, in nodes rewritten
+	maxWork   = 100_000 // for the successors of one state, in nodes rewritten
 )
 
 // Engine is the engine "explicit".
@@ -44,7 +44,7 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	for _, each := range ranks {
 		classes = max(classes, slices.Max(append(each, -1))+1)
 	}
-	for precision := 1; ; precision += (precision + 1) / 2 {
+	for precision := 1; ; precision *= 2 {
 		e := newExploration(ctx, p.System, solver, ranks, precision)
 		failure, err := e.run()
 		switch {

@@ -13,12 +13,16 @@ import (
 	"bicorn/logic/term"
 )
 
+// maxScaled bounds the arguments of a predicate. The denominator relates them all, so the domains cannot take them in packs.
+const maxScaled = 20
+
 // Numerators makes each real the integer numerator of a fraction, whose denominator is one further argument that no
 // clause changes. The values of any derivation have a common denominator, so nothing is lost, and the integer
 // domains work over the rationals. A model carries over as it reads for a large denominator with many divisors.
 var Numerators = &Translation{From: term.Reals, Shares: true, Translate: func(_ context.Context, source *chc.System, z3 *smt.Z3) Image {
 	s := &scaled{denominator: term.NewVar("denominator", term.Int)}
-	if !source.Theory().Within(term.Integers | term.Reals) {
+	isWide := func(p *chc.Pred) bool { return len(p.Params) > maxScaled }
+	if !source.Theory().Within(term.Integers|term.Reals) || slices.ContainsFunc(source.Preds, isWide) {
 		return nil
 	}
 	s.Changed = Change{Parts: numerator, Apply: s.apply}.Of(source, z3)
