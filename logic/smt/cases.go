@@ -24,7 +24,7 @@ func (s *Solver) solveByCases(formula *term.Term, wanted []*term.Term) (Result, 
 	}
 	last := len(conjuncts) - 1
 	cases := term.Disjuncts(conjuncts[last])
-	if len(cases) < fewCases || limit != 0 {
+	if len(cases) < fewCases || limit != 0 || term.TheoryOf(formula).Has(term.Quantifiers) {
 		return s.solve(formula, wanted)
 	}
 	s.SetTimeout(wholeTime)

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	maxStates = 5000   // in one exploration
-	maxValues = 48     // of one parameter, beyond which it is data, and is left open
-	maxWork   = 100_000 // for the successors of one state, in nodes rewritten
+	maxStates = 3000      // in one exploration
+	maxValues = 48        // of one parameter, beyond which it is data, and is left open
+	maxWork   = 1_000_000 // for the successors of one state, in nodes rewritten
 )
 
 // Engine is the engine "explicit".
@@ -103,8 +103,11 @@ func (e *exploration) run() (*state, error) {
 				}
 				continue
 			}
-			s := splitter{budget: maxWork, found: func(args []*term.Term) { e.add(c.Head.Pred, args, from) }}
-			if !s.cases(constraint, head) || len(e.states) > maxStates {
+			s := splitter{budget: maxWork, found: func(args []*term.Term) bool {
+				e.add(c.Head.Pred, args, from)
+				return len(e.states) <= maxStates
+			}}
+			if !s.cases(constraint, head) {
 				return nil, errors.New("there are too many states")
 			}
 		}

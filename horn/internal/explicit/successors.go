@@ -11,7 +11,8 @@ import (
 type splitter struct {
 	budget int // the nodes that it may still rewrite
 	// found gets the wanted terms of each case. Those that are no constants there may have any value.
-	found func(wanted []*term.Term)
+	// It reports whether to go on.
+	found func(wanted []*term.Term) bool
 }
 
 // cases reports whether it came to an end within the budget.
@@ -54,8 +55,7 @@ func definitions(conjuncts []*term.Term) term.Binding {
 func (s *splitter) split(conjuncts, wanted []*term.Term) bool {
 	at, options := choose(conjuncts, wanted)
 	if options == nil {
-		s.found(wanted)
-		return true
+		return s.found(wanted)
 	}
 	for _, option := range options {
 		formula, terms := option.apply(conjuncts, at, wanted)

@@ -6,9 +6,11 @@
 package kind
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
+	"time"
 
 	"bicorn/logic/chc"
 	"bicorn/logic/inductive"
@@ -16,8 +18,12 @@ import (
 	"bicorn/logic/term"
 )
 
-// maxDepth bounds k, and with it the nesting of quantifiers in a model.
-const maxDepth = 31
+// A round finds invariants, and then tries induction up to a depth, which also bounds the quantifiers of a model.
+// The first gives up on each invariant that is hard to prove, since few properties need those.
+var rounds = []struct {
+	patience time.Duration // for one query; zero is for ever
+	depth    int
+}{{100 * time.Millisecond, 3}, {0, 31}}
 
 // Engine is the engine "k-induction".
 type Engine struct{}
@@ -34,34 +40,47 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	if t == nil {
 		return chc.GiveUp("the clauses are no transition system")
 	}
-	base, err := p.Z3.Start(ctx)
+	for _, round := range rounds {
+		if answer, err := t.induce(ctx, p.Z3, round.patience, round.depth); err != nil {
+			return chc.GiveUp(err.Error())
+		} else if answer.Status != chc.Unknown {
+			return answer
+		}
+	}
+	return chc.GiveUp("no depth of induction excludes the queries")
+}
+
+func (t *transitions) induce(ctx context.Context, z3 *smt.Z3, patience time.Duration, depth int) (chc.Answer, error) {
+	base, err := z3.Start(ctx)
 	if err != nil {
-		return chc.GiveUp(err.Error())
+		return chc.Answer{}, err
 	}
 	defer base.Close()
-	step, err := p.Z3.Start(ctx)
+	step, err := z3.Start(ctx)
 	if err != nil {
-		return chc.GiveUp(err.Error())
+		return chc.Answer{}, err
 	}
 	defer step.Close()
+	step.SetTimeout(patience)
 	invariant := inductive.ByModels(step, t.rules(), nil, map[*chc.Pred][]*term.Term{t.state: t.candidates()}).Def(t.state)
+	step.SetTimeout(0)
 	runs, paths := newPath(t, base, term.True), newPath(t, step, invariant)
 	runs.start()
-	for k := 0; k <= maxDepth; k++ {
+	for k := range depth + 1 {
 		// What is k-inductive is so for all greater k, and a failed step costs as much as a proof. So k doubles.
 		if k&(k+1) == 0 && paths.fails() == smt.Unsat {
-			return chc.Answer{Status: chc.Sat, Model: chc.Model{t.state: t.safeFor(k, invariant)}}
+			return chc.Answer{Status: chc.Sat, Model: chc.Model{t.state: t.safeFor(k, invariant)}}, nil
 		}
 		switch runs.fails() {
 		case smt.Sat:
-			return runs.refutation()
+			return runs.refutation(), nil
 		case smt.Unknown:
-			return chc.GiveUp("the solver gave up")
+			return chc.Answer{}, cmp.Or(base.Err(), errors.New("the solver gave up"))
 		}
 		runs.extend()
 		paths.extend()
 	}
-	return chc.GiveUp(fmt.Sprintf("the clauses are not %d-inductive", maxDepth))
+	return chc.GiveUp(""), nil
 }
 
 // safeFor says that the invariant holds, and that no run from here meets an error in its first k states.
