@@ -18,6 +18,7 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
+	"bicorn/internal/deadline"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
 )
@@ -93,7 +94,7 @@ const leastReadingTime = 5 * time.Second
 func (l *loader) lower(ctx context.Context, f *source.File, o frontend.Options) (*cfg.Program, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(l.limits.timeLimit(), leastReadingTime))
 	defer cancel()
-	p, err := frontend.ParseContext(ctx, f, o)
+	p, err := deadline.Run(ctx, func() (*cfg.Program, error) { return frontend.ParseContext(ctx, f, o) })
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("%s: the time ran out while it was read; raise --timeout%w", f.Name, exitUndecided)
