@@ -20,7 +20,7 @@ demo: build
 	z3 bin/demo.smt2 | sort | uniq -c
 
 test:
-	@.ci/install z3 cvc5 gcc
+	@.ci/install z3 cvc5 gcc csmith
 	go test ./...
 	cd examples && go test ./...
 

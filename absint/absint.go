@@ -37,6 +37,9 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 	if p.UsesMemory {
 		return nil, cfg.ErrMemory
 	}
+	if p.UsesFloats {
+		return nil, cfg.ErrFloats
+	}
 	options, err := c.options()
 	if err != nil {
 		return nil, err

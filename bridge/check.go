@@ -80,6 +80,9 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	if p.UsesMemory {
 		return nil, cfg.ErrMemory
 	}
+	if p.UsesFloats {
+		return nil, cfg.ErrFloats
+	}
 	_, err := o.Analysis.Resolve()
 	if err == nil && o.Z3 == nil {
 		o.Z3, err = smt.Find("")

@@ -181,8 +181,8 @@ func TestAssertionsWithThreads(t *testing.T) {
 
 func TestWhatThreadsCannotHaveIsRefused(t *testing.T) {
 	for main, want := range map[string]string{
-		"pthread_mutex_t *p = &m; pthread_mutex_lock(p);": "pointers are not supported",
-		"pthread_t ids[2]; GO(ids[0], bare)":              "arrays are not supported",
+		"pthread_mutex_t *p = &m; pthread_mutex_lock(p);": "memory is not supported with threads",
+		"pthread_t ids[2]; GO(ids[0], bare)":              "memory is not supported with threads",
 		"pthread_create(&t, 0, uses, &g);":                "argument 4 of pthread_create",
 		"pthread_join(t, (void **)&g);":                   "argument 2 of pthread_join",
 		"pthread_mutex_t own; L(own)":                     "locks that are local",
@@ -191,7 +191,7 @@ func TestWhatThreadsCannotHaveIsRefused(t *testing.T) {
 		"putchar_unlocked(1);":                            "calls of putchar_unlocked",
 		"g = 1; promises();":                              "contracts that name a shared variable",
 		"pthread_cancel(t);":                              "calls of pthread_cancel",
-		"double d = g; g = 1;":                            "floating-point numbers",
+		"double d = g; g = d * d;":                        "floating-point numbers",
 	} {
 		text := threadPrelude + "pthread_spinlock_t spin; THREAD(uses) { undefined(arg); return 0; } " +
 			"void promises(void) { __voblint_ensures(g == 1); } int main(void) { " + main + " }"

@@ -103,8 +103,6 @@ func ParseContext(ctx context.Context, f *File, o Options) (p *cfg.Program, err 
 		return nil, errors.New("unbounded integers cannot overflow: no-ub is a property of C with machine integers")
 	case language == VIMP && property.Named(o.Property).Pervasive:
 		return nil, errors.New(o.Property + " is a property of C programs")
-	case property.Named(o.Property).Pervasive:
-		return nil, errors.New("the property " + o.Property + " is not supported")
 	case language == C:
 		p, err = c.Lower(ctx, f, o.forC())
 	case language != VIMP:

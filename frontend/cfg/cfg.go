@@ -46,10 +46,11 @@ type Program struct {
 	Threads bool
 	Locks   []*Lock // by Lock.ID
 	// UsesMemory says that a path leads to a Memory edge: see object.go. Finish sets it.
-	UsesMemory  bool
-	Sites       []*Site // by Site.ID
-	Objects     []*Site // those whose object exists from the start, by Site.Object less one
-	PointerBits uint8
+	// UsesFloats says likewise that some term has a floating-point sort. The front end sets it.
+	UsesMemory, UsesFloats bool
+	Sites                  []*Site // by Site.ID
+	Objects                []*Site // those whose object exists from the start, by Site.Object less one
+	PointerBits            uint8
 
 	live     func() [][]*Var // by Node.ID
 	modified [][]*Var        // by Proc.ID
@@ -73,6 +74,8 @@ type Proc struct {
 	Exit    *Node  // has no outgoing edge
 	Nodes   []*Node
 	Callers []*Edge
+	// Model marks a function of the language's library. It is a copy for one call in the source, whose position all its parts have.
+	Model bool
 
 	// Order lists the nodes that Entry reaches so that only edges into a LoopHead lead backward.
 	Order []*Node
@@ -179,6 +182,20 @@ func (n *Node) Call() *Edge {
 	return nil
 }
 
+// Terms returns those that the checks, the hints and the edges of n evaluate.
+func (n *Node) Terms() (terms []*term.Term) {
+	for _, c := range n.Checks {
+		terms = append(terms, c.Cond)
+	}
+	for _, h := range n.Hints {
+		terms = append(terms, h.Cond)
+	}
+	for _, e := range n.Out {
+		terms = append(terms, e.Reads()...)
+	}
+	return terms
+}
+
 // A Kind says what an edge does.
 type Kind uint8
 
@@ -209,6 +226,8 @@ type Edge struct {
 	Text string
 	// Input is set on a Havoc that stands for a call in the source.
 	Input *InputCall
+	// Fails marks a Havoc that says whether an allocation fails: 1 if it does.
+	Fails bool
 	// Action is set on a Sync.
 	Action *Action
 	// Mem is set on a Memory edge, and Print on one of any kind that produces text.

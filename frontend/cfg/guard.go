@@ -10,12 +10,17 @@ type GuardKind string
 
 // The kinds of guard. All but Assumed exclude undefined behaviour.
 const (
-	NoOverflow  GuardKind = "overflow"
-	NonzeroDiv  GuardKind = "division"
-	ShiftAmount GuardKind = "shift"
-	HasResult   GuardKind = "return"
-	NotReached  GuardKind = "unreachable"
-	Assumed     GuardKind = "assumption" // written by the user
+	NoOverflow    GuardKind = "overflow"
+	NonzeroDiv    GuardKind = "division"
+	ShiftAmount   GuardKind = "shift"
+	HasResult     GuardKind = "return"
+	NotReached    GuardKind = "unreachable"
+	Accessible    GuardKind = "access"
+	Freeable      GuardKind = "free"
+	Comparable    GuardKind = "pointers"
+	Representable GuardKind = "conversion"
+	Permitted     GuardKind = "undefined"
+	Assumed       GuardKind = "assumption" // written by the user
 )
 
 // A Guard is a condition that is assumed and that no check of the property tests. A run that finds
@@ -27,6 +32,7 @@ type Guard struct {
 	Text string // the operation or the condition, in source syntax
 	// Cond must hold if When does, which is the condition under which the operation is evaluated.
 	When, Cond *term.Term
+	Subject    *Mem // as in a Check
 	// Broken and Kept are set in a variant of the graph: see [Guard.Checks].
 	Broken, Kept *Check
 }
@@ -35,7 +41,7 @@ type Guard struct {
 // The operation is undefined whenever it is reached exactly if the second holds.
 func (g *Guard) Checks() (broken, kept *Check) {
 	check := func(cond *term.Term) *Check {
-		return &Check{Kind: OfGuard, Node: g.Node, Pos: g.Pos, Cond: cond, Text: g.Breach()}
+		return &Check{Kind: OfGuard, Node: g.Node, Pos: g.Pos, Cond: cond, Text: g.Breach(), Subject: g.Subject}
 	}
 	return check(term.Implies(g.When, g.Cond)), check(term.Not(term.And(g.When, g.Cond)))
 }
@@ -64,6 +70,8 @@ func (g *Guard) Breach() string {
 	return g.Text + map[GuardKind]string{
 		NoOverflow: " overflows", NonzeroDiv: " has a zero divisor", ShiftAmount: " shifts by an amount out of range",
 		HasResult: " returns no value, and its result is used", NotReached: " is reached", Assumed: " is false",
+		Accessible: " is an invalid access", Freeable: " frees what is no live block", Comparable: " relates pointers into two objects",
+		Representable: " does not fit the integer type", Permitted: " is undefined",
 	}[g.Kind]
 }
 
@@ -72,6 +80,8 @@ func (g *Guard) Assumption() string {
 	return g.Text + map[GuardKind]string{
 		NoOverflow: " does not overflow", NonzeroDiv: " has no zero divisor", ShiftAmount: " shifts by an amount in range",
 		HasResult: " returns a value", NotReached: " is not reached",
+		Accessible: " is a valid access", Freeable: " frees a live block", Comparable: " relates pointers into one object",
+		Representable: " fits the integer type", Permitted: " is defined",
 	}[g.Kind]
 }
 

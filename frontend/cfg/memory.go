@@ -12,6 +12,9 @@ import (
 // ErrMemory is the answer of an engine for integer programs to one that UsesMemory.
 var ErrMemory = errors.New("pointers, arrays and structs are not supported here")
 
+// ErrFloats is that to one that UsesFloats.
+var ErrFloats = errors.New("floating-point numbers are not supported here")
+
 // A MemOp is what a Memory edge does. See object.go for what memory is.
 type MemOp uint8
 
@@ -42,8 +45,9 @@ const (
 	Blocks        // how many Heap objects are alive
 	// Lost is 1 if no pointers lead to some live Heap object, and else 0. They may start at any other live object, at an
 	// exposed one, at a variable of any activation that is not Hidden, even if it is dead, and at a Hidden local that is live.
-	// While there are many blocks the interpreter looks only now and then, and always if no edge follows the check.
+	// While there are many blocks the interpreter looks only now and then, but for a LostAtEnd.
 	Lost
+	LostAtEnd
 	// AddressOf is the integer that At converts to: the base of its object plus its offset, wrapped to the width of a pointer.
 	// Object 0 has the base 0. Of the others nothing is known but that they are positive, aligned and keep live objects apart.
 	// It exposes the object, as does a Load that reads the bytes of a pointer as anything but that pointer.
@@ -55,7 +59,7 @@ const (
 
 var memOpNames = [...]string{
 	"load", "store", "copy", "fill", "forget", "allocate", "free", "unwind", "scramble", "format",
-	"readable", "writable", "isblock", "isinitialised", "blocks", "lost", "addressof", "locate",
+	"readable", "writable", "isblock", "isinitialised", "blocks", "lost", "lost", "addressof", "locate",
 }
 
 func (op MemOp) String() string { return memOpNames[op] }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"bicorn/internal/source"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -29,9 +30,10 @@ import (
 // Offsets are unbounded and never wrap. A field adds a constant and an index a multiple of its stride,
 // so the linear form of an offset shows both. Assigning a pointer takes two Assign edges, and passing
 // one takes two parameters: the offset, then the object. A procedure returns the offset as its Result,
-// and leaves the object in a hidden global of its own, which the caller copies at once.
+// and leaves the object in Result.Object, a hidden global that it assigns just before the Return and the caller copies at once.
 //
-// A floating-point variable holds the bits of its value, as an unsigned integer.
+// A floating-point variable holds the bits of its value, as an unsigned integer. Terms convert: x + y is
+// term.FloatBits of the OpFloatAdd of term.FloatOf(x) and term.FloatOf(y), with no conversions between the operations of one term.
 
 // A Pointer is a place in memory, or what fails to be one.
 type Pointer struct{ Object, Offset *term.Term }
@@ -112,7 +114,7 @@ const (
 	Unsigned CellKind = iota
 	Signed            // in two's complement
 	Address           // a pointer, which keeps its object
-	Floating          // read like Unsigned
+	Floating          // the bits of a number: see [Cell.Format]
 )
 
 // A Cell is the shape of one scalar in memory: Bits bits, the least significant first, from bit Bit
@@ -125,11 +127,21 @@ type Cell struct {
 // Bytes returns how many bytes c touches.
 func (c Cell) Bytes() int64 { return (int64(c.Bit) + int64(c.Bits) + 7) / 8 }
 
+// FloatCell returns the cell of a floating-point number.
+func FloatCell(f ieee.Format) Cell { return Cell{Kind: Floating, Bits: uint8(f.Width()+7) &^ 7} }
+
+// Format returns that of a Floating cell. The value of one with x87's 80 bits has 79, since it lacks the hidden bit.
+func (c Cell) Format() ieee.Format {
+	return map[uint8]ieee.Format{16: ieee.Half, 32: ieee.Single, 64: ieee.Double, 80: ieee.Extended, 128: ieee.Quad}[c.Bits]
+}
+
 // Range returns the values of a cell. For a pointer they are the offsets that go with object 0.
 func (c Cell) Range() *Range {
 	var lo num.Int
 	if c.Kind == Signed {
 		lo = num.Pow2(uint(c.Bits) - 1).Neg()
+	} else if c.Kind == Floating {
+		c.Bits = uint8(c.Format().Width())
 	}
 	return &Range{lo, lo.Add(num.Pow2(uint(c.Bits))).Sub(num.Of(1))}
 }

@@ -113,18 +113,9 @@ func (p *Program) findInterfaces(reads [][]*Node) {
 // accesses returns, by variable, the reachable nodes that read it and the procedures whose edges write it.
 func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 	reads, writers = make([][]*Node, len(p.Vars)), make([][]*Proc, len(p.Vars))
-	var terms []*term.Term
 	for _, f := range p.Procs {
 		for _, n := range f.Order {
-			terms = terms[:0]
-			for _, c := range n.Checks {
-				terms = append(terms, c.Cond)
-			}
-			for _, h := range n.Hints {
-				terms = append(terms, h.Cond)
-			}
 			for _, e := range n.Out {
-				terms = append(terms, e.Reads()...)
 				if e.Var == nil {
 					continue
 				}
@@ -135,7 +126,7 @@ func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 					reads[e.Callee.Result.ID] = append(reads[e.Callee.Result.ID], e.Callee.Exit)
 				}
 			}
-			for _, v := range term.Vars(terms...) {
+			for _, v := range term.Vars(n.Terms()...) {
 				reads[v.Index] = append(reads[v.Index], n)
 			}
 		}

@@ -60,6 +60,9 @@ func New(p *cfg.Program, smallBlock, splitRows bool) *Encoding {
 	if p.UsesMemory {
 		panic(cfg.ErrMemory)
 	}
+	if p.UsesFloats {
+		panic(cfg.ErrFloats)
+	}
 	e := &Encoding{
 		Program: p, Rules: &chc.System{},
 		preds: make([]*chc.Pred, len(p.Nodes)), nodes: map[*chc.Pred]*cfg.Node{},

@@ -71,6 +71,9 @@ func index(e *Sexp) int {
 
 // indexedConstant reads (_ bv5 8), and (_ as-array f) for a defined function.
 func (r *Reader) indexedConstant(e *Sexp) (*term.Term, error) {
+	if t := floatConstant(e); t != nil {
+		return t, nil
+	}
 	if len(e.List) != 3 {
 		return nil, r.unknown(e, "symbol")
 	}

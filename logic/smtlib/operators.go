@@ -202,6 +202,8 @@ func (r *Reader) unknown(e *Sexp, what string) error {
 	return r.File.Rejectf(e.Pos, "unknown %s %.80q", what, name)
 }
 
+const otherFloats = "some parts of floating-point arithmetic"
+
 func theoryOf(name string) string {
 	among := func(names string) bool { return slices.Contains(strings.Fields(names), name) }
 	starts := func(prefixes string) bool {
@@ -210,8 +212,8 @@ func theoryOf(name string) string {
 	switch {
 	case among("String RegLan RegEx Seq") || starts(`str. re. seq. "`):
 		return "strings and sequences"
-	case among("FloatingPoint Float16 Float32 Float64 Float128 RoundingMode fp to_fp") || starts("fp."):
-		return "floating-point numbers"
+	case among("FloatingPoint RoundingMode fp to_fp to_fp_unsigned") || starts("fp."):
+		return otherFloats
 	case among("Set union intersection setminus complement subset") || starts("set."):
 		return "sets"
 	case among("map default"):

@@ -152,6 +152,9 @@ func (p *printer) constant(t *term.Term) {
 		p.WriteByte(')')
 	case t.Sort == term.Int:
 		p.WriteString(t.Val.String())
+	case t.Sort.IsFloat():
+		f := t.Sort.Format()
+		fmt.Fprintf(p, "((_ to_fp %d %d) (_ bv%s %d))", f.Exponent, f.Precision, t.Val, f.Width())
 	case t.Sort != term.Real:
 		fmt.Fprintf(p, "(_ bv%s %d)", t.Val, t.Sort.Width())
 	case t.Value().Rat().IsInt():
@@ -171,6 +174,9 @@ func negated(t *term.Term) *term.Term {
 
 // head returns the operator of t with its indices.
 func (p *printer) head(t *term.Term) string {
+	if t.Op >= term.OpFloatNeg {
+		return floatHead(t)
+	}
 	switch t.Op {
 	case term.OpExtract:
 		return fmt.Sprintf("(_ extract %d %d)", int(t.Index)+t.Sort.Width()-1, t.Index)

@@ -1,6 +1,7 @@
 package smtlib
 
 import (
+	"bicorn/logic/ieee"
 	"bicorn/logic/term"
 )
 
@@ -29,7 +30,11 @@ func newVocabulary() *vocabulary {
 		return term.Array(args[0], args[1]), nil
 	}
 	return &vocabulary{
-		sorts:   map[string]*namedSort{"Int": plainSort(term.Int), "Bool": plainSort(term.Bool), "Real": plainSort(term.Real), "Array": {arity: 2, apply: array}},
+		sorts: map[string]*namedSort{
+			"Int": plainSort(term.Int), "Bool": plainSort(term.Bool), "Real": plainSort(term.Real), "Array": {arity: 2, apply: array},
+			"Float16": plainSort(term.Float(ieee.Half)), "Float32": plainSort(term.Float(ieee.Single)),
+			"Float64": plainSort(term.Float(ieee.Double)), "Float128": plainSort(term.Float(ieee.Quad)),
+		},
 		members: map[string][]member{},
 	}
 }
@@ -85,6 +90,11 @@ func (r *Reader) Sort(e *Sexp) (s term.Sort, err error) {
 			return s, err
 		}
 		return term.BitVec(index(l[2])), nil
+	}
+	if l := e.List; len(l) == 4 && l[0].Is("_") && l[1].Is("FloatingPoint") {
+		if f, ok := format(l[2:]); ok {
+			return term.Float(f), nil
+		}
 	}
 	name, operands := e, e.List
 	if len(e.List) > 0 {

@@ -179,6 +179,9 @@ func (r *Reader) application(e, head *Sexp, operands []*Sexp) (*term.Term, error
 		want, head = &sort, head.List[1]
 	}
 	apply := r.meaning(e, head, want)
+	if apply == nil && len(operands) > 0 && theoryOf(leadingName(head)) == otherFloats {
+		return r.floating(e, head, operands)
+	}
 	if apply == nil {
 		return nil, r.unknown(e, "symbol")
 	}

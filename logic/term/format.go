@@ -3,6 +3,8 @@ package term
 import (
 	"slices"
 	"strings"
+
+	"bicorn/logic/ieee"
 )
 
 // maxText bounds formatted text, because a small DAG can stand for a huge tree.
@@ -129,6 +131,8 @@ func (f *formatter) constant(t *Term, context int) {
 	switch expanded := t.Expand(); {
 	case expanded != t:
 		f.term(expanded, context)
+	case t.Sort.IsFloat():
+		f.WriteString(ieee.Number{Format: t.Sort.Format(), Bits: t.Val}.String())
 	case t.parts != nil:
 		f.group(precProduct, context+1, func() { f.WriteString(t.Value().Rat().String()) })
 	default:

@@ -23,6 +23,7 @@ const (
 	firstArray     Op = 48
 	firstDatatype  Op = 56
 	firstBitVector Op = 64
+	firstFloat     Op = 128
 )
 
 // An operator is one row of the table.

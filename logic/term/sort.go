@@ -66,6 +66,7 @@ const (
 	Quantifiers
 	Functions    // recursive ones
 	LongDistinct // an OpDistinct
+	Floats
 
 	// Integers is plain integer arithmetic, which every engine takes.
 	Integers = Bools | Ints

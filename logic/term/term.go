@@ -1,5 +1,5 @@
 // Package term is the one expression language of edges, invariants and clauses. Its terms
-// form an immutable DAG over Booleans, integers, reals, bit-vectors, arrays and datatypes.
+// form an immutable DAG over Booleans, integers, reals, bit-vectors, floats, arrays and datatypes.
 //
 //	a, i := term.NewVar("a", term.Array(term.Int, term.Int)), term.NewVar("i", term.Int)
 //	positive := term.Forall([]*term.Term{i}, term.Lt(term.Num(0), term.Select(a, i)))

@@ -9,6 +9,12 @@ import (
 
 // operate applies the binary operator of e, which may be a compound assignment.
 func (f *function) operate(e *syntax.Expr, a, b value) value {
+	switch {
+	case a.object != nil || b.object != nil:
+		return f.operatePointers(e, a, b)
+	case a.typ.IsFloat() || b.typ.IsFloat():
+		return f.operateFloats(e, a, b)
+	}
 	t := syntax.ResultType(e.Token, a.typ, b.typ)
 	if a = f.convert(a, t); e.Token == "<<" || e.Token == ">>" {
 		return f.shift(e, f.exact(a), f.exact(b))
@@ -49,7 +55,9 @@ func (f *function) unary(e *syntax.Expr, a value) value {
 	if e.Token == "!" {
 		return truth(term.Not(f.holds(a)))
 	}
-	a = f.convert(a, e.Type)
+	if a = f.cast(e, a, e.Type); e.Type.IsFloat() && e.Token == "-" {
+		return floatValue(term.Make(term.OpFloatNeg, a.float()))
+	}
 	switch e.Token {
 	case "-":
 		return f.result(e, negation(f.operand(a)))
@@ -145,14 +153,13 @@ func (f *function) divide(e *syntax.Expr, a, b value) value {
 // requireQuotient excludes a zero divisor, and the one quotient that overflows.
 func (f *function) requireQuotient(e *syntax.Expr, a, b value) {
 	if nonzero := term.AsBool(b.term); nonzero != term.True {
-		if kind := cfg.DivisionDivisor; !f.quiet {
+		if kind := cfg.DivisionDivisor; !f.quiet && !f.checks(cfg.ValidDivisor) {
 			if e.Token == "%" {
 				kind = cfg.RemainderDivisor
 			}
 			f.check(kind, e.Pos, nonzero, e.Brief(), e)
-			f.assumption("no divisor is zero")
 		}
-		f.require(cfg.NonzeroDiv, e, nonzero)
+		f.demand(cfg.ValidDivisor, e, nonzero, nil)
 	}
 	if least, _ := a.typ.Bounds(); !f.Math && !a.typ.Unsigned {
 		f.noOverflow(e, term.Or(f.differs(a, least), f.differs(b, num.Of(-1))))

@@ -24,7 +24,7 @@ func (f *function) shift(e *syntax.Expr, a, amount value) value {
 	}
 	first, last := num.Int{}, num.Of(width-1)
 	inRange := term.And(f.atLeast(amount, first), f.atMost(amount, last))
-	if f.require(cfg.ShiftAmount, e, inRange); inRange != term.True && !f.quiet {
+	if f.demand(cfg.ValidShift, e, inRange, nil); inRange != term.True && !f.quiet && !f.checks(cfg.ValidShift) {
 		f.assumption(rule)
 	}
 	if !f.Math || amount.term.IsConst() {

@@ -9,7 +9,7 @@ import (
 // claimed returns the condition that e, which no run evaluates, is defined and holds. Its arithmetic may be unbounded.
 func (f *function) claimed(e *syntax.Expr, unbounded bool) (*term.Term, error) {
 	e.Walk(func(e *syntax.Expr) {
-		if e.Op == syntax.Name && e.Type.IsInteger() {
+		if e.Op == syntax.Name && !e.Var.InMemory() {
 			f.read(e.Var) // creates it with the integers of the program
 		}
 	})

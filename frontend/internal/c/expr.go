@@ -2,68 +2,124 @@ package c
 
 import (
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/term"
 )
 
 // value lowers an expression whose result is used. The term holds until one of its variables is written.
 func (f *function) value(e *syntax.Expr) value {
+	f.floats = f.floats || e.Type.IsFloat()
 	switch {
 	case e.Err != nil:
-		return f.refuse(e.Err)
-	case !e.Type.IsInteger():
+		f.unsupported(e, e.Err)
+		return zero(e.Type)
+	case !e.Type.IsScalar() && !e.Type.IsRecord():
 		return f.refusef(e.Pos, "%s has no value", e.Brief())
+	case inMemory(e):
+		return f.fetch(f.place(e), nil)
 	}
 	switch e.Op {
 	case syntax.Const:
 		return constant(e.Value, e.Type)
+	case syntax.Float:
+		return floatLiteral(e)
+	case syntax.Known:
+		return f.quoted[e]
 	case syntax.Name:
 		if f.isShared(e.Var) {
 			return f.load(f.variable(e.Var), e.Type, e.Pos)
 		}
+		f.noteReading(e)
 		return f.read(e.Var)
+	case syntax.Address:
+		return f.address(e.Target)
+	case syntax.Decay:
+		return f.address(e.Args[0])
 	case syntax.Unary:
 		return f.unary(e, f.value(e.Args[0]))
 	case syntax.Binary:
-		v := f.unsequenced(e, e.Args, func(i int) value { return f.value(e.Args[i]) })
+		operands := f.nullTest(e)
+		v := f.unsequenced(e, operands, func(i int) value { return f.value(operands[i]) })
 		return f.operate(e, v[0], v[1])
 	case syntax.Logical:
 		return f.logical(e)
 	case syntax.Choice:
 		return f.choice(e)
+	case syntax.Default:
+		first := f.quote(e.Args[0], f.save(f.value(e.Args[0]), e.Args[0].Brief()))
+		return f.choice(&syntax.Expr{C: e.C, Type: e.Type, Args: []*syntax.Expr{first, first, e.Args[1]}})
 	case syntax.Cast:
-		return f.convert(f.value(e.Args[0]), e.Type)
-	case syntax.Call:
+		return f.castExpr(e)
+	case syntax.Call, syntax.CallThrough:
 		return f.call(e, nil, true)
+	case syntax.NextArgument:
+		return f.nextArgument(e)
+	case syntax.SizeOf:
+		for _, a := range e.Args {
+			f.effect(a)
+		}
+		return anyOf(f.sizeOf(e.Of()), e.Type)
 	case syntax.Comma, syntax.Compound:
 		var v value
-		f.sequence(e, func(last *syntax.Expr) { v = f.value(last) })
+		f.sequence(e, func(last *syntax.Expr) { v = f.outlast(e, f.value(last)) })
 		return v
 	}
 	return f.assignment(e, true)
 }
 
+// inMemory reports whether the value of e is read from memory.
+func inMemory(e *syntax.Expr) bool {
+	return e.Op == syntax.Member || e.IsLvalue() && (e.Op != syntax.Name || e.Var.InMemory())
+}
+
+func (f *function) castExpr(e *syntax.Expr) value {
+	if operand := e.Args[0]; e.Storage != nil && operand.C.Record != e.C.Record { // to a union, from the type of a member
+		return f.keep(e, operand.C, f.value(operand))
+	}
+	return f.valueAs(e.Args[0], e.C)
+}
+
+// keep copies v, which has the type t, to the storage of e.
+func (f *function) keep(e *syntax.Expr, t *ctype.Type, v value) value {
+	at := f.object(e.Storage).start()
+	f.write(place{at: at, typ: t, inside: true, e: e}, v, "its value")
+	return value{term: at.Offset, object: at.Object, typ: e.Type}
+}
+
+// outlast returns the value v of the sequence e in a form that the end of its block does not change.
+func (f *function) outlast(e *syntax.Expr, v value) value {
+	switch {
+	case e.Storage != nil:
+		return f.keep(e, e.C, v)
+	case e.Body != nil && (v.object != nil || f.tracks(cfg.NoneLost)):
+		return f.save(v, e.Brief())
+	}
+	return v
+}
+
 // effect lowers an expression whose result is not used.
 func (f *function) effect(e *syntax.Expr) {
-	if e.Type.IsInteger() && (e.Op == syntax.Name || !f.needsEdges(e)) {
-		f.value(e)
+	if e.Type.IsInteger() && !f.needsEdges(e) || e.Op == syntax.Name && f.isShared(e.Var) && e.Type.IsInteger() {
+		if e.Op != syntax.Name || !f.checks(cfg.Initialised) {
+			f.value(e)
+		}
 		return
 	}
 	switch e.Op {
 	case syntax.String, syntax.Name:
-	case syntax.Decay:
-		f.effect(e.Args[0])
 	case syntax.Assign, syntax.Prefix, syntax.Postfix:
 		f.assignment(e, false)
-	case syntax.Call:
+	case syntax.Call, syntax.CallThrough:
 		f.call(e, nil, false)
 	case syntax.Comma, syntax.Compound:
 		f.sequence(e, f.effect)
 	case syntax.Cast:
-		if e.Err != nil && !isInert(e) {
-			f.refuse(e.Err)
+		if e.Type.IsInteger() && e.Args[0].Type.IsFloat() {
+			f.value(e)
+		} else {
+			f.effect(e.Args[0])
 		}
-		f.effect(e.Args[0])
 	case syntax.Choice:
 		f.either(e.Args[0], func() { f.effect(e.Args[1]) }, func() { f.effect(e.Args[2]) })
 	case syntax.Logical:
@@ -73,7 +129,11 @@ func (f *function) effect(e *syntax.Expr) {
 		}
 		f.either(e.Args[0], first, second)
 	default:
-		f.value(e)
+		if e.Type.IsScalar() || e.Err != nil {
+			f.value(e)
+		} else if e.Op != syntax.Assembler {
+			f.place(e)
+		}
 	}
 }
 
@@ -90,32 +150,43 @@ func (f *function) pure(e *syntax.Expr) (v value, defined *term.Term, err error)
 		}
 		return integer(0), term.True, err
 	}
-	guards, when, quiet := f.guards, f.when, f.quiet
-	f.guards, f.when, f.quiet = nil, nil, true
-	v = f.value(e)
-	defined = allHold(f.guards...)
-	f.guards, f.when, f.quiet = guards, when, quiet
-	return v, defined, nil
+	return f.quietly(func() value { return f.value(e) })
+}
+
+// quietly is pure for whatever lower computes.
+func (f *function) quietly(lower func() value) (v value, defined *term.Term, err error) {
+	guards, when, quiet, impure := f.guards, f.when, f.quiet, f.impure
+	f.guards, f.when, f.quiet, f.impure = nil, nil, true, nil
+	v = lower()
+	defined, err = allHold(f.guards...), f.impure
+	f.guards, f.when, f.quiet, f.impure = guards, when, quiet, impure
+	return v, defined, err
 }
 
 // sequence lowers a comma or a statement expression, and hands over the operand that gives its value.
 func (f *function) sequence(e *syntax.Expr, finish func(last *syntax.Expr)) {
-	if outer := f.pos; e.Body != nil {
-		f.statement(e.Body)
+	outer := f.pos
+	operands := func() {
 		f.pos = outer
-	}
-	for i, a := range e.Args {
-		if i < len(e.Args)-1 {
-			f.effect(a)
-		} else {
-			finish(a)
+		for i, a := range e.Args {
+			if i < len(e.Args)-1 {
+				f.effect(a)
+			} else {
+				finish(a)
+			}
 		}
 	}
+	if e.Body == nil {
+		operands()
+		return
+	}
+	f.probe(e.Body, false)
+	f.block(e.Body, operands)
 }
 
 // needsEdges reports whether e can add an edge or a check, or else only gives a term and guards.
 func (f *function) needsEdges(e *syntax.Expr) bool {
-	traits := syntax.Effects | syntax.Divides
+	traits := syntax.Effects | syntax.Divides | syntax.Loads
 	if f.checksOverflow() {
 		traits |= syntax.Computes
 	}
@@ -146,11 +217,11 @@ func (f *function) logical(e *syntax.Expr) value {
 func (f *function) choice(e *syntax.Expr) value {
 	if a, b := e.Args[1], e.Args[2]; f.needsEdges(a) || f.needsEdges(b) {
 		result := f.temporary(e.Type)
-		f.either(e.Args[0], func() { f.assign(result, e.Type, a) }, func() { f.assign(result, e.Type, b) })
+		f.either(e.Args[0], func() { f.assign(result, e.C, a) }, func() { f.assign(result, e.C, b) })
 		return held(result, e.Type)
 	}
 	cond := f.holds(f.value(e.Args[0]))
-	return choose(cond, f.convert(f.given(cond, e.Args[1]), e.Type), f.convert(f.given(term.Not(cond), e.Args[2]), e.Type))
+	return choose(cond, f.cast(e, f.given(cond, e.Args[1]), e.Type), f.cast(e, f.given(term.Not(cond), e.Args[2]), e.Type))
 }
 
 // branch evaluates a condition, and returns the edges on which it holds and those on which it does not.
@@ -186,22 +257,29 @@ func (f *function) either(cond *syntax.Expr, then, otherwise func()) {
 }
 
 // assign gives target, which has the type t, the value of e.
-func (f *function) assign(target *cfg.Var, t syntax.Type, e *syntax.Expr) {
+func (f *function) assign(target *cfg.Var, t *ctype.Type, e *syntax.Expr) {
 	var v value
-	if e.Op == syntax.Call && e.Type == t {
-		if v = f.call(e, target, true); v.term == target.Term {
-			return
-		}
-	} else {
-		v = f.value(e)
+	switch isDirect := e.Type == syntax.TypeOf(t) && e.Err == nil; {
+	case isDirect && e.Op == syntax.Call && !e.Type.IsPointer():
+		v = f.call(e, target, true)
+	case isDirect && inMemory(e):
+		v = f.fetch(f.place(e), target)
+	default:
+		f.store(target, f.valueAs(e, t), e.Brief())
+		return
 	}
-	f.store(target, f.convert(v, t), e.Brief())
+	if v.term != target.Term || e.Type.IsRecord() {
+		f.store(target, v, e.Brief())
+	}
 }
 
 // assignment lowers =, the compound assignments, ++ and --.
 func (f *function) assignment(e *syntax.Expr, used bool) value {
 	if e.Err != nil {
-		return f.refuse(e.Err)
+		return f.value(e)
+	}
+	if inMemory(e.Target) {
+		return f.assignPlace(e)
 	}
 	if writesLate(e.Args[0], e.Var) {
 		return f.refusef(e.Pos, undefinedOrder, e.Var.Name, e.Brief())
@@ -211,20 +289,21 @@ func (f *function) assignment(e *syntax.Expr, used bool) value {
 	}
 	target := f.variable(e.Var)
 	if e.Token == "" {
-		f.assign(target, e.Type, e.Args[0])
+		f.assign(target, e.C, e.Args[0])
 		return held(target, e.Type)
 	}
 	// A call in the operand comes before the read of the target: C11 6.5.16.2.
 	operand := f.value(e.Args[0])
+	f.noteReading(e.Target)
 	old, result := f.read(e.Var), held(target, e.Type)
 	if used && e.Op == syntax.Postfix {
-		if e.Type.IsBool() || !f.Math && (e.Type.Unsigned || e.Type != e.Type.Promoted()) {
+		if e.Type.IsBool() || !e.Type.IsInteger() || !f.Math && (e.Type.Unsigned || e.Type != e.Type.Promoted()) {
 			result = f.save(old, target.Name)
 		} else if result.term = term.Sub(target.Term, term.Num(1)); e.Token == "-" {
 			result.term = term.Add(target.Term, term.Num(1))
 		}
 	}
 	written := syntax.Expr{Op: syntax.Binary, Token: e.Token, Args: []*syntax.Expr{{Op: syntax.Name, Token: target.Name}, e.Args[0]}}
-	f.store(target, f.convert(f.operate(e, old, operand), e.Type), written.Brief())
+	f.store(target, f.cast(e, f.operate(e, old, operand), e.Type), written.Brief())
 	return result
 }

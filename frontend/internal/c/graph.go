@@ -16,6 +16,16 @@ type function struct {
 	proc   *cfg.Proc
 	locals map[*syntax.Var]*cfg.Var
 	taken  map[string]int // how many locals have each name
+	caller *syntax.Expr   // of a model, the call in the program that it stands for
+
+	objects map[*syntax.Var]*object
+	lengths map[int]*cfg.Var // of the arrays of variable length, by their extent
+	answers map[cfg.MemOp]*cfg.Var
+	allocas []*cfg.Site
+
+	destination, list *cfg.Var // the hidden parameters
+	returned          *cfg.Var // see resultObject
+	returns           []leaving
 
 	// The current point is here, or else the place where the pending edges will lead.
 	here    *cfg.Node
@@ -26,17 +36,20 @@ type function struct {
 	guards []*cfg.Guard // what the operations since the last edge need in order to be defined
 	when   []*term.Term // the conditions under which the operand in hand is evaluated
 	quiet  bool         // the expression in hand is not part of a run, and adds no checks or edges
+	impure error        // says that it would need an edge all the same
 	copies int          // how many times the expression in hand is lowered, once for each order
 
 	targets           map[any]*cfg.Node // by the name of a label, or the statement of a case
-	breaks, continues *flow
+	breaks, continues *exit
 	bareReturns       flow // lack the value that they should have, and so lead to the end of the body
 	depth             int  // of loops
 	scopes            scopes
 	births            []birth
+	readings          map[*syntax.Var][]reading
 	bypassed          map[*cfg.Var]bool // may be read after a jump past the declaration
 	fallsOff          *cfg.Edge         // from the end of the body to the exit
 	calls             []*cfg.Edge       // of this function
+	unpassed          error             // says that a thread begins with it on an argument that is not null
 	started           bool              // a thread begins with it, and ignores its result
 }
 
@@ -137,7 +150,7 @@ func (f *function) check(kind cfg.CheckKind, pos source.Pos, cond *term.Term, te
 		if v == nil {
 			v = f.globals[e.Var]
 		}
-		if v != nil && slices.Contains(read, v.Term) && !slices.Contains(c.Vars, v) {
+		if v != nil && (slices.Contains(read, v.Term) || v.Object != nil && slices.Contains(read, v.Object.Term)) && !slices.Contains(c.Vars, v) {
 			c.Vars = append(c.Vars, v)
 		}
 	})
@@ -152,4 +165,12 @@ func (l *lowering) insertAfter(e, next *cfg.Edge) *cfg.Edge {
 	e.To.In = slices.DeleteFunc(e.To.In, func(in *cfg.Edge) bool { return in == e })
 	next.From, next.To, next.Pos, e.To = middle, e.To, e.Pos, middle
 	return l.AddEdge(next)
+}
+
+// insertBefore puts previous and a new node between e and its source, which e alone leaves.
+func (l *lowering) insertBefore(e, previous *cfg.Edge) {
+	middle := l.NewNode(e.From.Proc, e.Pos)
+	previous.From, previous.To, previous.Pos = e.From, middle, e.Pos
+	e.From.Out, e.From, middle.Out = nil, middle, []*cfg.Edge{e}
+	l.AddEdge(previous)
 }

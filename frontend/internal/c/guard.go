@@ -58,6 +58,15 @@ func (l *lowering) enforce(n *cfg.Node, guards ...*cfg.Guard) *term.Term {
 	return allHold(guards...)
 }
 
+// enforceDefined is enforce for one guard, which is a check instead if all undefined behaviour is.
+func (l *lowering) enforceDefined(n *cfg.Node, g *cfg.Guard) *term.Term {
+	if l.checks(cfg.Defined) {
+		l.AddCheck(&cfg.Check{Kind: cfg.Defined, Node: n, Pos: g.Pos, Cond: g.Cond, Text: g.Breach()})
+		g.Kind = checked
+	}
+	return l.enforce(n, g)
+}
+
 // assumeAt is enforce for one condition, which e gives rise to.
 func (f *function) assumeAt(kind cfg.GuardKind, e *syntax.Expr, cond *term.Term, text string) *term.Term {
 	f.flush()

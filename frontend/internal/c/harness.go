@@ -102,7 +102,7 @@ func (h *harness) supply(f *syntax.Func) {
 		h.insertAfterText(f.Body.Pos, "{", " "+failure+";")
 	case f.Body != nil && r.checksCondition() && len(f.Params) > 0:
 		h.insertAfterText(f.Body.Pos, "{", fmt.Sprintf(" if (!%s) %s;", f.Params[0].Name, failure))
-	case f.Body != nil || !h.isCalled(f) || f.Name == syntax.ExpandedAssert || f.Standard && h.results[f.Name] == nil && r != halts:
+	case f.Body != nil || r == modelled || !h.isCalled(f) || f.Name == syntax.ExpandedAssert || f.Standard && h.results[f.Name] == nil && r != halts:
 	case f.Name == syntax.ACSLAssert:
 		h.caveat("an ACSL assertion is a comment to the compiler, and so cannot fail")
 	case r == ignores && f.Declared:
@@ -134,7 +134,7 @@ func (h *harness) supply(f *syntax.Func) {
 
 // isProvided reports whether the compiler or the C library has f, which must stay theirs.
 func isProvided(f *syntax.Func, named role) bool {
-	return f.Standard || named == prints || named == absolute || named == identity || named == unsupported || named == halts && !f.NoReturn ||
+	return f.Standard || named == prints || named == builtIn || named == absolute || named == identity || named == unsupported || named == halts && !f.NoReturn ||
 		strings.HasPrefix(f.Name, "__assert") || strings.HasPrefix(f.Name, "__builtin_") ||
 		slices.Contains([]string{"abort", "exit", "_exit", "malloc", "calloc", "realloc", "free", "memcpy", "memset", "strlen"}, f.Name)
 }

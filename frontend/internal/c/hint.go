@@ -45,7 +45,9 @@ func (f *function) hint(h *cfg.Hint, cond *syntax.Expr) {
 			return
 		}
 		if f.proc.Result != nil && f.decl.Returned != nil {
-			f.locals[f.decl.Returned] = f.proc.Result
+			if f.locals[f.decl.Returned] = f.proc.Result; f.decl.Result.IsPointer() {
+				f.resultObject()
+			}
 		}
 	}
 	cond.Walk(func(e *syntax.Expr) {

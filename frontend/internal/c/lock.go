@@ -20,7 +20,7 @@ func (f *function) lock(e *syntax.Expr, i int, family string) *cfg.Lock {
 	switch pos := e.Args[i].Pos; {
 	case !v.Static || v.PerThread || v.Extern:
 		f.refusef(pos, "locks that are local or defined elsewhere are not supported: %s", v.Name)
-	case !known:
+	case !known || v.Addressed:
 		f.refusef(pos, "the initial value of the lock %s is not supported", v.Name)
 	case f.locks[v] == nil:
 		f.locks[v], f.families[v] = f.NewLock(v.Name, v.Pos, kind), family
@@ -108,7 +108,7 @@ func (f *function) attributeVar(e *syntax.Expr, i int) *cfg.Var {
 	v := f.addressed(e, i)
 	switch {
 	case v == nil || f.attributes[v] != nil:
-	case v.Extern || v.Init != nil || v.Type.IsInteger() || slices.Contains(f.decl.Params, v):
+	case v.Extern || v.Used || v.Init != nil || v.Type.IsInteger() || slices.Contains(f.decl.Params, v):
 		f.refusef(e.Args[i].Pos, "the attributes in %s are not known", v.Name)
 	case v.Static:
 		f.names[v.Name]++

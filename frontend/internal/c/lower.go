@@ -1,4 +1,4 @@
-// Package c lowers the integer part of C to the control-flow graph.
+// Package c lowers C to the control-flow graph.
 //
 // Lowering makes the rules of the language explicit. Unsigned arithmetic and narrowing
 // conversions become remainders. Undefined behaviour ends the run, at an implicit assumption,
@@ -9,7 +9,7 @@
 //
 // becomes the assumption n + 1 <= 2147483647, and then u := (n + 1) mod 4294967296.
 //
-// Pointers, arrays, structs and floating point are errors wherever a path of edges leads to them.
+// A scalar whose address is never taken is a variable, and all else lies in memory: see place.go and scope.go.
 package c
 
 import (
@@ -19,8 +19,8 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/frontend/property"
 	"bicorn/internal/source"
+	"bicorn/logic/term"
 )
 
 // Options says how to read a file and what to ask of it.
@@ -54,6 +54,17 @@ type lowering struct {
 	roles      map[*syntax.Func]role
 	learnt     map[*syntax.Func]*accesses // nil while in progress
 	remarks    []remark
+	models     map[modelKey]*function
+	quoted     map[*syntax.Expr]value
+
+	layouts   map[layoutKey]*cfg.Type
+	statics   map[*syntax.Var]*object
+	literals  map[string]*object
+	codes     map[*syntax.Func]*object
+	named     map[*term.Term]*object   // by the term for their number
+	untyped   map[*term.Term]*cfg.Site // likewise, the blocks whose type a conversion may tell
+	allocates bool                     // the program may allocate blocks; only known if the property is about them
+	floats    bool                     // some expression has a floating type
 }
 
 // Lower reads f and returns its graph. Only the functions that the entry can call are in it.
@@ -100,6 +111,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.roles[g] = defined
 	}
 	l.decideThreads(entry)
+	l.findAllocations()
 	l.start(entry, withProbes)
 	for _, g := range unit.Funcs {
 		if withProbes[g] {
@@ -110,8 +122,12 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.queue[i].lower()
 	}
 	for _, g := range l.queue {
-		g.guardMissingResult()
+		g.completeResult()
 	}
+	for _, g := range l.queue {
+		g.relocate()
+	}
+	l.dropScrambles()
 	l.sortProcs()
 	if err := l.applyContracts(); err != nil {
 		return nil, err
@@ -120,7 +136,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.exposeGuards()
 	}
 	l.Finish()
-	return l, cmp.Or(l.settleRemarks(), l.checkThreads())
+	return l, cmp.Or(l.settleRemarks(), l.checkUnpassed(), l.checkData(), l.checkThreads())
 }
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
@@ -130,7 +146,11 @@ func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
 		roles: map[*syntax.Func]role{}, learnt: map[*syntax.Func]*accesses{},
+		models: map[modelKey]*function{}, quoted: map[*syntax.Expr]value{},
+		layouts: map[layoutKey]*cfg.Type{}, statics: map[*syntax.Var]*object{}, literals: map[string]*object{}, codes: map[*syntax.Func]*object{},
+		named: map[*term.Term]*object{}, untyped: map[*term.Term]*cfg.Site{},
 	}
+	l.PointerBits = uint8(l.sizeType().Bits)
 	if o.ILP32 {
 		l.DataModel = "ILP32"
 	}
@@ -146,16 +166,16 @@ func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 func (l *lowering) asks(property string) bool { return l.Options.Property == property }
 
 // checksOverflow reports whether signed operations are checks.
-func (l *lowering) checksOverflow() bool { return l.asks(property.NoOverflow) }
+func (l *lowering) checksOverflow() bool { return l.checks(cfg.Overflow) }
 
 // start makes Main: the entry function itself, or a caller of it if it has others or a contract.
 func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
 	root := entry
 	calls := func(g *syntax.Func) bool { return (g == entry || others[g]) && l.summary(g).calls[entry] }
 	if slices.ContainsFunc(l.unit.Funcs, calls) || hasContract(entry) {
-		call := &syntax.Expr{Op: syntax.Call, Func: entry, Pos: entry.Pos, Type: entry.Result, Traits: syntax.Effects}
+		call := &syntax.Expr{Op: syntax.Call, Func: entry, Pos: entry.Pos, C: entry.C.Elem, Type: entry.Result, Traits: syntax.Effects}
 		for _, p := range entry.Params {
-			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, Type: p.Type, Pos: p.Pos, Token: p.Name})
+			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, C: p.C, Type: p.Type, Pos: p.Pos, Token: p.Name})
 		}
 		body := &syntax.Stmt{Pos: entry.Pos, End: entry.Body.End, List: []*syntax.Stmt{{Kind: syntax.Evaluate, Pos: entry.Pos, Expr: call}}}
 		root = &syntax.Func{Name: entry.Name + ".start", Pos: entry.Pos, Params: entry.Params, Body: body}
@@ -178,14 +198,7 @@ func (l *lowering) function(decl *syntax.Func) *function {
 		return f
 	}
 	f := l.enqueue(decl, l.NewProc(decl.Name, decl.Pos))
-	for _, p := range decl.Params {
-		if p.Type.IsInteger() {
-			f.proc.Params = append(f.proc.Params, f.local(p))
-		}
-	}
-	if decl.Result.IsInteger() {
-		f.proc.Result = f.hidden("return", decl.Result, decl.Pos)
-	}
+	f.declareInterface()
 	return f
 }
 
@@ -193,6 +206,7 @@ func (l *lowering) enqueue(decl *syntax.Func, proc *cfg.Proc) *function {
 	f := &function{
 		lowering: l, decl: decl, proc: proc, copies: 1,
 		locals: map[*syntax.Var]*cfg.Var{}, taken: map[string]int{}, targets: map[any]*cfg.Node{}, bypassed: map[*cfg.Var]bool{},
+		objects: map[*syntax.Var]*object{}, lengths: map[int]*cfg.Var{}, answers: map[cfg.MemOp]*cfg.Var{}, readings: map[*syntax.Var][]reading{},
 	}
 	f.here, f.pos = proc.Entry, decl.Pos
 	f.step(&cfg.Edge{Text: "skip"})

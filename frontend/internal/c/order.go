@@ -14,7 +14,8 @@ import (
 
 // C fixes no order among the operands of an operator or the arguments of a call. Where the
 // order cannot matter we take that of gcc on x86, so that a harness meets its inputs in turn:
-// operands from the left, arguments from the right. Where it can, an input chooses.
+// operands from the left, arguments from the right. Where it can through variables, an input chooses.
+// Where it can through memory we keep to gcc, and the report says so.
 
 // maxOrders bounds the copies of one operand, of which each order needs its own.
 const maxOrders = 24
@@ -27,6 +28,7 @@ type accesses struct {
 	calls         map[*syntax.Func]bool
 	checks, halts bool
 	computes      bool // in a signed type
+	loads, stores bool // in memory
 	loops         bool // it may never end
 	jumps         bool // perhaps out of a statement expression
 }
@@ -38,23 +40,32 @@ func newAccesses() *accesses {
 // accessesOf returns what e does itself, leaving out the bodies of the functions that it calls.
 func accessesOf(e *syntax.Expr) *accesses {
 	a := newAccesses()
+	a.addTraits(e.Traits)
 	e.Walk(func(e *syntax.Expr) {
-		a.computes = a.computes || e.Traits&syntax.Computes != 0
 		switch e.Op {
 		case syntax.Name:
 			a.reads[e.Var] = true
 		case syntax.Assign, syntax.Prefix, syntax.Postfix:
-			if e.Var != nil {
+			if e.Var != nil && !e.Var.InMemory() {
 				a.reads[e.Var], a.writes[e.Var] = true, true
 			}
 		case syntax.Call:
 			a.calls[e.Func] = true
+		case syntax.CallThrough:
+			for _, g := range e.Callees() {
+				a.calls[g] = true
+			}
 		case syntax.Compound:
+			e.Body.Walk(func(e *syntax.Expr) { a.addTraits(e.Traits) })
 			a.loops = a.loops || hasLoop(e.Body)
 			a.jumps = a.jumps || has(e.Body, syntax.Goto, syntax.Return, syntax.Break, syntax.Continue)
 		}
 	})
 	return a
+}
+
+func (a *accesses) addTraits(t syntax.Traits) {
+	a.computes, a.loads, a.stores = a.computes || t&syntax.Computes != 0, a.loads || t&syntax.Loads != 0, a.stores || t&syntax.Stores != 0
 }
 
 // has reports whether s has a statement of one of the kinds, outside its expressions.
@@ -76,12 +87,14 @@ func (l *lowering) addCallees(a *accesses, known map[*syntax.Func]*accesses) {
 		if r := l.role(work[0]); r != defined {
 			a.checks, a.halts = a.checks || r.isCheck(), a.halts || r == assumes || r == halts
 			a.computes = a.computes || r == absolute
+			a.loads, a.stores = a.loads || r == builtIn || r == modelled, a.stores || r == builtIn || r == modelled
 			continue
 		}
 		if b := known[work[0]]; b != nil {
 			maps.Copy(a.reads, b.reads)
 			maps.Copy(a.writes, b.writes)
 			a.checks, a.halts, a.computes, a.loops = a.checks || b.checks, a.halts || b.halts, a.computes || b.computes, a.loops || b.loops
+			a.loads, a.stores = a.loads || b.loads, a.stores || b.stores
 			continue
 		}
 		a.addBody(work[0], func(g *syntax.Func) { work = append(work, g) })
@@ -107,7 +120,7 @@ func (l *lowering) learn(f *syntax.Func) {
 }
 
 func (a *accesses) addBody(f *syntax.Func, found func(*syntax.Func)) {
-	a.computes = a.computes || f.Computes
+	a.addTraits(f.Traits)
 	for _, v := range f.Reads {
 		a.reads[v] = true
 	}
@@ -150,11 +163,16 @@ func (l *lowering) hides(a, b *accesses) bool {
 	return a.jumps || (a.halts || a.loops) && l.canFail(b) || a.halts && b.loops && l.asks(property.Termination)
 }
 
+// disturbs reports whether a, by going first, may change what b finds in memory, or keep a run from a check of that.
+func (l *lowering) disturbs(a, b *accesses) bool {
+	return b.loads && (a.stores || (a.halts || a.loops) && l.checks(cfg.ValidAccess))
+}
+
 // writesLate reports whether e can write v after its last sequence point.
 func writesLate(e *syntax.Expr, v *syntax.Var) bool {
 	operands := e.Args
 	switch {
-	case e.Traits&syntax.Effects == 0 || e.Op == syntax.Call || e.Op == syntax.Compound:
+	case e.Traits&syntax.Effects == 0 || e.Op == syntax.Call || e.Op == syntax.CallThrough || e.Op == syntax.Compound:
 		return false
 	case e.Var == v && e.Op != syntax.Address:
 		return true
@@ -176,7 +194,7 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 			continue
 		}
 		effects, active = effects || a.Traits&syntax.Effects != 0, append(active, i)
-		if a.Traits&(syntax.Effects|syntax.ReadsState) != 0 || f.checksOverflow() && a.Traits&syntax.Computes != 0 {
+		if a.Traits&(syntax.Effects|syntax.ReadsState|syntax.Loads) != 0 || f.checksOverflow() && a.Traits&syntax.Computes != 0 {
 			stateful = append(stateful, i)
 		}
 	}
@@ -201,6 +219,12 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 			f.learn(g)
 		}
 		f.addCallees(does[i], f.learnt)
+	}
+	for _, i := range stateful {
+		if slices.ContainsFunc(stateful, func(j int) bool { return i != j && f.disturbs(does[i], does[j]) }) {
+			f.assumption("operands that touch memory are evaluated in the order of gcc")
+			break
+		}
 	}
 	found := slices.DeleteFunc(slices.Clone(stateful), func(i int) bool {
 		return !slices.ContainsFunc(stateful, func(j int) bool {
@@ -227,15 +251,13 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 	orders := 1
 	for k := range dependent {
 		if orders *= k + 1; orders*f.copies > maxOrders {
-			f.refusef(e.Pos, "the result depends on the order of evaluation in more than %d ways: %s", maxOrders, e.Brief())
-			dependent = nil
 			break
 		}
 	}
 	var chosen []int
 	for k := range operands {
 		i := k
-		if e.Op == syntax.Call {
+		if e.Op == syntax.Call || e.Op == syntax.CallThrough {
 			i = len(operands) - 1 - k
 		}
 		if slices.Contains(dependent, i) {
@@ -247,6 +269,13 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 	if len(chosen) < 2 {
 		for _, i := range chosen {
 			values[i] = lower(i)
+		}
+		return values
+	}
+	if orders*f.copies > maxOrders {
+		f.assumption(fmt.Sprintf("at %s the operands are evaluated in the order of gcc, one of more than %d that may differ", e.Pos, maxOrders))
+		for _, i := range chosen {
+			values[i] = f.save(lower(i), operands[i].Brief())
 		}
 		return values
 	}

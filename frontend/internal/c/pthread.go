@@ -90,11 +90,7 @@ func (f *function) callsThreads(e *syntax.Expr) (value, bool) {
 	case len(e.Args) != c.arguments:
 		return f.refusef(e.Pos, "%s takes %d arguments, not %d", e.Func.Name, c.arguments, len(e.Args)), true
 	}
-	v := c.lower(f, e)
-	if e.Type.IsInteger() {
-		v = f.convert(v, e.Type)
-	}
-	return v, true
+	return c.lower(f, e), true
 }
 
 // sync adds an edge for the call e.
@@ -128,13 +124,11 @@ func (f *function) addressed(e *syntax.Expr, i int) *syntax.Var {
 }
 
 func (f *function) refuseArgument(e *syntax.Expr, i int, want string) value {
-	family, arg := "pointers", e.Args[i]
-	arg.Walk(func(inner *syntax.Expr) {
-		if inner.Op == syntax.Name && inner.Type.Other != "" {
-			family = inner.Type.Other
-		}
-	})
-	return f.refusef(arg.Pos, "%s are not supported: argument %d of %s must be %s, not %s", family, i+1, e.Func.Name, want, arg.Brief())
+	return f.refuse(f.badArgument(e, i, want))
+}
+
+func (f *function) badArgument(e *syntax.Expr, i int, want string) error {
+	return f.File.Rejectf(e.Args[i].Pos, "memory is not supported with threads: argument %d of %s must be %s, not %s", i+1, e.Func.Name, want, e.Args[i].Brief())
 }
 
 // routine returns the procedure that an argument names. It refuses any other argument, and returns nil.
@@ -151,16 +145,10 @@ func (f *function) routine(e *syntax.Expr, i int) *function {
 	return nil
 }
 
-// pass evaluates a pointer that the program hands on. If nothing looks at it, it may be an address or an integer.
-func (f *function) pass(e *syntax.Expr, i int, unused bool) {
-	switch arg := uncast(e.Args[i]); {
-	case isInert(e.Args[i]):
-		f.effect(e.Args[i])
-	case unused && arg.Op == syntax.Address:
-	case unused && arg.Type.IsInteger():
+// pass evaluates a pointer that the program hands to a thread, or back from one. Nothing may look at it, unless it is null.
+func (f *function) pass(e *syntax.Expr) {
+	if arg := uncast(e); arg.Op != syntax.Address || arg.Var == nil {
 		f.effect(arg)
-	default:
-		f.refuseArgument(e, i, "null")
 	}
 }
 
@@ -172,10 +160,12 @@ func (f *function) create(e *syntax.Expr) value {
 	if target == nil || callee == nil {
 		return integer(0)
 	}
-	if target.Type.Bits < syntax.Int().Bits {
+	if target.Type.Bits < syntax.Int().Bits || target.InMemory() {
 		return f.refuseArgument(e, 0, "the address of a pthread_t")
 	}
-	f.pass(e, 3, !slices.ContainsFunc(callee.decl.Params, func(p *syntax.Var) bool { return p.Used }))
+	if f.pass(e.Args[3]); !e.Args[3].IsNull() {
+		callee.unpassed = f.badArgument(e, 3, "null")
+	}
 	f.assumption("threads are created and locks are taken without failure")
 	f.assumption("memory is sequentially consistent")
 	callee.started = true
@@ -194,9 +184,8 @@ func (f *function) create(e *syntax.Expr) value {
 func (f *function) await(e *syntax.Expr) value {
 	id := f.exact(f.value(e.Args[0]))
 	if !e.Args[1].IsNull() {
-		// Nothing can read a local pointer without being refused, so its value does not matter.
-		if v := f.addressed(e, 1); v != nil && (v.Static || !v.Type.IsPointer() || slices.Contains(f.decl.Params, v)) {
-			f.refuseArgument(e, 1, "null or the address of a local pointer")
+		if v := f.addressed(e, 1); v != nil && (v.Used || !v.Type.IsPointer()) {
+			f.refuseArgument(e, 1, "null or the address of a pointer that nothing reads")
 		}
 	}
 	f.assumption("no thread is joined twice, or by one that it waits for")
@@ -210,7 +199,7 @@ func (f *function) detach(e *syntax.Expr) value {
 }
 
 func (f *function) quit(e *syntax.Expr) value {
-	f.pass(e, 0, true)
+	f.pass(e.Args[0])
 	f.sync(e, cfg.Action{Op: cfg.Quit}, cfg.Edge{})
 	f.halt()
 	return integer(0)

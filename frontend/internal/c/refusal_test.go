@@ -19,47 +19,33 @@ func refuses(t *testing.T, messages map[string]string) {
 
 func TestRefusals(t *testing.T) {
 	refuses(t, map[string]string{
-		`int x, *p = &x; *p = 1;`:                                                            "1:26: pointers are not supported: p",
-		`int a[2]; a[0] = 1;`:                                                                "arrays are not supported: a[0]",
-		`struct { int f; } s; return s.f;`:                                                   "structs and unions are not supported: s.f",
-		`int x = 1.5;`:                                                                       "floating-point numbers are not supported: 1.5",
-		`int x = 0; if (x < 0.5) x++;`:                                                       "floating-point",
-		`int x; scanf("%d", &x);`:                                                            "pointers are not supported: &x",
-		`printf("%f", 1.0);`:                                                                 "floating-point",
-		`int g, *p = &g; int main() { set(p); }`:                                             "pointers are not supported: p",
-		`int g = 2.5; int main() { return g; }`:                                              "floating-point",
-		`void f(float x) {} int main() { f(1); }`:                                            "floating-point",
 		`void f() {} int main() { atexit(f); }`:                                              "function pointers",
-		`int main(int n, char **v) { return v[0] != 0; }`:                                    "arrays are not supported",
 		`void f(void *); int main() { __attribute__((cleanup(f))) char *p = 0; }`:            "the cleanup attribute",
 		`void f(void *); int main() { char *__attribute__((cleanup(f))) p = 0; }`:            "the cleanup attribute",
 		`void f() {} __attribute__((section(".init_array"))) void (*p)() = f; int main() {}`: "constructor and destructor sections",
 		`void f(void) __attribute__((ifunc("r"))); int main() { f(); }`:                      "the ifunc attribute",
 		"void f() {}\n#pragma weak g=f\nint main() { g(); }":                                 "aliases by #pragma",
-		`int n = 3; struct { int a[n]; } s; return sizeof s;`:                                "arrays of variable length",
+		`int n = 3; struct { int a[n]; } s; return sizeof s;`:                                "structs of variable size",
+		`double _Complex z; return z == 2;`:                                                  "complex numbers",
+		`void *p = &&end; goto *p; end:;`:                                                    "computed jumps",
+		`int n; printf("%n", &n);`:                                                           "%n is not supported",
 		`int n; void __VERIFIER_assert(int c) { n++; } int main() { __VERIFIER_assert(1); }`: "calls of __VERIFIER_assert",
-		`static int g; return g ?: 1;`:                                                       "without a middle operand",
 		`void abs(int); int main() { abs(1); }`:                                              "calls of abs",
 		`int n = 0; __builtin_expect(1, n++);`:                                               "second argument",
-		`__asm__("nop");`:                                                                    "assembler statements",
+		`__asm__("cli");`:                                                                    "assembler statements",
 		`return __builtin_popcount(3);`:                                                      "calls of __builtin_popcount are not supported",
 		`int i = 0; i = i++;`:                                                                "i is changed and used again",
 		`int i = 0; return i++ + i;`:                                                         "i is changed and used again",
 		`int f(int a) { return a; } int main() { f(1, 2); }`:                                 "f takes 1 arguments, not 2",
-		`int n = 1; typedef int row[n++];`:                                                   "arrays of variable length",
-		`int n = 1; int (*row)[n++];`:                                                        "arrays of variable length",
-		`int n = 1; (void)(int (*)[n++])0;`:                                                  "arrays of variable length",
-		`int g; void f(int a[g++]) {} int main() { f(0); }`:                                  "arrays of variable length",
 		`int g; extern int h __attribute__((alias("g"))); int main() {}`:                     "alias attribute",
 		`void r(void) {} void q(void) __asm__("r"); int main() { q(); }`:                     "calls of q",
-		`int n = 1; struct s { int a[n++]; };`:                                               "arrays of variable length",
 		`void r(void) __asm__("q"); void r(void) {} int main() { q(); }`:                     "assembler names",
-		`int main() {} x`:                                                                    "p.c:",
-		`assert();`:                                                                          "assert takes one argument",
-		`int g = 1 / 0; int main() { return g; }`:                                            "1 / 0",
-		`int x = 1; __voblint_invariant(x);`:                                                 "must stand at the top of a loop body",
-		`int main(); int f() {}`:                                                             "main is not defined",
-		`#include <nowhere.h>` + "\nint main() {}":                                           "include file not found",
+		`int main() {} x`: "p.c:",
+		`assert();`:       "assert takes one argument",
+		`int g = 1 / 0; int main() { return g; }`:  "1 / 0",
+		`int x = 1; __voblint_invariant(x);`:       "must stand at the top of a loop body",
+		`int main(); int f() {}`:                   "main is not defined",
+		`#include <nowhere.h>` + "\nint main() {}": "include file not found",
 	})
 }
 
@@ -89,22 +75,17 @@ func TestAnUndeclaredTypeIsNamed(t *testing.T) {
 func TestAtomicFunctionsAreRefusedByName(t *testing.T) {
 	const start = "#include <stdatomic.h>\natomic_flag f = ATOMIC_FLAG_INIT; atomic_uchar g = 255;\nint main() { "
 	refuses(t, map[string]string{
-		start + "atomic_flag_clear(&f); }":                                  "pointers are not supported: &f",
-		start + "atomic_fetch_add_explicit(&g, 1, memory_order_relaxed); }": "pointers are not supported: &g",
+		start + "atomic_flag_clear(&f); }":                                  "calls of __atomic_clear",
+		start + "atomic_fetch_add_explicit(&g, 1, memory_order_relaxed); }": "calls of ",
 	})
 	play(t, frontend.Options{}, when(start+"assert(++g == 0); }", finishes))
 }
 
-func TestLengthsWithEffectsAreRefused(t *testing.T) {
-	refuses(t, map[string]string{
-		`int n = 1; union u { struct { int a[n++]; } *p; };`: "arrays of variable length",
-		`int n = 1; int (*(*f)(void))[n++];`:                 "arrays of variable length",
-		`int n = 1; void *p = (int (*)[n++])0;`:              "pointers are not supported: p",
-		`int n = 1; double d = sizeof(int[n++]);`:            "floating-point",
-		`int n = 1; int a[(n++, 3)];`:                        "arrays of variable length",
-		`int n = 1; int a[n][n]; __typeof__(a[n--]) b;`:      "arrays of variable length",
-	})
+func TestLengthsHaveTheirEffects(t *testing.T) {
 	play(t, frontend.Options{},
+		when(`int n = 1; typedef int row[n++]; int (*p)[n++], (*(*f)(void))[n++]; (void)(int (*)[n++])0; assert(n == 5 && sizeof(row) == 4);`, finishes),
+		when(`int n = 1; double d = sizeof(int[n++]); int a[n][n]; __typeof__(a[--n]) b; assert(n == 1 && sizeof b == 8);`, finishes),
+		when(`int g; void f(int a[g++]) {} int main() { f(0); assert(g == 1); }`, finishes),
 		when(`enum { A = 1 ? 2 : 1 << -1 }; char c; __typeof__(c) d = 257; assert(A == 2 && d == 1);`, finishes),
 		when(`int x, *p = &x, a[2] = {1, 2}; (void)p; assert(sizeof p + sizeof a / sizeof a[0] + sizeof "ab" + sizeof labs(1) == 21);`, finishes),
 		when(`struct list { struct list *next; char name[sizeof(int)]; } *head;`, finishes))

@@ -34,6 +34,9 @@ func (f *function) refuse(err error) value {
 	return integer(0)
 }
 
+// unsupported stands for e, which the graph cannot express.
+func (f *function) unsupported(_ *syntax.Expr, err error) { f.refuse(err) }
+
 func (f *function) refusef(pos source.Pos, format string, args ...any) value {
 	return f.refuse(&source.Error{File: f.File.Name, Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
@@ -68,6 +71,28 @@ func (l *lowering) settleRemarks() error {
 	}
 	l.Guards = slices.DeleteFunc(l.Guards, func(g *cfg.Guard) bool { return isCutOff(g.Node) })
 	l.noteLeftOut()
+	return nil
+}
+
+// checkData returns an error if the graph has memory or floating-point numbers in a mode that lacks them.
+func (l *lowering) checkData() error {
+	const unbounded = "%s are not supported with unbounded integers"
+	if n := l.firstFloat(); n != nil && l.Math {
+		return l.File.Rejectf(n.Pos, unbounded, "floating-point numbers")
+	} else if l.UsesFloats = n != nil; l.UsesFloats && l.Threads {
+		return l.File.Rejectf(n.Pos, "floating-point numbers are not supported with threads")
+	}
+	if !l.Math && !l.Threads {
+		return nil
+	}
+	for _, n := range l.Nodes {
+		if !n.Is(cfg.Reachable) || len(n.Out) != 1 || n.Out[0].Kind != cfg.Memory {
+			continue
+		} else if e := n.Out[0]; l.Threads {
+			return l.File.Rejectf(e.Pos, "memory is not supported with threads: %s", e.Text)
+		}
+		return l.File.Rejectf(n.Out[0].Pos, unbounded, "pointers, arrays and structs")
+	}
 	return nil
 }
 

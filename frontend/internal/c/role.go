@@ -1,6 +1,7 @@
 package c
 
 import (
+	"slices"
 	"strings"
 
 	"bicorn/frontend/internal/c/syntax"
@@ -26,6 +27,8 @@ const (
 	absolute                // abs
 	identity                // it returns its first argument
 	hints                   // see package contract
+	builtIn                 // a primitive
+	modelled                // its model runs
 	unsupported             // its effects are beyond the graph
 )
 
@@ -39,6 +42,11 @@ func (r role) isCheck() bool { return r.checksCondition() || r == fails }
 func soundsLikeCheck(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "assert") || strings.Contains(name, "assum")
+}
+
+// aborts reports whether a false condition makes g end the program, where a mere assumption would say that there is no such run.
+func aborts(g *syntax.Func) bool {
+	return g.Body != nil || libraryRole(g) == asserts || g.Name == "assume_abort_if_not"
 }
 
 const reachError = "reach_error"
@@ -61,8 +69,6 @@ func libraryRole(f *syntax.Func) role {
 		return halts
 	case "unknown":
 		return draws
-	case "printf", "fprintf", "puts", "fputs", "putchar", "putc", "fputc", "fflush", "perror":
-		return prints
 	case "abs", "labs", "llabs":
 		return absolute
 	case "__builtin_expect":
@@ -70,12 +76,18 @@ func libraryRole(f *syntax.Func) role {
 	case "longjmp", "_longjmp", "siglongjmp", "vfork", "raise", "gsignal", "kill", "killpg", "execl", "execle", "execlp":
 		return unsupported
 	}
+	_, isPrinter := printers[plainName(f)]
+	_, isPrimitive := primitiveOf(f)
 	switch {
+	case isPrinter:
+		return prints
+	case isPrimitive:
+		return builtIn
 	case strings.HasPrefix(f.Name, "__VERIFIER_nondet_"):
 		return draws
 	case contract.KindOf(f.Name) != "":
 		return hints
-	case strings.HasPrefix(f.Name, "pthread_"):
+	case slices.ContainsFunc([]string{"pthread_", "atomic_", "__atomic_", "__sync_"}, func(prefix string) bool { return strings.HasPrefix(f.Name, prefix) }):
 		return unsupported
 	case f.NoReturn || f.Name == "__builtin_unreachable":
 		return halts
@@ -94,6 +106,8 @@ func (l *lowering) role(f *syntax.Func) role {
 	l.roles[f] = defined // which a recursive f stays, as its own body sees it
 	if f.Body != nil {
 		r = l.definedRole(f)
+	} else if l.definition(f) != f {
+		r = modelled
 	} else if r = libraryRole(f); r == asserts && !l.counts(f) {
 		r = assumes
 	} else if r == observes && !l.counts(f) {
@@ -123,7 +137,7 @@ func (l *lowering) definedRole(f *syntax.Func) role {
 	case named == fails && l.firstAction(f.Body) == halts:
 		return halts
 	case named.checksCondition() && l.asks("") && (len(f.Params) == 1 || named == observes) && !l.summary(f).checks:
-		if len(l.summary(f).writes) > 0 {
+		if does := l.summary(f); len(does.writes) > 0 || does.stores {
 			return unsupported // its body would be skipped
 		}
 		return named

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"slices"
 	"strings"
 
 	"bicorn/frontend/cfg"
@@ -52,9 +53,19 @@ func (l *lowering) checkThreads() error {
 	return l.CheckAccesses()
 }
 
+// checkUnpassed returns an error if a thread reads its argument, which the graph takes for null, and is given another.
+func (l *lowering) checkUnpassed() error {
+	for _, g := range l.queue {
+		if g.unpassed != nil && slices.ContainsFunc(g.proc.Params, func(v *cfg.Var) bool { return l.IsLive(g.proc.Entry, v) }) {
+			return g.unpassed
+		}
+	}
+	return nil
+}
+
 // isShared reports whether the accesses to v are edges of their own.
 func (f *function) isShared(v *syntax.Var) bool {
-	return f.Threads && !f.quiet && v.Static && !v.PerThread && (v.Written || v.Extern || v.Volatile)
+	return f.Threads && !f.quiet && v.Static && !v.PerThread && !v.InMemory() && !isFixed(v)
 }
 
 // loadsState reports whether e reads a static variable in a program with threads.
@@ -86,7 +97,7 @@ func (f *function) sharedAssignment(e *syntax.Expr) value {
 		v = f.operate(e, old, v)
 		text = &syntax.Expr{Op: syntax.Binary, Token: e.Token, Args: []*syntax.Expr{{Op: syntax.Name, Token: target.Name}, text}}
 	}
-	v = f.exact(f.convert(v, e.Type))
+	v = f.exact(f.cast(e, v, e.Type))
 	if f.put(target, v.term, e.Pos, text.Brief()); e.Op == syntax.Postfix {
 		return old
 	}

@@ -8,43 +8,17 @@ import (
 	"bicorn/logic/term"
 )
 
-// lower lowers the body of f.
-func (f *function) lower() {
-	body := f.decl.Body
-	f.proc.Exit.Pos = body.End
-	f.marks = cfg.BlockStart
-	f.statement(f.contract(body))
-	f.join(f.bareReturns)
-	f.pos = body.End
-	if len(f.pending) > 0 {
-		if f.decl.Name == "main" && f.proc.Result != nil {
-			f.step(&cfg.Edge{Kind: cfg.Return, Var: f.proc.Result, Expr: term.Num(0), Text: "return 0"})
-		} else {
-			f.fallsOff = f.step(&cfg.Edge{Text: "skip"})
-		}
-		f.jump(f.proc.Exit)
-	}
-	f.drawUninitialised()
-}
-
 func (f *function) statement(s *syntax.Stmt) {
 	f.probe(s, false)
 	switch s.Kind {
 	case syntax.Block:
-		f.block(s)
+		f.block(s, nil)
 		return
 	case syntax.Declare:
 		f.declare(s)
 		return
 	case syntax.Measure:
-		switch {
-		case s.Expr.Traits&syntax.Effects != 0:
-			f.refusef(s.Pos, "arrays of variable length are not supported: %s", s.Expr.Brief())
-		case f.loadsState(s.Expr):
-			f.effect(s.Expr)
-		default:
-			f.discard(s.Expr)
-		}
+		f.measure(s)
 		return
 	case syntax.Label, syntax.Case:
 		f.label(s)
@@ -80,23 +54,16 @@ func (f *function) body(s *syntax.Stmt) {
 	f.pos, f.marks = outer, 0
 }
 
-func (f *function) escape(to *flow, keyword string) {
-	if to == nil {
-		f.refusef(f.pos, "%s is outside the body of a loop", keyword)
-		return
-	}
-	f.step(&cfg.Edge{Text: keyword})
-	*to = append(*to, f.leave()...)
-}
-
 func (f *function) iterate(s *syntax.Stmt) {
-	var breaks, continues, done flow
+	var done flow
+	breaks, continues := exit{scope: f.scopes.current}, exit{scope: f.scopes.current}
 	outerBreaks, outerContinues, head := f.breaks, f.continues, f.here
 	head.Marks |= cfg.SourceLoop
 	if s.Kind != syntax.Do {
 		f.probe(s, true)
 	}
 	f.depth++
+	f.demandTracked("the loop")
 	// Compilers disagree on which loop a break in a statement expression of the condition leaves.
 	f.breaks, f.continues = nil, nil
 	if s.Kind == syntax.While && s.Expr != nil {
@@ -105,7 +72,7 @@ func (f *function) iterate(s *syntax.Stmt) {
 	f.breaks, f.continues = &breaks, &continues
 	f.body(f.invariants(s.Body, head))
 	f.breaks, f.continues = nil, nil
-	f.join(continues)
+	f.join(continues.flow)
 	if s.Step != nil {
 		f.pos = s.Step.Pos
 		f.effect(s.Step)
@@ -116,7 +83,7 @@ func (f *function) iterate(s *syntax.Stmt) {
 		f.pending, done = f.branch(s.Expr)
 	}
 	f.jump(head)
-	f.pending = slices.Concat(done, breaks)
+	f.pending = slices.Concat(done, breaks.flow)
 	f.breaks, f.continues = outerBreaks, outerContinues
 	f.depth--
 }
@@ -145,11 +112,11 @@ func (f *function) dispatch(s *syntax.Stmt) {
 	if otherwise != nil {
 		f.jumpInto(otherwise, "default")
 	}
-	breaks, outer := f.leave(), f.breaks
+	breaks, outer := exit{f.leave(), f.scopes.current}, f.breaks
 	f.breaks = &breaks
 	f.body(s.Body)
 	f.breaks = outer
-	f.join(breaks)
+	f.join(breaks.flow)
 }
 
 // target returns the point of a label, by its name, or of a case.
@@ -172,28 +139,8 @@ func (f *function) label(s *syntax.Stmt) {
 	}
 	f.moveTo(f.target(key))
 	f.here.Pos, f.pos = s.Pos, s.Pos
-	f.scopes.mark(key)
+	if f.scopes.mark(key); s.Kind == syntax.Label {
+		f.demandTracked("the label " + s.Name)
+	}
 	f.statement(s.Body)
-}
-
-// giveBack lowers a return statement, whose operand may be nil.
-func (f *function) giveBack(e *syntax.Expr) {
-	edge := &cfg.Edge{Kind: cfg.Return, Text: "return"}
-	switch result := f.proc.Result; {
-	case e == nil && result != nil:
-		f.escape(&f.bareReturns, "return")
-		return
-	case e == nil:
-	case result != nil:
-		edge.Var, edge.Expr = result, f.exact(f.convert(f.value(e), f.decl.Result)).term
-	case e.Err != nil && !isInert(e) && e.Op != syntax.Call:
-		f.refuse(e.Err)
-	default:
-		f.effect(e)
-	}
-	if e != nil {
-		edge.Text += " " + e.Brief()
-	}
-	f.step(edge)
-	f.jump(f.proc.Exit)
 }

@@ -13,17 +13,32 @@ import (
 // lo and hi, which follow from types and constants alone. So a chain of unsigned operations wraps
 // once, and not at all if the bounds show that it cannot. With unbounded integers the term is the
 // result, and the bounds mean nothing.
+//
+// Of a pointer the term is the offset, and of a floating-point number its bits. A struct or a union is a pointer to its bytes.
 type value struct {
 	term   *term.Term // of either sort
+	object *term.Term // of a pointer
 	typ    syntax.Type
 	lo, hi num.Int
 }
 
-func constant(v num.Int, t syntax.Type) value { return value{term.Const(v), t, v, v} }
+func constant(v num.Int, t syntax.Type) value { return value{term.Const(v), nil, t, v, v} }
+
+// zero returns 0 or null.
+func zero(t syntax.Type) value {
+	v := constant(num.Int{}, t)
+	if isPair(t) {
+		v.object = v.term
+	}
+	return v
+}
+
+// isPair reports whether a value of t has an object.
+func isPair(t syntax.Type) bool { return !t.IsInteger() && !t.IsFloat() }
 
 func integer(v int64) value { return constant(num.Of(v), syntax.Int()) }
 
-func truth(cond *term.Term) value { return value{cond, syntax.Int(), num.Int{}, num.Of(1)} }
+func truth(cond *term.Term) value { return value{cond, nil, syntax.Int(), num.Int{}, num.Of(1)} }
 
 // anyOf returns x as a value of which only the type is known.
 func anyOf(x *term.Term, t syntax.Type) value {
@@ -35,16 +50,27 @@ func bounded(x *term.Term, t syntax.Type, lo, hi num.Int) value {
 	if x.IsConst() {
 		lo, hi = x.Val, x.Val
 	}
-	return value{x, t, lo, hi}
+	return value{x, nil, t, lo, hi}
 }
 
-func held(v *cfg.Var, t syntax.Type) value { return anyOf(v.Term, t) }
+func held(v *cfg.Var, t syntax.Type) value {
+	switch {
+	case t.IsInteger():
+		return anyOf(v.Term, t)
+	case t.IsFloat():
+		return value{term: v.Term, typ: t}
+	}
+	return value{term: v.Term, object: v.Object.Term, typ: t}
+}
 
 // number returns the term of v as an integer, which may still have to wrap.
 func (v value) number() *term.Term { return term.AsInt(v.term) }
 
 // exact returns v with an integer term that equals the result.
 func (l *lowering) exact(v value) value {
+	if !v.typ.IsInteger() {
+		return v
+	}
 	if v = bounded(v.number(), v.typ, v.lo, v.hi); l.Math || v.typ.Holds(v.lo) && v.typ.Holds(v.hi) {
 		return v
 	}
@@ -52,7 +78,7 @@ func (l *lowering) exact(v value) value {
 	modulus := num.Pow2(v.typ.Bits)
 	if turns := v.lo.Sub(least).Div(modulus); turns.Eq(v.hi.Sub(least).Div(modulus)) {
 		by := turns.Mul(modulus).Neg()
-		return value{term.Add(v.term, term.Const(by)), v.typ, v.lo.Add(by), v.hi.Add(by)}
+		return value{term.Add(v.term, term.Const(by)), nil, v.typ, v.lo.Add(by), v.hi.Add(by)}
 	}
 	wrapped := term.Mod(term.Add(v.term, term.Const(least.Neg())), term.Const(modulus))
 	return anyOf(term.Add(wrapped, term.Const(least)), v.typ)
@@ -60,8 +86,13 @@ func (l *lowering) exact(v value) value {
 
 // holds returns the condition that v is not zero.
 func (l *lowering) holds(v value) *term.Term {
-	if v.term.Sort == term.Bool {
+	switch {
+	case v.term.Sort == term.Bool:
 		return v.term
+	case v.object != nil:
+		return term.Not(isNull(v.pointer()))
+	case v.typ.IsFloat():
+		return term.Not(term.Make(term.OpFloatEq, v.float(), zero(v.typ).float()))
 	}
 	return term.AsBool(l.exact(v).term)
 }
@@ -109,5 +140,9 @@ func choose(cond *term.Term, a, b value) value {
 	if a.term.Sort != b.term.Sort {
 		a.term, b.term = a.number(), b.number()
 	}
-	return bounded(term.Ite(cond, a.term, b.term), a.typ, num.Min(a.lo, b.lo), num.Max(a.hi, b.hi))
+	v := bounded(term.Ite(cond, a.term, b.term), a.typ, num.Min(a.lo, b.lo), num.Max(a.hi, b.hi))
+	if a.object != nil {
+		v.object = term.Ite(cond, a.object, b.object)
+	}
+	return v
 }

@@ -14,6 +14,7 @@ type cell = int32
 type instruction struct {
 	op           term.Op
 	dst, a, b, c cell
+	general      *term.Term // set if Apply does not know op
 }
 
 // A routine leaves the values of some terms in its results.
@@ -71,12 +72,18 @@ func (m *Machine) compile(terms []*term.Term) routine {
 		}
 		dst := cell(len(m.cells))
 		m.cells, cells[t] = append(m.cells, t.Val), dst
-		switch t.Op {
-		case term.OpConst:
-		case term.OpNot:
+		switch {
+		case t.IsConst():
+		case t.Op >= term.OpBVNot: // on bit-vectors or floats, all of whose values are integers too
+			var operands [3]cell
+			for i, arg := range t.Args {
+				operands[i] = cells[arg]
+			}
+			r.code = append(r.code, instruction{t.Op, dst, operands[0], operands[1], operands[2], t})
+		case t.Op == term.OpNot:
 			r.code = append(r.code, instruction{op: t.Op, dst: dst, a: cells[t.Args[0]]})
-		case term.OpIte:
-			r.code = append(r.code, instruction{t.Op, dst, cells[t.Args[1]], cells[t.Args[2]], cells[t.Args[0]]})
+		case t.Op == term.OpIte:
+			r.code = append(r.code, instruction{op: t.Op, dst: dst, a: cells[t.Args[1]], b: cells[t.Args[2]], c: cells[t.Args[0]]})
 		default:
 			left := cells[t.Args[0]]
 			for _, arg := range t.Args[1:] {
@@ -106,7 +113,11 @@ func (m *Machine) execute(r *routine) (err error) {
 				a = b
 			}
 		default:
-			if a, err = term.Apply(in.op, a, b); err != nil {
+			if in.general != nil {
+				// A guard comes before any use of a conversion that is unspecified.
+				v, _ := in.general.Compute([]term.Value{{Int: a}, {Int: b}, {Int: cells[in.c]}}[:len(in.general.Args)])
+				a = v.Int
+			} else if a, err = term.Apply(in.op, a, b); err != nil {
 				return err
 			}
 		}

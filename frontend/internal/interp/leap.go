@@ -157,6 +157,10 @@ func (x *round) keepSign(l line) {
 func (x *round) execute(r *routine) {
 	for _, in := range r.code {
 		a, b := x.line(in.a), x.line(in.b)
+		if in.general != nil {
+			x.inexact = true
+			return
+		}
 		switch in.op {
 		case term.OpNot:
 			a = line{base: num.OfBool(a.base.IsZero())}

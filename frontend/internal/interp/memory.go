@@ -121,7 +121,7 @@ func (m *Machine) query(e *cfg.Edge, at memory.Pointer) num.Int {
 		m.memory.Expose(at.Object)
 		return m.memory.Address(at)
 	}
-	if m.credit += searchCredit; m.memory.Blocks() == 0 || m.credit < m.memory.Touched()+len(m.saved) && len(e.To.Out) > 0 {
+	if m.credit += searchCredit; m.memory.Blocks() == 0 || m.credit < m.memory.Touched()+len(m.saved) && e.Mem.Op == cfg.Lost {
 		return num.Int{}
 	}
 	m.credit = 0

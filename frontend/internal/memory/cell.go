@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 )
 
@@ -24,7 +25,15 @@ func mask(c cfg.Cell, i int64) uint8 {
 	return bits
 }
 
+// extended is the cell of x87's numbers. It spells out the hidden bit, which lies between the fraction and the exponent.
+var extended, hiddenBit = cfg.FloatCell(ieee.Extended), ieee.Extended.LeastNormal().Bits
+
 func encode(c cfg.Cell, v num.Int) (bytes image) {
+	if c == extended {
+		high := v.Div(hiddenBit)
+		isNormal := !high.Mod(num.Pow2(uint(ieee.Extended.Exponent))).IsZero()
+		v = v.Add(high.Add(num.OfBool(isNormal)).Mul(hiddenBit))
+	}
 	if small, ok := v.Int64(); ok && c.Bytes() <= 8 {
 		binary.LittleEndian.PutUint64(bytes[:], uint64(small)<<c.Bit)
 		return bytes
@@ -47,6 +56,9 @@ func decode(c cfg.Cell, bytes image) num.Int {
 	slices.Reverse(reversed[:])
 	modulus := num.Pow2(uint(c.Bits))
 	v := num.OfBig(new(big.Int).SetBytes(reversed[:])).Div(num.Pow2(uint(c.Bit))).Mod(modulus)
+	if c == extended {
+		return v.Div(hiddenBit).Div(num.Of(2)).Mul(hiddenBit).Add(v.Mod(hiddenBit))
+	}
 	if c.Kind == cfg.Signed && v.BitLen() == int(c.Bits) {
 		return v.Sub(modulus)
 	}

@@ -8,14 +8,51 @@ import (
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 )
 
 // maxField bounds the width and the precision of a directive.
 const maxField = 1 << 20
 
-// Directive matches one of printf. Its groups are the flags, the width, the precision with its dot, the length and the verb.
-var Directive = regexp.MustCompile(`%([-+ #0']*)(\*|\d*)(\.\*|\.\d*|)(hh|ll|[hlLqjzt]|)([diouxXcspfFeEgGaAn%])`)
+// directivePattern has groups for the flags, the width, the precision with its dot, the length and the verb.
+var directivePattern = regexp.MustCompile(`%([-+ #0']*)(\*|\d*)(\.\*|\.\d*|)(hh|ll|[hlLqjzt]|)([diouxXcspfFeEgGaAn%])`)
+
+// Given is a width or a precision that an argument gives.
+const Given = -2
+
+// A Directive is one conversion in a format.
+type Directive struct {
+	Verb      byte
+	Precision int // -1 if there is none
+	Arguments int // how many it takes
+
+	flags, length string
+	width         int
+}
+
+// Directives returns those of a format.
+func Directives(format string) (list []Directive) {
+	for _, parts := range directivePattern.FindAllStringSubmatch(format, -1) {
+		d := Directive{flags: parts[1], Precision: -1, length: parts[4], Verb: parts[5][0]}
+		count := func(text string) int {
+			if text == "*" {
+				d.Arguments++
+				return Given
+			}
+			n, _ := strconv.ParseInt(text, 10, 32) // none is 0, and too many digits are the largest
+			return int(min(n, maxField))
+		}
+		if d.width = count(parts[2]); parts[3] != "" {
+			d.Precision = count(parts[3][1:])
+		}
+		if d.Verb != '%' {
+			d.Arguments++
+		}
+		list = append(list, d)
+	}
+	return list
+}
 
 // A printer hands out the arguments of one call.
 type printer struct {
@@ -27,11 +64,13 @@ type printer struct {
 // Sprintf returns what printf writes for the format at a pointer. The arguments after args lie at list.
 func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) string {
 	p := &printer{m, args, list}
-	return Directive.ReplaceAllStringFunc(string(m.Text(format, math.MaxInt)), func(text string) string {
-		parts := Directive.FindStringSubmatch(text)
-		d := directive{flags: parts[1], width: p.count(parts[2]), precision: -1, length: parts[4], verb: parts[5][0]}
-		if parts[3] != "" {
-			d.precision = p.count(parts[3][1:])
+	return directivePattern.ReplaceAllStringFunc(string(m.Text(format, math.MaxInt)), func(text string) string {
+		d := Directives(text)[0]
+		if d.width == Given {
+			d.width = p.count()
+		}
+		if d.Precision == Given {
+			d.Precision = p.count()
 		}
 		if d.width < 0 {
 			d.width, d.flags = -d.width, d.flags+"-"
@@ -40,13 +79,7 @@ func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) string {
 	})
 }
 
-type directive struct {
-	flags, length    string
-	width, precision int // the precision is negative if there is none
-	verb             byte
-}
-
-func (d directive) has(flag string) bool { return strings.Contains(d.flags, flag) }
+func (d Directive) has(flag string) bool { return strings.Contains(d.flags, flag) }
 
 // next returns an argument, as a value of the cell.
 func (p *printer) next(c cfg.Cell) (v Pointer) {
@@ -61,27 +94,27 @@ func (p *printer) next(c cfg.Cell) (v Pointer) {
 	return v
 }
 
-func (p *printer) count(text string) int {
-	n, _ := strconv.ParseInt(text, 10, 32)
-	if text == "*" {
-		n, _ = p.next(cfg.Cell{Kind: cfg.Signed, Bits: 32}).Offset.Int64()
-	}
+func (p *printer) count() int {
+	n, _ := p.next(cfg.Cell{Kind: cfg.Signed, Bits: 32}).Offset.Int64()
 	return int(min(max(n, -maxField), maxField))
 }
 
-func (p *printer) convert(d directive) string {
+func (p *printer) convert(d Directive) string {
 	word := uint8(p.modulus.BitLen() - 1)
-	switch d.verb {
+	switch d.Verb {
+	case 'n':
+		p.next(cfg.Cell{Kind: cfg.Address, Bits: word})
+		return ""
 	case '%':
 		return "%"
 	case 'c':
 		b, _ := p.next(cfg.Cell{Bits: 8}).Offset.Int64()
 		return d.pad("", string([]byte{byte(b)}), false)
 	case 's':
-		if d.precision < 0 {
-			d.precision = math.MaxInt
+		if d.Precision < 0 {
+			d.Precision = math.MaxInt
 		}
-		return d.pad("", string(p.Text(p.next(cfg.Cell{Kind: cfg.Address, Bits: word}), d.precision)), false)
+		return d.pad("", string(p.Text(p.next(cfg.Cell{Kind: cfg.Address, Bits: word}), d.Precision)), false)
 	case 'p':
 		if address := p.Address(p.next(cfg.Cell{Kind: cfg.Address, Bits: word})); !address.IsZero() {
 			return d.pad("0x", address.Big().Text(16), false)
@@ -89,37 +122,80 @@ func (p *printer) convert(d directive) string {
 		return d.pad("", "(nil)", false)
 	case 'd', 'i', 'o', 'u', 'x', 'X':
 		c := cfg.Cell{Bits: map[string]uint8{"hh": 8, "h": 16, "": 32, "l": word, "z": word, "t": word, "ll": 64, "L": 64, "q": 64, "j": 64}[d.length]}
-		if d.verb == 'd' || d.verb == 'i' {
+		if d.Verb == 'd' || d.Verb == 'i' {
 			c.Kind = cfg.Signed
 		}
 		return d.integer(p.next(c).Offset, c.Kind == cfg.Signed)
 	}
-	return fmt.Sprint(p.next(cfg.Cell{Bits: 64}).Offset)
-}
-
-func (d directive) integer(v num.Int, signed bool) string {
-	digits, prefix := v.Abs().Big().Text(map[byte]int{'d': 10, 'i': 10, 'u': 10, 'o': 8, 'x': 16, 'X': 16}[d.verb]), ""
-	if v.IsZero() && d.precision == 0 {
-		digits = ""
+	format := ieee.Double
+	if d.length == "L" {
+		format = ieee.Extended
 	}
-	digits = strings.Repeat("0", max(d.precision-len(digits), 0)) + digits
-	switch {
-	case signed:
-		prefix = d.sign(v.Sign() < 0)
-	case !d.has("#") || d.verb == 'u':
-	case d.verb == 'o' && !strings.HasPrefix(digits, "0"):
-		prefix = "0"
-	case d.verb != 'o' && !v.IsZero():
-		prefix = "0x"
-	}
-	text := d.pad(prefix, digits, d.precision < 0)
-	if d.verb == 'X' {
+	text := d.float(ieee.Number{Format: format, Bits: p.next(cfg.FloatCell(format)).Offset})
+	if d.Verb < 'a' {
 		return strings.ToUpper(text)
 	}
 	return text
 }
 
-func (d directive) sign(negative bool) string {
+func (d Directive) float(x ieee.Number) string {
+	const usualPrecision, leastFixedExponent = 6, -4
+	sign, verb, precision := d.sign(x.IsNegative()), d.Verb|('a'-'A'), d.Precision
+	switch {
+	case x.IsNaN():
+		return d.pad(sign, "nan", false)
+	case x.IsInfinite():
+		return d.pad(sign, "inf", false)
+	case verb == 'a':
+		digits, exponent, _ := strings.Cut(x.WithSign(false).Big().Text('x', max(precision, -1))[2:], "p")
+		n, _ := strconv.Atoi(exponent) // it has just been printed
+		return d.pad(sign+"0x", fmt.Sprintf("%sp%+d", digits, n), true)
+	case precision < 0:
+		precision = usualPrecision
+	}
+	v, trims := x.WithSign(false).Big(), verb == 'g' && !d.has("#")
+	if verb == 'g' {
+		verb, precision = 'e', max(precision, 1)-1
+		_, exponent, _ := strings.Cut(v.Text(verb, precision), "e")
+		if n, _ := strconv.Atoi(exponent); leastFixedExponent <= n && n <= precision {
+			verb, precision = 'f', precision-n
+		}
+	}
+	digits, exponent, scientific := strings.Cut(v.Text(verb, precision), "e")
+	if trims && precision > 0 {
+		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
+	} else if d.has("#") && precision == 0 {
+		digits += "."
+	}
+	if scientific {
+		digits += "e" + exponent
+	}
+	return d.pad(sign, digits, true)
+}
+
+func (d Directive) integer(v num.Int, signed bool) string {
+	digits, prefix := v.Abs().Big().Text(map[byte]int{'d': 10, 'i': 10, 'u': 10, 'o': 8, 'x': 16, 'X': 16}[d.Verb]), ""
+	if v.IsZero() && d.Precision == 0 {
+		digits = ""
+	}
+	digits = strings.Repeat("0", max(d.Precision-len(digits), 0)) + digits
+	switch {
+	case signed:
+		prefix = d.sign(v.Sign() < 0)
+	case !d.has("#") || d.Verb == 'u':
+	case d.Verb == 'o' && !strings.HasPrefix(digits, "0"):
+		prefix = "0"
+	case d.Verb != 'o' && !v.IsZero():
+		prefix = "0x"
+	}
+	text := d.pad(prefix, digits, d.Precision < 0)
+	if d.Verb == 'X' {
+		return strings.ToUpper(text)
+	}
+	return text
+}
+
+func (d Directive) sign(negative bool) string {
 	switch {
 	case negative:
 		return "-"
@@ -132,7 +208,7 @@ func (d directive) sign(negative bool) string {
 }
 
 // pad fills the width of d. Zeros, if it asks for them and they are allowed, go after the prefix.
-func (d directive) pad(prefix, body string, zeros bool) string {
+func (d Directive) pad(prefix, body string, zeros bool) string {
 	room := max(d.width-len(prefix)-len(body), 0)
 	switch {
 	case d.has("-"):

@@ -3,18 +3,31 @@ package syntax
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"bicorn/frontend/internal/c/ctype"
 )
 
 // An annotator is the second pass. It fills in Traits and Err, and what variables and functions do.
 type annotator struct {
-	fn  *Func // the one in hand, or nil
-	err error // the first that does not depend on what a run reaches
+	addressed []*Func
+	fn        *Func // the one in hand, or nil
+	block     *Stmt // the innermost, or nil in the initial value of a static variable
+	err       error // the first that does not depend on what a run reaches
 }
 
 func (p *parser) annotate() error {
 	a := &annotator{}
+	for _, v := range p.unit.Globals {
+		// Only memory can hold an address as an integer from the start.
+		if v.Init.Walk(a.exposer()); v.Init != nil && v.Type.IsInteger() && v.Init.Uncast().Type.IsPointer() {
+			v.Addressed = true
+		}
+	}
+	for _, f := range p.defined {
+		f.Body.Walk(a.exposer())
+	}
 	for _, v := range p.unit.Globals {
 		a.expr(v.Init)
 	}
@@ -22,6 +35,43 @@ func (p *parser) annotate() error {
 		a.stmt(a.fn.Body)
 	}
 	return a.err
+}
+
+// exposer returns a visitor that marks what has its address taken.
+func (a *annotator) exposer() func(*Expr) {
+	handles := map[*Expr]bool{}
+	expose := func(e *Expr) {
+		if v := holder(e); v != nil {
+			v.Addressed = true
+		}
+	}
+	return func(e *Expr) {
+		switch {
+		case e.Op == Call:
+			for _, h := range e.handles() {
+				handles[h] = true
+			}
+		case e.Op == Address && e.Func != nil && !e.Func.Addressed:
+			e.Func.Addressed, a.addressed = true, append(a.addressed, e.Func)
+		case e.Op == Address && !handles[e]:
+			expose(e.Target)
+		case e.Op == Decay:
+			expose(e.Args[0])
+		}
+	}
+}
+
+// handles returns the arguments &x of a call of the thread library. They only name x, which need not be in memory for that.
+func (e *Expr) handles() (list []*Expr) {
+	if e.Func.Body != nil || !strings.HasPrefix(e.Func.Name, "pthread_") {
+		return nil
+	}
+	for _, arg := range e.Args {
+		if arg = arg.Uncast(); arg.Op == Address && arg.Var != nil {
+			list = append(list, arg)
+		}
+	}
+	return list
 }
 
 func (a *annotator) stmt(s *Stmt) {
@@ -35,20 +85,32 @@ func (a *annotator) stmt(s *Stmt) {
 	a.expr(s.Step)
 	a.stmt(s.Body)
 	a.stmt(s.Else)
-	if s.Kind == Block {
+	if outer := a.block; s.Kind == Block {
+		a.block = s
 		for _, inner := range s.List {
 			a.stmt(inner)
 		}
+		a.block = outer
 	}
+}
+
+// unusing returns the variables that e names as operands without a use for their values.
+func unusing(e *Expr) (vars []*Var) {
+	if e.Op == Cast && e.C.Kind == ctype.Void && e.Args[0].Op == Name {
+		vars = append(vars, e.Args[0].Var)
+	} else if e.Op == Call {
+		for _, h := range e.handles() {
+			vars = append(vars, h.Var)
+		}
+	}
+	return slices.DeleteFunc(vars, func(v *Var) bool { return v.Used })
 }
 
 func (a *annotator) expr(e *Expr) {
 	if e == nil {
 		return
 	}
-	if e.Op == Cast && e.C.Kind == ctype.Void && e.Args[0].Op == Name { // which is how a program says that it has no use for it
-		defer func(v *Var, used bool) { v.Used = used }(e.Args[0].Var, e.Args[0].Var.Used)
-	}
+	unused := unusing(e)
 	a.stmt(e.Body)
 	if a.expr(e.Target); e.Target != nil && (e.Op != Address || e.Var == nil) {
 		e.Traits |= e.Target.Traits
@@ -57,20 +119,24 @@ func (a *annotator) expr(e *Expr) {
 		a.expr(operand)
 		e.Traits |= operand.Traits
 	}
+	for _, v := range unused {
+		v.Used = false
+	}
 	a.note(e)
+	a.noteMemory(e)
 	if e.Err = refusal(e); e.Err != nil {
 		e.Traits |= Effects
 	}
-	if a.fn != nil && e.Traits&Computes != 0 {
-		a.fn.Computes = true
+	if a.fn != nil {
+		a.fn.Traits |= e.Traits
 	}
 }
 
-// note records what e itself does.
+// note records what e itself does to variables and numbers.
 func (a *annotator) note(e *Expr) {
 	switch e.Op {
 	case Name:
-		if e.Var.Used = true; e.Var.Static && a.fn != nil {
+		if e.Var.Used = true; e.Var.Static && !e.Var.InMemory() && a.fn != nil {
 			e.Traits, a.fn.Reads = e.Traits|ReadsState, append(a.fn.Reads, e.Var)
 		}
 	case Unary:
@@ -82,26 +148,51 @@ func (a *annotator) note(e *Expr) {
 			e.Traits |= operatorTraits(e.Token, e.Type, e.Args[1])
 		}
 	case Assign, Prefix, Postfix:
-		if e.Traits |= Effects; e.Token != "" {
+		if e.Traits |= Effects; e.Token != "" && e.Type.IsInteger() && e.Args[0].Type.IsInteger() {
 			e.Traits |= operatorTraits(e.Token, ResultType(e.Token, e.Type, e.Args[0].Type), e.Args[0]) & Computes
 		}
-		if v := holder(e.Target); v != nil {
-			if v.Written = true; v.Static && a.fn != nil {
-				a.fn.Writes = append(a.fn.Writes, v)
-			}
-		}
+		a.write(e.Target)
 	case Address:
-		expose(holder(e.Target))
-	case Decay:
-		expose(holder(e.Args[0]))
-	case Assembler:
-		for _, operand := range e.Args {
-			expose(holder(operand))
+		if e.Var != nil {
+			e.Var.Written = true
 		}
-	case Compound:
+	case NextArgument:
+		e.Traits |= Effects | Loads
+	case Compound, Literal, Default:
 		e.Traits |= Effects
 	case Call:
 		a.call(e)
+	case CallThrough:
+		callees := slices.DeleteFunc(slices.Clone(a.addressed), func(f *Func) bool { return !f.fits(e) })
+		if e.Traits, e.detail = e.Traits|Effects|Loads, callees; a.fn != nil {
+			a.fn.Calls = append(a.fn.Calls, callees...)
+		}
+	}
+}
+
+func (a *annotator) write(target *Expr) {
+	if v := target.Var; target.Op != Name || v.InMemory() {
+		target.Traits |= Stores
+	} else if v.Written = true; v.Static && a.fn != nil {
+		a.fn.Writes = append(a.fn.Writes, v)
+	}
+}
+
+// noteMemory records whether e may touch memory, and gives it storage if its value needs some.
+func (a *annotator) noteMemory(e *Expr) {
+	switch {
+	case e.Op == Deref || e.Op == Index || e.Op == Member || e.Op == Name && e.Var.InMemory():
+		e.Traits |= Loads
+	case e.Op == Assign || e.Op == Prefix || e.Op == Postfix:
+		e.Traits |= e.Target.Traits
+	case e.Op == Literal || e.C.HasFields() && slices.Contains([]Op{Call, CallThrough, Compound, Cast}, e.Op):
+		e.Storage = &Var{Name: e.Brief(), C: e.C, Type: e.Type, Pos: e.Pos, Func: a.fn, Used: true, Addressed: true, Static: a.block == nil}
+		if e.Traits |= Effects; e.Op == Literal {
+			e.Storage.Init = e.Args[0]
+		}
+		if a.block != nil {
+			a.block.Temporaries = append(a.block.Temporaries, e.Storage)
+		}
 	}
 }
 
@@ -114,12 +205,6 @@ func holder(e *Expr) *Var {
 		return nil
 	}
 	return e.Var
-}
-
-func expose(v *Var) {
-	if v != nil {
-		v.Written, v.Addressed = true, true
-	}
 }
 
 func operatorTraits(op string, t Type, right *Expr) Traits {
@@ -143,7 +228,7 @@ func (a *annotator) call(e *Expr) {
 	if e.Traits |= Effects; f.Declared {
 		e.C, e.Type = f.C.Elem, f.Result
 	}
-	if len(e.Args) < len(f.Params) || len(e.Args) > len(f.Params) && !f.Variadic {
+	if !f.takes(len(e.Args)) {
 		a.err = cmp.Or[error](a.err, e.at.Fault(fmt.Sprintf("%s takes %d arguments, not %d", f.Name, len(f.Params), len(e.Args))))
 	}
 	if a.fn == nil {
@@ -151,42 +236,55 @@ func (a *annotator) call(e *Expr) {
 	}
 	a.fn.Calls = append(a.fn.Calls, f)
 	for _, arg := range e.Args { // a function that is passed counts as called
-		for arg.Op == Cast {
-			arg = arg.Args[0]
-		}
-		if arg.Op == Address && arg.Func != nil {
+		if arg = arg.Uncast(); arg.Op == Address && arg.Func != nil {
 			a.fn.Calls = append(a.fn.Calls, arg.Func)
 		}
 	}
 }
 
-// families names what each kind of expression outside the integer part is about.
-var families = [...]string{
-	Float: floats, String: "strings", Deref: pointers, Index: arrays, Member: structs, Literal: "compound literals", Function: "function pointers",
-	CallThrough: "function pointers", SizeOf: variableArrays, NextArgument: "lists of arguments", Default: "conditionals without a middle operand",
-	Component: floats, LabelAddress: pointers, Jump: pointers, Assembler: "assembler statements",
-}
+func (f *Func) takes(n int) bool { return n == len(f.Params) || n > len(f.Params) && f.Variadic }
 
-// refusal returns the error of e if it is outside the integer part. Where that is due to an operand, it is the operand's.
-func refusal(e *Expr) error {
-	family := cmp.Or(families[e.Op], e.Type.Other)
-	switch e.Op {
-	case Assign, Prefix, Postfix:
-		return e.Target.Err
-	case Address:
-		if e.Func != nil && e.Token == "" {
-			return e.Target.Err
-		}
-	case Decay, Unary, Binary, Choice, Comma, Compound:
-		for i, operand := range e.Args {
-			givesValue := (e.Op != Choice || i > 0) && (e.Op != Comma || i == len(e.Args)-1)
-			if family != "" && givesValue && operand.Err != nil {
-				return operand.Err
-			}
+// fits reports whether a call through a pointer can be one of f. Like the machine, it does not mind the types of pointers, nor signs.
+func (f *Func) fits(call *Expr) bool {
+	alike := func(a, b *ctype.Type) bool {
+		return a.Kind == ctype.Void && b.Kind == ctype.Void ||
+			a.IsScalar() && b.IsScalar() && a.IsFloat() == b.IsFloat() && a.Size() == b.Size() || a.HasFields() && a.Record == b.Record
+	}
+	t := call.Target.C.Elem
+	if !f.takes(len(call.Args)) || t.Elem.Kind != ctype.Void && !alike(t.Elem, f.C.Elem) {
+		return false
+	}
+	for i, p := range f.Params {
+		if i < len(t.Params) && f.C.Prototyped && !alike(t.Params[i], p.C) || !converts(p.C, call.Args[i].C) {
+			return false
 		}
 	}
-	if family == "" {
+	return true
+}
+
+// refusal returns the error of e if the graph cannot express it.
+func refusal(e *Expr) error {
+	var family string
+	switch {
+	case e.Op == LabelAddress || e.Op == Jump:
+		family = "computed jumps"
+	case e.Op == Assembler && (len(e.Args) > 0 || !slices.Contains(idleInstructions, strings.TrimSpace(strings.TrimSuffix(string(e.Bytes()), "\x00")))):
+		family = "assembler statements"
+	case e.Op == Component || e.C.Kind == ctype.Complex:
+		family = "complex numbers"
+	case e.C.Kind == ctype.Vector || e.Op == Index && e.Args[0].C.Kind == ctype.Vector:
+		family = "vectors"
+	case e.Op == SizeOf && hasVariableRecord(e.Of()) || e.C.Kind != ctype.Function && hasVariableRecord(e.C):
+		family = "structs of variable size"
+	default:
 		return nil
 	}
 	return e.at.Fault(family + " are not supported: " + e.Brief())
+}
+
+// idleInstructions do nothing that a program with sequentially consistent memory can notice.
+var idleInstructions = []string{"", "nop", "pause", "rep; nop", "mfence", "lfence", "sfence"}
+
+func hasVariableRecord(t *ctype.Type) bool {
+	return t != nil && (t.Record != nil && t.Record.Variable || hasVariableRecord(t.Elem))
 }

@@ -94,7 +94,7 @@ func newVar(name string, at *cpp.Token, t *ctype.Type) *Var {
 func (v *Var) setType(t *ctype.Type) {
 	v.C, v.Type, v.Volatile, v.Atomic = t, TypeOf(t), t.Qualifiers&ctype.Volatile != 0, t.Qualifiers&ctype.Atomic != 0
 	if t.Kind == ctype.Void {
-		v.Type.Other = "variables of type void"
+		v.Type.family = other
 	}
 }
 

@@ -48,6 +48,7 @@ const (
 	LabelAddress // Token, which is && and the name of a label
 	Jump         // goto *Args[0]
 	Assembler    // an asm with the template Bytes() and the operands Args
+	Known        // no part of a tree: the lowering makes one for a value that it has, or for a mere position, with the text Token
 )
 
 // Traits says what occurs anywhere in an expression.
@@ -59,7 +60,9 @@ const (
 	Divides                       // a divisor other than a positive literal
 	Computes                      // arithmetic in a signed type
 	Shifts                        // a shift by other than a literal
-	ReadsState                    // a static variable
+	ReadsState                    // a static variable that is not in memory
+	Loads                         // an lvalue in memory, even if only its address is taken
+	Stores                        // an assignment to one
 )
 
 // An Expr is an expression.
@@ -78,7 +81,9 @@ type Expr struct {
 	Var    *Var
 	Func   *Func
 	Body   *Stmt
-	// Err is set exactly if the expression is outside the integer part of C, by its type or by its kind.
+	// Storage is the object of a Literal, or the one that holds the struct or union which a call, a cast or a Compound gives.
+	Storage *Var
+	// Err is set exactly if the graph cannot express the expression, by its type or by its kind.
 	Err error
 
 	first, last *cpp.Token
@@ -115,6 +120,17 @@ func (e *Expr) Parts() []Part { return e.detail.([]Part) }
 
 // Of returns the type whose size a SizeOf is.
 func (e *Expr) Of() *ctype.Type { return e.detail.(*ctype.Type) }
+
+// Callees returns the functions that a CallThrough may call: those that have their address taken, and fit it.
+func (e *Expr) Callees() []*Func { return e.detail.([]*Func) }
+
+// Uncast returns e without its casts.
+func (e *Expr) Uncast() *Expr {
+	for e.Op == Cast {
+		e = e.Args[0]
+	}
+	return e
+}
 
 // IsLvalue reports whether e denotes an object.
 func (e *Expr) IsLvalue() bool {

@@ -91,7 +91,7 @@ func (p *parser) chosen(e *Expr) *Expr {
 }
 
 func (p *parser) truth(e *Expr) (holds, known bool) {
-	v, known := p.converted(e, Type{Bits: 1, Unsigned: true})
+	v, known := p.converted(e, Bool())
 	return !v.IsZero(), known
 }
 

@@ -114,10 +114,14 @@ func (p *printer) expr(e *Expr, context, depth int) {
 		p.WriteString(e.Token + e.Field().Name)
 	case CallThrough:
 		p.expr(e.Target, prec, depth+1)
-		p.WriteString("(...)")
+		p.WriteByte('(')
+		p.list(e.Args, depth)
+		p.WriteByte(')')
 	case Cast:
 		if e.Type.IsPointer() && e.IsNull() {
 			p.WriteString("NULL")
+		} else if !e.Type.IsInteger() {
+			operand("("+e.C.String()+")", 0, prec)
 		} else {
 			operand("("+e.Type.String()+")", 0, prec)
 		}

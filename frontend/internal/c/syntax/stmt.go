@@ -33,6 +33,8 @@ type Stmt struct {
 	Var        *Var
 	Name       string
 	Extent     int
+	// Temporaries has the Storage of the expressions in a block, but for those in an inner one.
+	Temporaries []*Var
 }
 
 // Walk visits every expression within s.

@@ -1,40 +1,62 @@
 package syntax
 
 import (
+	"math/bits"
 	"strings"
 
 	"bicorn/frontend/internal/c/ctype"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 )
 
-// A Type is what arithmetic needs of a [ctype.Type]: an integer type, void (the zero value) or another.
-// Integer types of one width and signedness behave alike, and so are equal.
+// A Type is what arithmetic needs of a [ctype.Type]. The zero value is void.
+// Integer types of one width and signedness behave alike, and so are equal; so are all pointers.
 type Type struct {
 	Bits     uint // 1 for _Bool; 0 if it is no integer type
 	Unsigned bool
-	// Other names the family of an unsupported type, such as "pointers".
-	Other string
+	Format   ieee.Format // of a floating type
+	family   family
 }
 
+type family uint8
+
 const (
-	pointers       = "pointers"
-	arrays         = "arrays"
-	variableArrays = "arrays of variable length"
-	structs        = "structs and unions"
-	floats         = "floating-point numbers"
+	plain family = iota
+	boolean
+	pointer
+	record
+	other // an array, or what the graph cannot express
 )
 
 // Int returns the type int.
 func Int() Type { return Type{Bits: 32} }
 
+// Bool returns the type _Bool.
+func Bool() Type { return Type{Bits: 1, Unsigned: true, family: boolean} }
+
+// Pointer returns the type of all pointers.
+func Pointer() Type { return Type{family: pointer} }
+
+// Floating returns a floating type.
+func Floating(f ieee.Format) Type { return Type{Format: f} }
+
+// IsFloat reports whether t is a real floating type.
+func (t Type) IsFloat() bool { return t.Format.Precision > 0 }
+
+// IsRecord reports whether t is a struct or a union.
+func (t Type) IsRecord() bool { return t.family == record }
+
+// IsScalar reports whether t is an integer, a pointer or a real floating type.
+func (t Type) IsScalar() bool { return t.IsInteger() || t.IsPointer() || t.IsFloat() }
+
 // IsInteger reports whether t is an integer type, _Bool and enums included.
 func (t Type) IsInteger() bool { return t.Bits > 0 }
 
 // IsPointer reports whether t is a pointer type.
-func (t Type) IsPointer() bool { return t.Other == pointers }
+func (t Type) IsPointer() bool { return t.family == pointer }
 
 // IsBool reports whether t is _Bool.
-func (t Type) IsBool() bool { return t.Bits == 1 }
+func (t Type) IsBool() bool { return t.family == boolean }
 
 // Bounds returns the least and the greatest value of an integer type.
 func (t Type) Bounds() (lo, hi num.Int) {
@@ -78,7 +100,11 @@ func Common(a, b Type) Type {
 // String spells t in a way that is right in both data models.
 func (t Type) String() string {
 	switch {
-	case t.Other != "":
+	case t.IsFloat():
+		return map[ieee.Format]string{ieee.Half: "_Float16", ieee.Single: "float", ieee.Double: "double", ieee.Extended: "long double", ieee.Quad: "_Float128"}[t.Format]
+	case t.IsPointer():
+		return "void *"
+	case t.family > boolean:
 		return "..."
 	case t.Bits == 0:
 		return "void"
@@ -97,22 +123,20 @@ func (t Type) String() string {
 // TypeOf returns how values of t are computed.
 func TypeOf(t *ctype.Type) Type {
 	switch {
+	case t.Kind == ctype.Bool:
+		return Bool()
 	case t.IsInteger():
 		return Type{Bits: uint(t.Bits()), Unsigned: t.Base().Unsigned}
+	case t.IsFloat():
+		return Floating(ieee.Format{Exponent: uint8(bits.Len(uint(t.MaxExponent()))), Precision: uint8(t.Precision())})
 	case t.Kind == ctype.Void:
 		return Type{}
 	case t.Kind == ctype.Pointer || t.Kind == ctype.Function:
-		return Type{Other: pointers}
-	case t.Kind == ctype.Array:
-		return Type{Other: arrays}
-	case t.Kind == ctype.Vector:
-		return Type{Other: "vectors"}
-	case t.Kind == ctype.Enum:
-		return Type{Other: "incomplete enums"}
+		return Pointer()
 	case t.HasFields():
-		return Type{Other: structs}
+		return Type{family: record}
 	}
-	return Type{Other: floats}
+	return Type{family: other}
 }
 
 // ResultType returns the type of an arithmetic, bit or shift operation.

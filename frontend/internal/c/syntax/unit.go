@@ -10,7 +10,7 @@
 // and enumerators are folded, _Generic has made its choice, and an initialiser is a list of offsets.
 //
 // A second pass notes what each expression and function does. It also gives each construct
-// outside the integer part of C the error that it causes if a run can reach it.
+// that the graph cannot express the error that it causes if a run can reach it.
 // Nested functions, and whatever runs code without a call or gives it a second name, are refused outright.
 package syntax
 
@@ -56,12 +56,15 @@ type Var struct {
 
 	Volatile, Atomic, PerThread bool
 
-	Used      bool // some expression names it, other than a sizeof or a cast of it to void
-	Written   bool // some expression assigns it or takes its address
+	Used      bool // some expression names it, other than a sizeof, a cast of it to void or its address for the thread library
+	Written   bool // some expression assigns it or takes its address; not kept for one in memory
 	Addressed bool // some expression takes its address or that of a part, if only by the decay of an array
 
 	builtIn bool // only a built-in header declares it
 }
+
+// InMemory reports whether v is an object in the graph, and not a variable.
+func (v *Var) InMemory() bool { return v.Addressed || !v.Type.IsScalar() }
 
 // A Func is a function.
 type Func struct {
@@ -78,12 +81,13 @@ type Func struct {
 	Alias     bool // is a second name for a function that the file defines
 	Included  bool // is defined in a header
 	HasLabels bool
+	Addressed bool // is used as a value
 	Returned  *Var // what its postconditions call result, or nil
 
 	// What the body itself does.
 	Calls         []*Func
-	Reads, Writes []*Var // static variables only
-	Computes      bool   // some expression has that trait
+	Reads, Writes []*Var // static variables that are not in memory
+	Traits        Traits // of all its expressions
 
 	named bool // by an expression, or by a declaration of the user's
 }

@@ -1,0 +1,136 @@
+package c
+
+import (
+	"slices"
+	"strings"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// external lowers a call of a function of which nothing is known. It returns any value, and may write
+// whatever it can reach through pointers to what is not const.
+func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used bool) value {
+	name := e.Func.Name
+	if soundsLikeCheck(name) {
+		f.warnOnce(e.Pos, name+" has no body and is not known here, so it neither checks nor assumes anything; define it with assert or __VERIFIER_assume")
+	}
+	for i, arg := range e.Args {
+		t := arg.C
+		if i < len(e.Func.Params) && e.Func.Params[i].Type.IsPointer() {
+			t = e.Func.Params[i].C
+		}
+		switch o := f.named[args[i].object]; {
+		case args[i].object == nil || args[i].object.Is(0):
+		case o != nil && o.site.Storage == cfg.Code || t.Kind == ctype.Pointer && t.Elem.Kind == ctype.Function:
+			f.unsupported(e, f.File.Rejectf(arg.Pos, "function pointers are not supported as arguments of %s, which has no body: %s", name, arg.Brief()))
+		case o != nil && o.isString || t.Kind == ctype.Pointer && isConst(t.Elem) || arg.Op == syntax.Name && isStream(arg.Var):
+		default:
+			f.assumption(name + " may write whatever it can reach through " + arg.Brief() + ", and does so validly")
+			f.operateOn(e, nil, &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: args[i].object}}, e.Brief())
+		}
+	}
+	return f.outside(e, external, target, used)
+}
+
+// outside lowers what is left of a call whose only effect is an arbitrary result.
+func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) value {
+	f.touchLibrary(e)
+	name := e.Func.Name
+	within, says := f.resultRange(name)
+	switch {
+	case e.Type.IsPointer() && used:
+		f.assumption(name + " is not defined: it returns null or a new object with any contents")
+	case r == draws:
+	case r == prints && !used:
+		f.assumption(name + " only writes output")
+	case e.Type.IsInteger() || used:
+		f.assumption(name + " is not defined: it returns " + says + " and changes no variable")
+	default:
+		f.assumption(name + " is not defined: it returns and changes no variable")
+	}
+	switch {
+	case !used && (!e.Type.IsInteger() || r == prints):
+		f.step(&cfg.Edge{Pos: e.Pos, Text: e.Brief()})
+		return value{}
+	case e.Type.IsPointer():
+		return f.anyPointer(e)
+	case e.Type.IsRecord():
+		at := f.storage(e, e.Func)
+		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Forget, At: at, Length: f.sizeOf(e.C), Contents: cfg.Unknown}, e.Brief())
+		return value{term: at.Offset, object: at.Object, typ: e.Type}
+	}
+	t := e.Type
+	if named, ok := f.unit.NondetType(name); ok && named.IsInteger() {
+		t = named
+	}
+	if target == nil || t != e.Type || within != nil {
+		target = f.temporary(t)
+	}
+	if within != nil && t.IsInteger() && t.Holds(within.Lo) && t.Holds(within.Hi) {
+		target.Range = within
+	}
+	input := &cfg.InputCall{Function: name, End: e.End}
+	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input})
+	f.bound(f.fitsSign(target, t))
+	result := f.cast(e, held(target, t), e.Type)
+	input.Result = f.exact(result).term
+	return result
+}
+
+// anyPointer returns null for the input -1, and else a new object with so many bytes beyond one of its type.
+func (f *function) anyPointer(e *syntax.Expr) value {
+	result, extra := f.temporary(e.Type), f.temporary(syntax.Int())
+	extra.Range = &cfg.Range{Lo: num.Of(-1), Hi: num.Of(openSize)}
+	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"})
+	some, none := f.fork(term.Le(term.Num(0), extra.Term), e.Brief()+" != NULL")
+	f.pending = some
+	f.allocate(e, result, term.Add(extra.Term, f.sizeOf(e.C.Elem)), cfg.Foreign, cfg.Unknown).Type = f.layout(e.C.Elem)
+	done := f.leave()
+	f.pending = none
+	f.put(result.Object, term.Num(0), e.Pos, "NULL")
+	f.join(done)
+	return startOf(result)
+}
+
+// resultRange returns what the C library promises of a result, if anything, and how the report says it.
+func (l *lowering) resultRange(name string) (*cfg.Range, string) {
+	switch strings.TrimSuffix(name, "_unlocked") {
+	case "rand", "random":
+		return &cfg.Range{Hi: ones(31)}, "any value from 0 to RAND_MAX"
+	case "getchar", "getc", "fgetc":
+		return &cfg.Range{Lo: num.Of(-1), Hi: ones(8)}, "any byte or EOF"
+	}
+	return nil, "any value"
+}
+
+// fitsSign returns the condition that an unsigned input is not negative, where its range does not say so.
+func (l *lowering) fitsSign(v *cfg.Var, t syntax.Type) *term.Term {
+	if t.Unsigned && v.Range == nil {
+		return term.Le(term.Num(0), v.Term)
+	}
+	return term.True
+}
+
+// dropScrambles takes out the writes of functions without a body, if the program does nothing else with memory.
+func (l *lowering) dropScrambles() {
+	if slices.ContainsFunc(l.queue, func(g *function) bool { return g.unpassed != nil }) {
+		return // they may reach a variable whose address a thread was given
+	}
+	var scrambles []*cfg.Edge
+	for _, n := range l.Nodes {
+		for _, e := range n.Out {
+			if e.Kind == cfg.Memory && e.Mem.Op != cfg.Scramble {
+				return
+			} else if e.Kind == cfg.Memory {
+				scrambles = append(scrambles, e)
+			}
+		}
+	}
+	for _, e := range scrambles {
+		e.Kind, e.Mem = cfg.Skip, nil
+	}
+}

@@ -1,0 +1,87 @@
+package c
+
+import (
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/logic/ieee"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// Each operation rounds to the nearest number of its own type, as with SSE. The term of a value is the bits of the number.
+
+func (v value) float() *term.Term { return term.FloatOf(v.term, term.Float(v.typ.Format)) }
+
+func floatValue(x *term.Term) value {
+	return value{term: term.FloatBits(x), typ: syntax.Floating(x.Sort.Format())}
+}
+
+func floatConstant(x ieee.Number) value {
+	return value{term: term.Const(x.Bits), typ: syntax.Floating(x.Format)}
+}
+
+func floatLiteral(e *syntax.Expr) value {
+	if e.Real().IsInf() {
+		return floatConstant(e.Type.Format.Infinity(false))
+	}
+	exact, _ := e.Real().Rat(nil)
+	return floatConstant(ieee.NearestEven.OfRat(exact, e.Type.Format))
+}
+
+// operateFloats is operate where an operand is a floating-point number.
+func (f *function) operateFloats(e *syntax.Expr, a, b value) value {
+	t := a.typ
+	if t.Format.Precision < b.typ.Format.Precision {
+		t = b.typ
+	}
+	x, y := f.cast(e, a, t).float(), f.cast(e, b, t).float()
+	switch e.Token {
+	case "==":
+		return truth(term.Make(term.OpFloatEq, x, y))
+	case "!=":
+		return truth(term.Not(term.Make(term.OpFloatEq, x, y)))
+	case ">", ">=":
+		x, y = y, x
+		fallthrough
+	case "<", "<=":
+		return truth(term.Make([]term.Op{term.OpFloatLt, term.OpFloatLe}[len(e.Token)-1], x, y))
+	}
+	return floatValue(term.Make(map[string]term.Op{"+": term.OpFloatAdd, "-": term.OpFloatSub, "*": term.OpFloatMul, "/": term.OpFloatDiv}[e.Token], x, y))
+}
+
+// castFloat converts between two arithmetic types, of which one at least is floating.
+func (f *function) castFloat(e *syntax.Expr, v value, t syntax.Type) value {
+	wordFor := func(t syntax.Type) int { // the width of a signed word that holds each value
+		if t.Unsigned {
+			return int(t.Bits) + 1
+		}
+		return int(t.Bits)
+	}
+	switch {
+	case v.typ.IsInteger():
+		return floatValue(term.Rounded(term.OpSignedToFloat, ieee.NearestEven, term.Float(t.Format), term.Resize(term.OpIntToBV, f.exact(v).term, wordFor(v.typ))))
+	case t.IsFloat():
+		return floatValue(term.Rounded(term.OpFloatConvert, ieee.NearestEven, term.Float(t.Format), v.float()))
+	}
+	x, one := v.float(), num.Of(1)
+	lo, hi := t.Bounds()
+	below, above := floatConstant(ieee.Down.OfInt(lo.Sub(one), v.typ.Format)), floatConstant(ieee.Up.OfInt(hi.Add(one), v.typ.Format))
+	f.demand(cfg.Convertible, e, term.And(term.Make(term.OpFloatLt, below.float(), x), term.Make(term.OpFloatLt, x, above.float())), nil)
+	word := term.Rounded(term.OpFloatToSigned, ieee.TowardZero, term.BitVec(wordFor(t)), x)
+	return bounded(term.Make(term.OpBVToInt, word), t, num.Int{}, ones(t.Bits))
+}
+
+// firstFloat returns a node that a path leads to and that computes with floating-point numbers, or nil.
+func (l *lowering) firstFloat() *cfg.Node {
+	if !l.floats {
+		return nil
+	}
+	for _, p := range l.Procs {
+		for _, n := range p.Order {
+			if term.TheoryOf(n.Terms()...).Has(term.Floats) {
+				return n
+			}
+		}
+	}
+	return nil
+}

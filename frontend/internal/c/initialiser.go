@@ -1,0 +1,107 @@
+package c
+
+import (
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/logic/term"
+)
+
+// partsOf returns where an initialiser of an object of type t puts which values. It may be nil.
+func partsOf(t *ctype.Type, init *syntax.Expr) ([]syntax.Part, []*syntax.Expr) {
+	switch {
+	case init == nil:
+		return nil, nil
+	case init.Op == syntax.Initial:
+		return init.Parts(), init.Args
+	}
+	return []syntax.Part{{Type: t}}, []*syntax.Expr{init}
+}
+
+// scalarInit returns the one value in the initialiser of a scalar.
+func scalarInit(init *syntax.Expr) *syntax.Expr {
+	switch {
+	case init.Op != syntax.Initial:
+		return init
+	case len(init.Args) == 0:
+		return &syntax.Expr{Op: syntax.Const, Type: syntax.Int(), Pos: init.Pos, Token: "0"}
+	}
+	return init.Args[0]
+}
+
+func typeOfPart(part syntax.Part) *ctype.Type {
+	if part.Field != nil {
+		return part.Type.Narrowed(part.Field.Width)
+	}
+	return part.Type
+}
+
+// textOf returns as much of the string e as fits a part.
+func textOf(part syntax.Part, e *syntax.Expr) []byte {
+	return e.Bytes()[:min(int64(len(e.Bytes())), part.Type.Size())]
+}
+
+// fillStatic adds constant values to the data of a site, from an offset on.
+func (f *function) fillStatic(s *cfg.Site, base int64, parts []syntax.Part, values []*syntax.Expr) {
+	for i, part := range parts {
+		switch at, e := base+part.Offset, values[i]; {
+		case part.Type.Kind == ctype.Array:
+			s.Data = append(s.Data, characters(at, textOf(part, e), part.Type.Elem)...)
+		case e.Op == syntax.Literal && part.Type.HasFields():
+			f.fillStatic(s, at, e.Args[0].Parts(), e.Args[0].Args)
+		case e.Op == syntax.Name && part.Type.HasFields() && isConst(e.C) && e.Var.Static && e.Var.Init != nil && !mentions(e.Var.Init, e.Var):
+			f.fillStatic(s, at, e.Var.Init.Parts(), e.Var.Init.Args)
+		case part.Type.HasFields():
+			f.refusef(e.Pos, "%s is not a constant", e.Brief())
+		default:
+			c, t := cellOf(part.Type, part.Field), syntax.TypeOf(typeOfPart(part))
+			if inner := e.Uncast(); inner.Type.IsPointer() && c.Bits == f.PointerBits && !t.IsFloat() && inner.Op != syntax.Const {
+				e, t, c.Kind = f.keepingPointer(e), syntax.Pointer(), cfg.Address
+			}
+			v, _ := f.fold(e, t)
+			d := cfg.Datum{At: at, Cell: c, Value: v.term.Val}
+			if v.object != nil {
+				number, _ := v.object.Val.Int64()
+				d.Object = int(number)
+			}
+			if d.Object == 0 {
+				d.Cell = cellOf(part.Type, part.Field)
+			}
+			s.Data = append(s.Data, d)
+		}
+	}
+}
+
+// initialise gives an object the value of an initialiser.
+func (f *function) initialise(o *object, t *ctype.Type, init *syntax.Expr) {
+	parts, values := partsOf(t, init)
+	if !covers(parts, values, t) {
+		f.operateOn(init, nil, &cfg.Mem{Op: cfg.Fill, At: o.start(), Value: cfg.Pointer{Offset: term.Num(0)}, Length: o.size}, o.site.Name+" := zeros")
+	}
+	for i, part := range parts {
+		e := values[i]
+		p := place{at: moved(o.start(), term.Num(part.Offset)), typ: typeOfPart(part), field: part.Field, inside: true, e: e, name: o.site.Name}
+		if part.Type.Kind == ctype.Array {
+			p.typ = ctype.ArrayOf(f.unit.Target.Char(), int64(len(textOf(part, e))))
+			f.write(p, pointerValue(f.place(e).at), e.Brief())
+		} else {
+			f.write(p, f.valueAs(e, p.typ), e.Brief())
+		}
+	}
+}
+
+// covers reports whether the parts are in a row that fills an object of type t.
+func covers(parts []syntax.Part, values []*syntax.Expr, t *ctype.Type) bool {
+	var end int64
+	for i, part := range parts {
+		switch {
+		case part.Offset != end || part.Field != nil:
+			return false
+		case part.Type.Kind == ctype.Array:
+			end += int64(len(textOf(part, values[i])))
+		default:
+			end += part.Type.Size()
+		}
+	}
+	return end >= t.Size()
+}

@@ -1,0 +1,59 @@
+// Package library defines functions of the C library in C, so that every engine sees what they do.
+//
+// To add one, define it in a file of models/, with its name and its opening brace on a line that starts in the first column.
+// A file is parsed only when a program calls one of its functions. It may call those of other files, the
+// primitives of the lowering (malloc, calloc, free, memcpy, memmove, memset), __VERIFIER_nondet_X,
+// __VERIFIER_assume, and what models/model.h declares. A function __builtin_X falls back on the model of X.
+package library
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"sync"
+
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/internal/source"
+)
+
+//go:embed models
+var models embed.FS
+
+// A file is its unit in LP64 and in ILP32. Units are only read.
+type file map[bool]func() *syntax.Unit
+
+var index = sync.OnceValue(func() map[string]file {
+	definition := regexp.MustCompile(`(?m)^(static )?\w[^(=;\n]*?(\w+)\(.*\) \{`)
+	files := map[string]file{}
+	names, _ := fs.Glob(models, "models/*.c") // the pattern is valid
+	for _, name := range names {
+		text, _ := models.ReadFile(name) // it has just been listed
+		f := file{false: parser(name, string(text), false), true: parser(name, string(text), true)}
+		for _, match := range definition.FindAllStringSubmatch(string(text), -1) {
+			if match[1] == "" {
+				files[match[2]] = f
+			}
+		}
+	}
+	return files
+})
+
+func parser(name, text string, ilp32 bool) func() *syntax.Unit {
+	return sync.OnceValue(func() *syntax.Unit {
+		unit, err := syntax.Parse(context.Background(), &source.File{Name: name, Text: text}, syntax.Options{ILP32: ilp32, FS: models})
+		if err != nil {
+			panic(fmt.Sprintf("library: %v", err))
+		}
+		return unit
+	})
+}
+
+// Find returns the model with a name, or nil.
+func Find(name string, ilp32 bool) *syntax.Func {
+	if f := index()[name]; f != nil {
+		return f[ilp32]().Func(name)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package c
+
+import (
+	"cmp"
+	"fmt"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/library"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
+	"bicorn/internal/source"
+)
+
+// A model is a function of the C library that package library defines in C. Each call in the program gets a copy
+// of its procedure, in which every position is that of the call. So it has checks and allocation sites of its own.
+
+type modelKey struct {
+	decl *syntax.Func
+	pos  source.Pos
+}
+
+// definition returns the model of a function that has no body, if there is one, and else g.
+func (l *lowering) definition(g *syntax.Func) *syntax.Func {
+	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive {
+		return g
+	}
+	return cmp.Or(library.Find(g.Name, l.ILP32), library.Find(plainName(g), l.ILP32), g)
+}
+
+// model returns the copy of a model for the call e.
+func (f *function) model(e *syntax.Expr, decl *syntax.Func) *function {
+	caller := cmp.Or(f.caller, e)
+	key := modelKey{decl, caller.Pos}
+	if f.models[key] == nil {
+		m := f.enqueue(decl, f.NewProc(fmt.Sprintf("%s.%d.%d", decl.Name, caller.Pos.Line, caller.Pos.Column), caller.Pos))
+		m.caller, m.proc.Model, f.models[key] = caller, true, m
+		m.declareInterface()
+	}
+	return f.models[key]
+}
+
+// callModel calls the model with a name, on behalf of e.
+func (f *function) callModel(e *syntax.Expr, name string, args ...value) value {
+	return f.invoke(e, f.model(e, library.Find(name, f.ILP32)), args, nil, true)
+}
+
+// relocate gives all of a model the position of its call.
+func (f *function) relocate() {
+	if f.caller == nil {
+		return
+	}
+	pos, text := f.caller.Pos, f.caller.Brief()
+	for _, v := range f.proc.Locals {
+		v.Pos, v.Hidden, v.Declared = pos, true, nil
+	}
+	for _, o := range f.objects {
+		o.site.Pos = pos
+	}
+	for _, n := range f.proc.Nodes {
+		n.Pos, n.Marks = pos, n.Marks&^(cfg.Statement|cfg.BlockStart)
+		for _, e := range n.Out {
+			e.Pos = pos
+		}
+		for _, c := range n.Checks {
+			c.Pos, c.Origin, c.Text, c.Vars = pos, f.caller.Span(), text, nil
+		}
+		for _, g := range n.Guards {
+			g.Pos, g.Text = pos, text
+		}
+	}
+}
+
+// allocationFails reports whether an allocation may fail, which the rules of SV-COMP exclude for its properties.
+func (l *lowering) allocationFails() bool {
+	return !property.Named(l.Options.Property).AllocationSucceeds()
+}

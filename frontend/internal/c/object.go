@@ -1,0 +1,128 @@
+package c
+
+import (
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/internal/source"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// An object is what the lowering knows of the one that a name denotes. It is alive wherever the name can be used.
+type object struct {
+	site     *cfg.Site
+	number   *term.Term
+	size     *term.Term
+	holder   *cfg.Var // of its address, unless the number is constant
+	isString bool
+}
+
+func (o *object) start() cfg.Pointer { return cfg.Pointer{Object: o.number, Offset: term.Num(0)} }
+
+// openSize stands for the size of an array that is defined elsewhere, and declared without a length.
+const openSize = 1 << 30
+
+// constantObject adds an object that exists from the start.
+func (l *lowering) constantObject(s *cfg.Site) *object {
+	l.NewObject(s)
+	o := &object{site: s, number: term.Num(int64(s.Object)), size: term.Num(s.Size)}
+	if s.Storage != cfg.Foreign {
+		l.named[o.number] = o
+	}
+	return o
+}
+
+// object returns that of a variable in memory.
+func (f *function) object(v *syntax.Var) *object {
+	f.noteVariable(v)
+	if !v.Static {
+		return f.automatic(v, false)
+	}
+	if o := f.statics[v]; o != nil {
+		return o
+	}
+	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Contents: cfg.Zeros, ReadOnly: isConst(v.C), Size: v.C.Size()}
+	if v.Extern {
+		if s.Contents = cfg.Unknown; !v.C.IsComplete() {
+			s.Size = openSize
+		}
+	}
+	parts, values := partsOf(v.C, v.Init)
+	for _, part := range parts { // a flexible array member lies beyond its struct
+		if part.Field == nil {
+			s.Size = max(s.Size, part.Offset+part.Type.Size())
+		}
+	}
+	f.statics[v] = f.constantObject(s)
+	f.fillStatic(s, 0, parts, values)
+	return f.statics[v]
+}
+
+func isConst(t *ctype.Type) bool {
+	return t.Qualifiers&ctype.Const != 0 || t.Kind == ctype.Array && isConst(t.Elem)
+}
+
+// automatic returns the object of a local. If its block is entered at most once, it exists from the start.
+func (f *function) automatic(v *syntax.Var, once bool) *object {
+	if o := f.objects[v]; o != nil {
+		return o
+	}
+	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Storage: cfg.Stack}
+	if once {
+		s.Size = v.C.Size()
+		f.objects[v] = f.constantObject(s)
+		return f.objects[v]
+	}
+	holder := f.hidden("&"+v.Name, syntax.Pointer(), v.Pos)
+	o := &object{site: f.NewSite(s), number: holder.Object.Term, size: f.sizeOf(v.C), holder: holder}
+	f.objects[v], f.named[o.number] = o, o
+	return o
+}
+
+// literal returns the object of a string literal. Equal ones share it, as they do in gcc.
+func (l *lowering) literal(text []byte, elem *ctype.Type, name string, pos source.Pos) *object {
+	key := elem.Unqualified().String() + " " + string(text)
+	if l.literals[key] == nil {
+		size := int64(len(text))
+		t := l.layout(ctype.ArrayOf(elem, size/elem.Size()))
+		l.literals[key] = l.constantObject(&cfg.Site{Name: name, Pos: pos, Type: t, Contents: cfg.Zeros, ReadOnly: true, Size: size, Data: characters(0, text, elem)})
+	}
+	l.literals[key].isString = true
+	return l.literals[key]
+}
+
+// characters returns the elements of a string that are not zero.
+func characters(at int64, text []byte, elem *ctype.Type) (data []cfg.Datum) {
+	c := cellOf(elem, nil)
+	for ; int64(len(text)) >= c.Bytes(); at, text = at+c.Bytes(), text[c.Bytes():] {
+		var v int64
+		for i, b := range text[:c.Bytes()] {
+			v |= int64(b) << (8 * i)
+		}
+		if c.Kind == cfg.Signed {
+			v = v << (64 - c.Bits) >> (64 - c.Bits)
+		}
+		if v != 0 {
+			data = append(data, cfg.Datum{At: at, Cell: c, Value: num.Of(v)})
+		}
+	}
+	return data
+}
+
+// code returns the object of a function.
+func (l *lowering) code(g *syntax.Func) *object {
+	if l.codes[g] == nil {
+		l.codes[g] = l.constantObject(&cfg.Site{Name: g.Name, Pos: g.Pos, Storage: cfg.Code, ReadOnly: true})
+	}
+	return l.codes[g]
+}
+
+// foreign returns a pointer to an object of its own, for a pointer variable that is set outside the program.
+func (l *lowering) foreign(v *syntax.Var) value {
+	s := &cfg.Site{Name: "*" + v.Name, Pos: v.Pos, Type: l.layout(v.C.Elem), Storage: cfg.Foreign, Contents: cfg.Unknown, Size: v.C.Elem.Size()}
+	if !v.C.Elem.IsComplete() || s.Size == 1 {
+		s.Size = openSize
+	}
+	return pointerValue(l.constantObject(s).start())
+}

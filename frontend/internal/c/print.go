@@ -1,0 +1,130 @@
+package c
+
+import (
+	"strings"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/internal/memory"
+	"bicorn/logic/term"
+)
+
+// A printer says what the arguments of printf, or of one of its kin, are: a letter for each.
+// They are f for a stream, b for a buffer, n for its size, % for a format, v for a va_list and a for what is printed.
+type printer struct {
+	params string
+	format string // unless it takes one
+}
+
+var printers = map[string]printer{
+	"printf": {params: "%"}, "fprintf": {params: "f%"}, "vprintf": {params: "%v"}, "vfprintf": {params: "f%v"},
+	"sprintf": {params: "b%"}, "snprintf": {params: "bn%"}, "vsprintf": {params: "b%v"}, "vsnprintf": {params: "bn%v"},
+	"puts": {"a", "%s\n"}, "fputs": {"af", "%s"}, "putchar": {"a", "%c"}, "putc": {"af", "%c"}, "fputc": {"af", "%c"},
+	"fflush": {}, "perror": {},
+}
+
+// print lowers a call of a printer, given its arguments.
+func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used bool) value {
+	p := printers[plainName(e.Func)]
+	if p.params == "" || len(args) < len(p.params) {
+		return f.outside(e, prints, target, used)
+	}
+	text, format := &cfg.Print{}, p.format
+	if format != "" {
+		text.Format = f.literal([]byte(format+"\x00"), f.unit.Target.Char(), "a format", e.Pos).start()
+	}
+	shown := true
+	for i, v := range args {
+		switch arg := e.Args[i]; (p.params + strings.Repeat("a", len(args)))[i] {
+		case 'f':
+			text.Errors = arg.Op == syntax.Name && arg.Var.Name == "stderr"
+			shown = text.Errors || arg.Op == syntax.Name && arg.Var.Name == "stdout"
+		case '%':
+			if text.Format = v.pointer(); arg.Uncast().IsString() {
+				format = string(arg.Uncast().Args[0].Bytes())
+			} else {
+				f.demandString(e, v, -1)
+			}
+		case 'v':
+			if text.List = v.pointer(); arg.Type.IsPointer() && arg.C.Elem.HasFields() {
+				text.List = f.fetch(place{at: v.pointer(), typ: f.voidPointer(), e: arg}, nil).pointer()
+			}
+		case 'a':
+			if v.typ.IsFloat() {
+				v = f.cast(arg, v, syntax.TypeOf(f.unit.Target.Argument(arg.C)))
+			}
+			text.Args = append(text.Args, cfg.Pointer{Object: v.object, Offset: f.exact(v).term})
+		}
+	}
+	f.demandDirectives(e, format, text)
+	if p.params[0] == 'b' {
+		return f.format(e, args, text, p.params[1] == 'n')
+	}
+	result := f.outside(e, prints, target, used)
+	if shown {
+		f.pending[0].Print = text
+	}
+	return result
+}
+
+// demandDirectives demands of the arguments what a format says of them.
+func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Print) {
+	args := text.Args
+	for _, d := range memory.Directives(format) {
+		switch {
+		case d.Verb == 'n':
+			f.unsupported(e, f.File.Rejectf(e.Pos, "%%n is not supported: %s", e.Brief()))
+		case text.List.Object != nil:
+		case len(args) < d.Arguments:
+			if f.checks(cfg.Defined) {
+				f.demand(cfg.Defined, e, term.False, nil)
+			}
+			return
+		case d.Verb == 's':
+			s := args[d.Arguments-1]
+			most := term.Num(int64(d.Precision))
+			if d.Precision == memory.Given {
+				most = args[d.Arguments-2].Offset
+			}
+			f.demandBytes(e, value{term: s.Offset, object: s.Object, typ: syntax.Pointer()}, most)
+			fallthrough
+		default:
+			args = args[d.Arguments:]
+		}
+	}
+}
+
+func (f *function) demandString(e *syntax.Expr, s value, most int64) {
+	f.demandBytes(e, s, term.Num(most))
+}
+
+// demandBytes reads the string s, or most bytes of it unless that is negative, if accesses are checked.
+func (f *function) demandBytes(e *syntax.Expr, s value, most *term.Term) {
+	s = pointerValue(s.pointer())
+	o := f.named[s.object]
+	switch {
+	case !f.checks(cfg.ValidAccess) || s.term.Is(0) && o != nil && o.isString:
+	case most.Is(-1):
+		f.callModel(e, "strlen", s)
+	default:
+		f.callModel(e, "strnlen", s, anyOf(most, syntax.Int()))
+	}
+}
+
+// format lowers sprintf and its kin. It learns the length first, to check the bytes that are written.
+func (f *function) format(e *syntax.Expr, args []value, text *cfg.Print, isBounded bool) value {
+	length, buffer := f.temporary(syntax.Int()), args[0].pointer()
+	edge := func(room *term.Term) {
+		op := &cfg.Mem{Op: cfg.Format, At: buffer, Length: room}
+		f.step(&cfg.Edge{Kind: cfg.Memory, Var: length, Mem: op, Print: text, Pos: e.Pos, Text: e.Brief()})
+	}
+	edge(term.Num(0))
+	written := term.Add(length.Term, term.Num(1))
+	if isBounded {
+		room := f.exact(f.cast(e, args[1], f.sizeType())).term
+		written = term.Ite(term.Lt(room, written), room, written)
+	}
+	f.access(place{at: buffer, e: e}, written, true)
+	edge(written)
+	return held(length, syntax.Int())
+}
