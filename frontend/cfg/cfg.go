@@ -315,7 +315,23 @@ type Check struct {
 	// Failure is where the source signals a failure, if that is in a function that the check stands for.
 	Failure source.Pos
 	// Subject is the operation on memory that the check protects, if any. It serves to explain a failure.
+	// That of an InBounds check is a Readable whose Value is the index, and whose Length counts the elements.
 	Subject *Mem
+}
+
+// Breach says what is the case in a run that finds c false.
+func (c *Check) Breach() string {
+	if verb, ok := map[CheckKind]string{
+		DivisionDivisor: " has a zero divisor", RemainderDivisor: " has a zero divisor", ValidDivisor: " has a zero divisor", Overflow: " overflows",
+		ValidAccess: " is an invalid access", ValidFree: " frees what is no live block", InBounds: " is outside its array",
+		NoLeak: " leaves a block behind", NoneLost: " is reached with a block lost", Initialised: " is read uninitialised",
+		SameObject: " relates pointers into two objects", NoOverlap: " copies between ranges that overlap",
+		Convertible: " does not fit the integer type", ValidShift: " shifts by an amount out of range",
+		OfGuard: "", Defined: "", Unsupported: "",
+	}[c.Kind]; ok {
+		return c.Text + verb
+	}
+	return c.Text + " is false"
 }
 
 // Obligations returns the checks that count toward a result: all but the divisors.

@@ -27,7 +27,7 @@ const (
 	Fill                  // each of the Length bytes at At := Value.Offset, from 0 to 255
 	Forget                // the Length bytes at At get new Contents
 	Allocate              // Var := the start of a new object of Site, with Length bytes. It never fails
-	Free                  // ends At.Object, unless that is 0
+	Free                  // ends At.Object, unless that is 0. Site is set if it is a variable
 	Unwind                // ends the objects that this activation has allocated at Site
 	// Scramble is what a function without a body may do: write anything to At.Object and to all that
 	// pointers lead to from there, unless it is ReadOnly. The interpreter keeps pointers, and makes all else Unknown.

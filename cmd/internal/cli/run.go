@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -28,7 +29,7 @@ func runCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Make one concrete run, or replay a counterexample",
-		Long: `Make one concrete run, and report what it finds of each check.
+		Long: `Make one concrete run, show what the program prints, and report what the run finds of each check.
 Initial values that are not given are 0. The run ends where it needs an input that is not given.`,
 		Example: `  bicorn run program.vimp --initial n=3 --inputs 7,-1,1x1000 --until 9:3
   bicorn run program.vimp --seed 5 --trace
@@ -62,11 +63,31 @@ func (f *runCmd) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	output := &lineWriter{Writer: f.stdout}
+	if !f.json && f.sarif == nil {
+		options.Output, options.Errors = output, f.stderr
+	}
 	made := report.NewRun(ctx, p, options, f.trace)
+	if output.isOpen {
+		fmt.Fprintln(f.stdout)
+	}
 	if err = f.show(made); made.Err != nil {
 		return p.File.Rejectf(made.Pos, "%v", made.Err)
 	}
 	return err
+}
+
+// A lineWriter knows whether its last line lacks an end.
+type lineWriter struct {
+	io.Writer
+	isOpen bool
+}
+
+func (w *lineWriter) Write(text []byte) (int, error) {
+	if len(text) > 0 {
+		w.isOpen = text[len(text)-1] != '\n'
+	}
+	return w.Writer.Write(text)
 }
 
 // chooseRun returns the program and the run that the flags ask for.

@@ -41,8 +41,8 @@ type step struct {
 }
 
 type value struct {
-	Name  string  `json:"name"`
-	Value num.Int `json:"value"`
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // runOf returns the counterexample of c, or nil if it cannot be followed before ctx ends.
@@ -70,7 +70,7 @@ func interleaving(c *report.Counterexample) *run {
 			shown.Text, shown.Stack = thread+": "+s.Text, []string{thread}
 		}
 		for _, v := range s.Values {
-			shown.Values = append(shown.Values, value(v))
+			shown.Values = append(shown.Values, value{v.Name, v.String()})
 		}
 		r.Steps = append(r.Steps, shown)
 	}
@@ -111,7 +111,7 @@ func stepThrough(ctx context.Context, p *cfg.Program, o frontend.RunOptions, pos
 func newRun(choices cfg.Choices) *run {
 	r := &run{Initial: []value{}, Inputs: append([]num.Int{}, choices.Inputs[:min(len(choices.Inputs), maxInputs)]...)}
 	for _, name := range slices.Sorted(maps.Keys(choices.Initial)) {
-		r.Initial = append(r.Initial, value{name, choices.Initial[name]})
+		r.Initial = append(r.Initial, value{name, choices.Initial[name].String()})
 	}
 	return r
 }
@@ -129,8 +129,8 @@ func stepAt(p *cfg.Program, m *frontend.Machine, number int, pos source.Pos, tex
 		vars = p.Live(n)
 	}
 	for _, v := range vars {
-		if !v.Hidden && len(s.Values) < maxValues {
-			s.Values = append(s.Values, value{v.Name, m.Value(v)})
+		if !v.Hidden && !v.IsObject && len(s.Values) < maxValues {
+			s.Values = append(s.Values, value{v.Name, m.Show(v)})
 		}
 	}
 	return s

@@ -74,14 +74,14 @@ func TestALongRunKeepsItsEnds(t *testing.T) {
 	v := verified(t, "vimp", "fun main() { i = 0; while (i < 5000) { i = i + 1; } __voblint_check(i < 5000); }", map[string]string{})
 	steps := v.Checks[0].Run.Steps
 	first, last := steps[0], steps[len(steps)-1]
-	if len(steps) != 2*endSteps+1 || first.Text != "i = 0;" || last.Number != 10_004 || last.Values[0].Value.String() != "5000" {
+	if len(steps) != 2*endSteps+1 || first.Text != "i = 0;" || last.Number != 10_004 || last.Values[0].Value != "5000" {
 		t.Errorf("%d steps, from %+v to %+v", len(steps), first, last)
 	}
 }
 
 func TestAZeroDivisorHasARun(t *testing.T) {
 	v := verified(t, "vimp", "fun main() { y = 7 / (x - 3); }", map[string]string{})
-	if !slices.ContainsFunc(v.Diagnostics, func(d diagnostic) bool { return d.Run != nil && d.Run.Initial[0].Value.String() == "3" }) {
+	if !slices.ContainsFunc(v.Diagnostics, func(d diagnostic) bool { return d.Run != nil && d.Run.Initial[0].Value == "3" }) {
 		t.Errorf("diagnostics %+v", v.Diagnostics)
 	}
 }

@@ -27,6 +27,8 @@ type Run struct {
 	Race     *[2]RacingAccess `json:"race,omitempty"`
 	// Breach is set if the run ends at undefined behaviour or a false assumption.
 	Breach *Breach `json:"breach,omitempty"`
+	// Output is the start of what the program printed, unless the run was given a writer for that.
+	Output string `json:"output,omitempty"`
 	// Err is set if the run passed a limit, or a value was out of its range.
 	Err error `json:"-"`
 
@@ -46,20 +48,27 @@ type Tally struct {
 	Condition string `json:"condition"`
 	Reached   int64  `json:"reached"`
 	Failed    int64  `json:"failed"`
+	// Cause says why a check about memory was false the first time.
+	Cause string `json:"cause,omitempty"`
 }
 
 // NewRun runs p.
 func NewRun(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced bool) *Run {
 	r := &Run{Version: 1, File: p.File.Name, Checks: []Tally{}, Divisors: []Tally{}, file: p.File}
 	var outcome *frontend.Outcome
+	var output excerpt
+	if o.Output == nil {
+		o.Output, o.Errors = &output, &output
+	}
 	if traced {
 		r.Trace, outcome = frontend.Trace(ctx, p, o)
 	} else {
 		outcome = frontend.Run(ctx, p, o)
 	}
 	r.End, r.Pos, r.Steps, r.Choices, r.Err = string(outcome.End), outcome.Node.Pos, outcome.Steps, outcome.Choices, outcome.Err
+	r.Output = string(output)
 	if g := outcome.Broken; g != nil {
-		r.Breach = &Breach{g.Pos, g.Kind, g.Breach()}
+		r.Breach = &Breach{g.Pos, g.Kind, explained(g.Breach(), outcome.Cause)}
 	}
 	if race := outcome.Race; race != nil {
 		r.Race = new(racingAccesses(p, race.Threads, race.Edges))
@@ -69,9 +78,26 @@ func NewRun(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced b
 		if c.Kind.IsDivisor() {
 			list = &r.Divisors
 		}
-		*list = append(*list, Tally{c.Pos, c.Text, outcome.Checks[c.ID].Reached, outcome.Checks[c.ID].Failed})
+		tally := outcome.Checks[c.ID]
+		*list = append(*list, Tally{c.Pos, c.Text, tally.Reached, tally.Failed, tally.Cause})
 	}
 	return r
+}
+
+// An excerpt keeps the first megabyte that is written to it.
+type excerpt []byte
+
+func (e *excerpt) Write(text []byte) (int, error) {
+	const most = 1 << 20
+	*e = append(*e, text[:min(len(text), most-len(*e))]...)
+	return len(text), nil
+}
+
+func explained(what, cause string) string {
+	if cause == "" {
+		return what
+	}
+	return what + ": " + cause
 }
 
 // Print writes the report for people.
@@ -110,7 +136,7 @@ func (r *Run) printFailures(out terminal.Printer, tallies []Tally, label string)
 	for _, t := range tallies {
 		if t.Failed > 0 {
 			count++
-			out.Printf("%s:%s: %s: %s (%d of %s)\n", r.File, t.Pos, label, terminal.Plain(t.Condition), t.Failed, terminal.Count(t.Reached, "visit"))
+			out.Printf("%s:%s: %s: %s (%d of %s)\n", r.File, t.Pos, label, explained(terminal.Plain(t.Condition), terminal.Plain(t.Cause)), t.Failed, terminal.Count(t.Reached, "visit"))
 			out.Quote(r.file, t.Pos)
 		}
 	}

@@ -66,6 +66,8 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 		f.halt()
 	case halts:
 		f.stop(e)
+	case computed:
+		return f.callFloat(e, args)
 	case identity:
 		return args[0]
 	case absolute:
@@ -98,6 +100,11 @@ func (f *function) stop(e *syntax.Expr) {
 // acts reports whether e may call or write anything.
 func acts(e *syntax.Expr) (found bool) {
 	e.Walk(func(e *syntax.Expr) {
+		if e.Op == syntax.Call && e.Func.Body == nil {
+			if _, _, isTerm := floatCallOf(e.Func); isTerm {
+				return
+			}
+		}
 		found = found || e.Body != nil || slices.Contains([]syntax.Op{syntax.Call, syntax.CallThrough, syntax.NextArgument, syntax.Assign, syntax.Prefix, syntax.Postfix}, e.Op)
 	})
 	return found
@@ -107,7 +114,7 @@ func acts(e *syntax.Expr) (found bool) {
 func (f *function) arguments(e *syntax.Expr, r role) []value {
 	return f.unsequenced(e, e.Args, func(i int) value {
 		switch arg, params := e.Args[i], e.Func.Params; {
-		case arg.IsString() && (r == fails || r == halts):
+		case arg.IsString() && (r == fails || r == halts || r == computed):
 			return zero(arg.Type)
 		case r == defined && i < len(params) && !f.isPassed(params[i]) && arg.Traits == 0:
 			return value{}

@@ -42,7 +42,7 @@ func printed(t *testing.T, f *frontend.File, o frontend.Options, steps int64) (t
 func native(t *testing.T, path string, o frontend.Options) (string, bool) {
 	t.Helper()
 	binary := filepath.Join(t.TempDir(), "program")
-	flags := []string{"-w", "-o", binary, path}
+	flags := []string{"-w", "-o", binary, path, "-lm"}
 	if o.ILP32 {
 		flags = append(flags, "-m32", "-msse2", "-mfpmath=sse")
 	}

@@ -8,7 +8,7 @@ import (
 	"bicorn/logic/term"
 )
 
-// Each operation rounds to the nearest number of its own type, as with SSE. The term of a value is the bits of the number.
+// Each operation rounds to its own type, as with SSE. The term of a value is the bits of the number.
 
 func (v value) float() *term.Term { return term.FloatOf(v.term, term.Float(v.typ.Format)) }
 
@@ -30,23 +30,42 @@ func floatLiteral(e *syntax.Expr) value {
 
 // operateFloats is operate where an operand is a floating-point number.
 func (f *function) operateFloats(e *syntax.Expr, a, b value) value {
-	t := a.typ
-	if t.Format.Precision < b.typ.Format.Precision {
-		t = b.typ
+	t := wider(a.typ, b.typ)
+	a, b = f.cast(e, a, t), f.cast(e, b, t)
+	if op, ok := map[string]term.Op{"+": term.OpFloatAdd, "-": term.OpFloatSub, "*": term.OpFloatMul, "/": term.OpFloatDiv}[e.Token]; ok {
+		return f.rounded(op, t, a.float(), b.float())
 	}
-	x, y := f.cast(e, a, t).float(), f.cast(e, b, t).float()
-	switch e.Token {
+	return truth(compareFloats(e.Token, a, b))
+}
+
+// wider returns the floating type in which two types meet.
+func wider(a, b syntax.Type) syntax.Type {
+	if a.Format.Precision < b.Format.Precision {
+		return b
+	}
+	return a
+}
+
+func compareFloats(op string, a, b value) *term.Term {
+	switch op {
 	case "==":
-		return truth(term.Make(term.OpFloatEq, x, y))
+		return term.Make(term.OpFloatEq, a.float(), b.float())
 	case "!=":
-		return truth(term.Not(term.Make(term.OpFloatEq, x, y)))
-	case ">", ">=":
-		x, y = y, x
-		fallthrough
-	case "<", "<=":
-		return truth(term.Make([]term.Op{term.OpFloatLt, term.OpFloatLe}[len(e.Token)-1], x, y))
+		return term.Not(compareFloats("==", a, b))
+	case "<":
+		return term.Make(term.OpFloatLt, a.float(), b.float())
+	case "<=":
+		return term.Make(term.OpFloatLe, a.float(), b.float())
 	}
-	return floatValue(term.Make(map[string]term.Op{"+": term.OpFloatAdd, "-": term.OpFloatSub, "*": term.OpFloatMul, "/": term.OpFloatDiv}[e.Token], x, y))
+	return compareFloats("<"+op[1:], b, a)
+}
+
+// negated returns -v. Only of a constant NaN is the sign known to change.
+func (v value) negated() value {
+	if v.term.IsConst() {
+		return floatConstant(ieee.Number{Format: v.typ.Format, Bits: v.term.Val.Xor(v.typ.Format.Zero(true).Bits)})
+	}
+	return floatValue(term.Make(term.OpFloatNeg, v.float()))
 }
 
 // castFloat converts between two arithmetic types, of which one at least is floating.
@@ -59,9 +78,9 @@ func (f *function) castFloat(e *syntax.Expr, v value, t syntax.Type) value {
 	}
 	switch {
 	case v.typ.IsInteger():
-		return floatValue(term.Rounded(term.OpSignedToFloat, ieee.NearestEven, term.Float(t.Format), term.Resize(term.OpIntToBV, f.exact(v).term, wordFor(v.typ))))
+		return f.rounded(term.OpSignedToFloat, t, term.Resize(term.OpIntToBV, f.exact(v).term, wordFor(v.typ)))
 	case t.IsFloat():
-		return floatValue(term.Rounded(term.OpFloatConvert, ieee.NearestEven, term.Float(t.Format), v.float()))
+		return f.rounded(term.OpFloatConvert, t, v.float())
 	}
 	x, one := v.float(), num.Of(1)
 	lo, hi := t.Bounds()

@@ -134,7 +134,7 @@ func (h *harness) supply(f *syntax.Func) {
 
 // isProvided reports whether the compiler or the C library has f, which must stay theirs.
 func isProvided(f *syntax.Func, named role) bool {
-	return f.Standard || named == prints || named == builtIn || named == absolute || named == identity || named == unsupported || named == halts && !f.NoReturn ||
+	return f.Standard || named == prints || named == builtIn || named == computed || named == absolute || named == identity || named == unsupported || named == halts && !f.NoReturn ||
 		strings.HasPrefix(f.Name, "__assert") || strings.HasPrefix(f.Name, "__builtin_") ||
 		slices.Contains([]string{"abort", "exit", "_exit", "malloc", "calloc", "realloc", "free", "memcpy", "memset", "strlen"}, f.Name)
 }

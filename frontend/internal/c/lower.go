@@ -64,6 +64,7 @@ type lowering struct {
 	named     map[*term.Term]*object   // by the term for their number
 	untyped   map[*term.Term]*cfg.Site // likewise, the blocks whose type a conversion may tell
 	allocates bool                     // the program may allocate blocks; only known if the property is about them
+	rounding  *cfg.Var                 // see findRounding
 	floats    bool                     // some expression has a floating type
 }
 
@@ -112,6 +113,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	}
 	l.decideThreads(entry)
 	l.findAllocations()
+	l.findRounding()
 	l.start(entry, withProbes)
 	for _, g := range unit.Funcs {
 		if withProbes[g] {

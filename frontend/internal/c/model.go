@@ -63,6 +63,9 @@ func (f *function) relocate() {
 		}
 		for _, c := range n.Checks {
 			c.Pos, c.Origin, c.Text, c.Vars = pos, f.caller.Span(), text, nil
+			if c.Kind == cfg.Defined {
+				c.Text += " is undefined"
+			}
 		}
 		for _, g := range n.Guards {
 			g.Pos, g.Text = pos, text

@@ -68,7 +68,7 @@ func (f *function) automatic(v *syntax.Var, once bool) *object {
 	if o := f.objects[v]; o != nil {
 		return o
 	}
-	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Storage: cfg.Stack}
+	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Storage: cfg.Stack, Named: true}
 	if once {
 		s.Size = v.C.Size()
 		f.objects[v] = f.constantObject(s)

@@ -70,12 +70,13 @@ func (f *function) element(e *syntax.Expr, end bool) (at cfg.Pointer, inside boo
 	if array == nil || isFlexible(array) {
 		return at, false
 	}
-	past := num.OfBool(end)
+	past, length := num.OfBool(end), term.Num(array.C.Len)
 	within := term.And(f.atLeast(index, num.Int{}), f.atMost(index, num.Of(array.C.Len-1).Add(past)))
 	if array.C.Extent > 0 {
-		within = term.And(f.atLeast(index, num.Int{}), term.Lt(index.term, term.Add(f.length(array.C.Extent).Term, term.Const(past))))
+		length = f.length(array.C.Extent).Term
+		within = term.And(f.atLeast(index, num.Int{}), term.Lt(index.term, term.Add(length, term.Const(past))))
 	}
-	f.demand(cfg.InBounds, e, within, &cfg.Mem{Op: cfg.Load, At: at, Length: f.sizeOf(e.C)})
+	f.demand(cfg.InBounds, e, within, &cfg.Mem{Op: cfg.Readable, Value: cfg.Pointer{Offset: index.term}, Length: length})
 	return at, inside && !end && (within == term.True || f.checks(cfg.InBounds))
 }
 

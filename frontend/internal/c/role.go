@@ -25,6 +25,7 @@ const (
 	prints                  // nothing, but for a result that is an input
 	external                // like prints, which the report must say
 	absolute                // abs
+	computed                // by floating-point arithmetic
 	identity                // it returns its first argument
 	hints                   // see package contract
 	builtIn                 // a primitive
@@ -81,6 +82,8 @@ func libraryRole(f *syntax.Func) role {
 	switch {
 	case isPrinter:
 		return prints
+	case isComputed(f):
+		return computed
 	case isPrimitive:
 		return builtIn
 	case strings.HasPrefix(f.Name, "__VERIFIER_nondet_"):

@@ -44,7 +44,10 @@ func (f *function) demand(kind cfg.CheckKind, e *syntax.Expr, ok *term.Term, sub
 	case ok == term.True:
 		return
 	case f.checks(kind) && !f.quiet:
-		f.check(kind, e.Pos, term.Implies(term.And(f.when...), ok), e.Brief(), e).Subject = subject
+		c := f.check(kind, e.Pos, term.Implies(term.And(f.when...), ok), e.Brief(), e)
+		if c.Subject = subject; kind == cfg.Defined {
+			c.Text += " is undefined"
+		}
 		guard.kind = checked
 	case !isGuarded:
 		return

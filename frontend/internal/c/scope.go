@@ -141,7 +141,7 @@ func (f *function) beginnings(from, to *scope) (edges []*cfg.Edge) {
 func (f *function) endings(from, to *scope) (edges []*cfg.Edge) {
 	for _, s := range around(from, to) {
 		for _, o := range slices.Backward(s.objects) {
-			edges = append(edges, &cfg.Edge{Kind: cfg.Memory, Mem: &cfg.Mem{Op: cfg.Free, At: o.start()}, Text: "end " + o.site.Name})
+			edges = append(edges, &cfg.Edge{Kind: cfg.Memory, Mem: &cfg.Mem{Op: cfg.Free, At: o.start(), Site: o.site}, Text: "end " + o.site.Name})
 		}
 		for _, v := range s.vars {
 			if v.Type.IsPointer() && f.tracks(cfg.NoneLost) && (to != nil || f.proc == f.Main) {

@@ -133,7 +133,7 @@ func (l *lowering) isAtomic(g *syntax.Func) bool {
 func (l *lowering) interferes(a, b *accesses) bool {
 	acts := func(x *accesses) bool {
 		for g := range x.calls {
-			if r := l.role(g); r != draws && r != prints && r != absolute && r != identity {
+			if r := l.role(g); r != draws && r != prints && r != absolute && r != computed && r != identity {
 				return true
 			}
 		}

@@ -29,7 +29,7 @@ func (f *function) pack(e *syntax.Expr, args []value) cfg.Pointer {
 		layout.Fields = append(layout.Fields, cfg.Field{Name: arg.Brief(), Offset: layout.Size, Type: f.layout(t)})
 		layout.Size += slots(t)
 	}
-	site := f.NewSite(&cfg.Site{Name: "the arguments of " + e.Brief(), Pos: e.Pos, Type: layout, Storage: cfg.Stack})
+	site := f.NewSite(&cfg.Site{Name: "the arguments of " + e.Brief(), Pos: e.Pos, Type: layout, Storage: cfg.Stack, Named: true})
 	f.operateOn(e, list, &cfg.Mem{Op: cfg.Allocate, Site: site, Length: term.Num(layout.Size)}, "begin the arguments")
 	for i, arg := range rest {
 		t := f.unit.Target.Argument(arg.C)

@@ -29,9 +29,10 @@ type Machine struct {
 	calls []*cfg.Edge
 	saved []num.Int
 
-	memory  *memory.Memory
-	allocas []alloca
-	credit  int // toward the next search for lost blocks
+	memory    *memory.Memory
+	operation Operation
+	allocas   []alloca
+	credit    int // toward the next search for lost blocks
 }
 
 // New returns a machine for p.

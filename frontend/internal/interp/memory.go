@@ -56,7 +56,11 @@ func (m *Machine) pointerAt(cells []cell) memory.Pointer {
 
 // operate takes a Memory edge, unless the run ends there.
 func (r *run) operate(e *cfg.Edge, operands []cell) {
-	result, err := r.perform(e, r.pointerAt(operands), r.pointerAt(operands[2:]), r.cells[operands[4]])
+	r.operation = Operation{At: r.pointerAt(operands), Value: r.pointerAt(operands[2:])}
+	result, err := r.perform(e, r.operation.At, r.operation.Value, r.cells[operands[4]])
+	if e.Var != nil {
+		r.operation.Value = result
+	}
 	switch {
 	case errors.Is(err, memory.ErrInvalid):
 		r.out.End = Halted
@@ -75,6 +79,7 @@ func (r *run) perform(e *cfg.Edge, at, value memory.Pointer, length num.Int) (re
 			if r.havoc(e.Var); r.out.End != "" {
 				return num.Int{}, errNoInput
 			}
+			r.operation.Drew = true
 			return r.cells[e.Var.ID], nil
 		})
 	case cfg.Store:

@@ -14,7 +14,7 @@ import (
 type Options struct {
 	Choices cfg.Choices
 	// Draw supplies the values that Choices lacks, within v.Range. Without it a
-	// missing initial value is 0, and a missing input ends the run.
+	// missing initial value is 0, and a missing input ends the run; but an allocation then succeeds.
 	Draw func(v *cfg.Var) num.Int
 	// MaxSteps, if positive, ends the run after that many steps.
 	MaxSteps int64
@@ -54,6 +54,7 @@ type Outcome struct {
 	// Choices repeats the run. It has the initial values that the program can read.
 	Choices cfg.Choices
 	Checks  []Tally // by Check.ID
+	Cause   string  // why Broken is false, if it is about memory
 	Race    *Race   // if Raced
 	// Broken is the guard that the run, or the thread that moved last, cannot get past.
 	Broken *cfg.Guard
@@ -62,7 +63,8 @@ type Outcome struct {
 // A Tally counts what a run found of one check.
 type Tally struct {
 	Reached, Failed int64
-	Inputs          int // how many inputs the run had taken at the first failure
+	Inputs          int    // how many inputs the run had taken at the first failure
+	Cause           string // of the first failure, if it is about memory
 }
 
 type run struct {
@@ -95,6 +97,9 @@ func (m *Machine) Run(ctx context.Context, o Options) *Outcome {
 	}
 	if r.out.Node = m.node; r.out.End == Halted {
 		r.out.Broken = brokenGuard(m.program, m.node, m.Value)
+		if r.out.Broken != nil {
+			r.out.Cause = m.Cause(r.out.Broken.Subject)
+		}
 	}
 	return &r.out
 }
@@ -185,7 +190,7 @@ func (r *run) check(b *block) bool {
 			continue
 		}
 		if tally.Failed++; tally.Failed == 1 {
-			tally.Inputs = len(r.out.Choices.Inputs)
+			tally.Inputs, tally.Cause = len(r.out.Choices.Inputs), r.Cause(c.Subject)
 		}
 		if c == r.Until {
 			r.out.End = Stopped
@@ -210,6 +215,8 @@ func (r *run) follow(b *block) *cfg.Edge {
 		if r.operate(e, operands); r.out.End != "" {
 			return nil
 		}
+	case e.Fails && r.Draw == nil && len(r.out.Choices.Inputs) >= len(r.Choices.Inputs):
+		r.cells[e.Var.ID] = num.Int{}
 	case e.Kind == cfg.Havoc:
 		if r.havoc(e.Var); r.out.End != "" {
 			return nil

@@ -118,6 +118,13 @@ func (r *interleaving) advance(number int) bool {
 	}
 	r.out.Steps++
 	r.last, r.out.Choices.Schedule = number, cfg.Extend(r.out.Choices.Schedule, number, 1)
+	if taken != nil && taken.Print != nil {
+		r.node = taken.From
+		for _, id := range r.block(r.node).print.vars {
+			r.cells[id] = w.Value(number, r.program.Vars[id])
+		}
+		r.print(taken.Print)
+	}
 	if r.watch != nil {
 		r.watch(number, taken, w)
 	}

@@ -40,6 +40,7 @@ type Object struct {
 
 	contents cfg.Contents // of the pages that are absent
 	exposed  bool
+	ordinal  int // among the objects without a name, from 1; else 0
 	slot     int32
 	first    []octet // page 0
 	pages    map[int64][]octet
@@ -52,6 +53,7 @@ type Memory struct {
 	blanks  []blank
 	far     []Pointer // the stored pointers whose offsets an address cannot tell
 	touched int
+	unnamed int
 	space
 }
 
@@ -82,7 +84,12 @@ func (m *Memory) Allocate(s *cfg.Site, size num.Int) (int, error) {
 	if len(m.objects) > maxObjects {
 		return 0, ErrFull
 	}
-	return m.add(s, size), nil
+	number := m.add(s, size)
+	if !s.Named {
+		m.unnamed++
+		m.objects[number].ordinal = m.unnamed
+	}
+	return number, nil
 }
 
 func (m *Memory) add(s *cfg.Site, size num.Int) int {

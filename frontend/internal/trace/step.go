@@ -1,12 +1,14 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
+	"bicorn/frontend/internal/memory"
 	"bicorn/internal/source"
 	"bicorn/logic/num"
 )
@@ -17,6 +19,7 @@ type Kind string
 // The kinds of step.
 const (
 	Assign  Kind = "assign"
+	Write   Kind = "write" // a change to memory; Values is the place that a store sets, or the size of a new block
 	Input   Kind = "input"
 	Branch  Kind = "branch"
 	Call    Kind = "call"    // Values are the parameters
@@ -41,13 +44,26 @@ type Step struct {
 type Value struct {
 	Name  string  `json:"name"`
 	Value num.Int `json:"value"`
+	// Text spells a pointer, of which Value is the offset, or a floating-point number, of which it is the bits.
+	Text string `json:"text,omitempty"`
 }
+
+// valueOf spells v by the memory of m, which is nil in a run with threads.
+func valueOf(m *interp.Machine, name string, v memory.Pointer, t *cfg.Type) Value {
+	if t == nil || m == nil {
+		return Value{Name: name, Value: v.Offset}
+	}
+	return Value{name, v.Offset, m.Memory().Show(v, t)}
+}
+
+// String returns the value alone.
+func (v Value) String() string { return cmp.Or(v.Text, v.Value.String()) }
 
 // Effect returns the values of s as "x = 1, y = 2".
 func (s Step) Effect() string {
 	parts := make([]string, len(s.Values))
 	for i, v := range s.Values {
-		parts[i] = v.Name + " = " + v.Value.String()
+		parts[i] = v.Name + " = " + v.String()
 	}
 	return strings.Join(parts, ", ")
 }
@@ -71,22 +87,13 @@ func gap(count int64) Step {
 	return Step{Kind: Gap, Count: count, Text: fmt.Sprintf("%d steps left out", count)}
 }
 
-func failureText(c *cfg.Check) string {
-	switch {
-	case c.Kind.IsDivisor():
-		return c.Text + " has a zero divisor"
-	case c.Kind == cfg.Overflow:
-		return c.Text + " overflows"
-	case c.Kind == cfg.OfGuard:
-		return c.Text
-	}
-	return c.Text + " is false"
-}
-
 func failure(c *cfg.Check, m *interp.Machine) Step {
-	s := Step{Pos: c.Pos, Kind: Failure, Depth: len(m.Calls()), Text: failureText(c)}
+	s := Step{Pos: c.Pos, Kind: Failure, Depth: len(m.Calls()), Text: c.Breach()}
+	if cause := m.Cause(c.Subject); cause != "" {
+		s.Text += ": " + cause
+	}
 	for _, v := range c.Vars {
-		s.Values = append(s.Values, Value{Name: v.Name, Value: m.Value(v)})
+		s.Values = append(s.Values, valueOf(m, v.Name, m.Datum(v), v.Type))
 	}
 	return s
 }

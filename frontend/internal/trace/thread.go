@@ -5,6 +5,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
+	"bicorn/frontend/internal/memory"
 )
 
 // The further kinds of step in a run with threads.
@@ -27,7 +28,7 @@ func recordThreads(ctx context.Context, p *cfg.Program, o interp.Options) ([]Ste
 		last = thread
 	})
 	if c := o.Until; c != nil && outcome.End == interp.Stopped {
-		steps = append(steps, Step{Pos: c.Pos, Kind: Failure, Thread: last, Text: failureText(c)})
+		steps = append(steps, Step{Pos: c.Pos, Kind: Failure, Thread: last, Text: c.Breach()})
 	}
 	for i := 0; outcome.Race != nil && i < 2; i++ {
 		e, verb := outcome.Race.Edges[i], "is about to read "
@@ -51,9 +52,9 @@ func threadStep(p *cfg.Program, thread int, taken *cfg.Edge, w *interp.World) (s
 		}
 	}
 	for _, v := range e.vars {
-		e.values = append(e.values, w.Value(thread, v))
+		e.values = append(e.values, memory.Pointer{Offset: w.Value(thread, v)})
 	}
-	s = e.step()
+	s = e.step(nil)
 	s.Thread = thread
 	return s, s.Kind != ""
 }

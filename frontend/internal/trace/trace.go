@@ -9,7 +9,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
-	"bicorn/logic/num"
+	"bicorn/frontend/internal/memory"
 )
 
 const (
@@ -25,7 +25,9 @@ type event struct {
 	depth  int
 	count  int64 // of a Fold its iterations, of a Gap its steps
 	vars   []*cfg.Var
-	values []num.Int
+	values []memory.Pointer
+	// Of an edge that stores, or that reads an input from memory, the last value is its own and at is the place.
+	at memory.Pointer
 }
 
 // A loop is a loop head that the run has visited in an activation that has not returned.
@@ -55,7 +57,7 @@ func Record(ctx context.Context, p *cfg.Program, o interp.Options) ([]Step, *int
 	outcome := m.Run(ctx, o)
 	steps := make([]Step, len(r.events))
 	for i, e := range r.events {
-		steps[i] = e.step()
+		steps[i] = e.step(m)
 	}
 	if c := o.Until; c != nil && outcome.End == interp.Stopped && outcome.Node == c.Node {
 		steps = append(steps, failure(c, m))
@@ -70,7 +72,7 @@ func (r *recorder) observe(taken *cfg.Edge, m *interp.Machine) {
 	if taken != nil {
 		r.edge(taken, m)
 	}
-	if m.Node().Is(cfg.LoopHead) {
+	if m.Node().Is(cfg.LoopHead) && !m.Node().Proc.Model {
 		r.arrive(m)
 	}
 }
@@ -78,12 +80,17 @@ func (r *recorder) observe(taken *cfg.Edge, m *interp.Machine) {
 // eventOf returns what a trace shows of the edge that led to the point at, in a call of that depth. Its kind is "" if that is nothing.
 func eventOf(p *cfg.Program, taken *cfg.Edge, at *cfg.Node, depth int) event {
 	e := event{edge: taken, depth: depth}
-	if v := taken.Var; v != nil && (!v.Hidden || taken.Kind == cfg.Havoc) {
+	if v := taken.Var; v != nil && (!isHidden(v) || taken.Kind == cfg.Havoc) {
 		e.vars = p.Vars[v.ID : v.ID+1]
 	}
 	switch {
+	case taken.From.Proc.Model && taken.Kind != cfg.Havoc:
 	case taken.Kind == cfg.Call && at == taken.Callee.Entry:
 		e.kind, e.depth, e.vars = Call, depth-1, taken.Callee.Params
+		if slices.ContainsFunc(e.vars, isHidden) {
+			e.vars = slices.DeleteFunc(slices.Clone(e.vars), isHidden)
+		}
+	case taken.Kind == cfg.Call && taken.Callee.Model && e.vars == nil:
 	case taken.Kind == cfg.Call:
 		e.kind = Return
 	case taken.Kind == cfg.Sync:
@@ -92,14 +99,36 @@ func eventOf(p *cfg.Program, taken *cfg.Edge, at *cfg.Node, depth int) event {
 		e.kind = Input
 	case taken.Kind == cfg.Assume && !taken.Implicit && len(taken.From.Out) > 1:
 		e.kind = Branch
-	case taken.Kind == cfg.Assign && e.vars != nil:
+	case (taken.Kind == cfg.Assign || taken.Kind == cfg.Memory) && e.vars != nil:
 		e.kind = Assign
+	case taken.Kind == cfg.Memory && isTold(taken):
+		e.kind = Write
 	}
 	return e
 }
 
+// isHidden reports whether a trace leaves v out. It shows an object with its offset.
+func isHidden(v *cfg.Var) bool { return v.Hidden || v.IsObject }
+
+// isTold reports whether a Memory edge is one that the source spells out and that changes memory.
+func isTold(e *cfg.Edge) bool {
+	switch op := e.Mem; op.Op {
+	case cfg.Allocate:
+		return !op.Site.Named
+	case cfg.Free:
+		return op.Site == nil
+	case cfg.Format:
+		return !op.Length.Is(0)
+	}
+	return e.Mem.Op != cfg.Load && e.Mem.Op != cfg.Unwind && !e.Mem.Op.IsQuery()
+}
+
 func (r *recorder) edge(taken *cfg.Edge, m *interp.Machine) {
 	e := eventOf(r.program, taken, m.Node(), len(m.Calls()))
+	done := m.Operation()
+	if taken.Kind == cfg.Memory && done.Drew {
+		e.kind, e.vars = Input, nil
+	}
 	if e.kind == "" {
 		return
 	}
@@ -110,14 +139,16 @@ func (r *recorder) edge(taken *cfg.Edge, m *interp.Machine) {
 	if len(r.events) < cap(r.events) {
 		e.values = r.events[:len(r.events)+1][len(r.events)].values
 	}
-	e.read(m)
+	if e.read(m); taken.Kind == cfg.Memory && e.vars == nil {
+		e.at, e.values = done.At, append(e.values, done.Value)
+	}
 	r.events = append(r.events, e)
 }
 
 func (e *event) read(m *interp.Machine) {
 	e.values = e.values[:0]
 	for _, v := range e.vars {
-		e.values = append(e.values, m.Value(v))
+		e.values = append(e.values, m.Datum(v))
 	}
 }
 
@@ -172,10 +203,13 @@ func (r *recorder) dropMiddle() {
 	r.events, r.loops = slices.Concat(r.events[:keep], []event{gap}, r.events[len(r.events)-keep:]), nil
 }
 
-func (e *event) step() Step {
+func (e *event) step(m *interp.Machine) Step {
 	s := Step{Kind: e.kind, Depth: e.depth}
 	for i, v := range e.vars {
-		s.Values = append(s.Values, Value{Name: v.Name, Value: e.values[i]})
+		s.Values = append(s.Values, valueOf(m, v.Name, e.values[i], v.Type))
+	}
+	if len(e.values) > len(e.vars) {
+		s.Values = e.effect(m)
 	}
 	switch e.kind {
 	case Gap:
@@ -191,4 +225,16 @@ func (e *event) step() Step {
 		s.Pos, s.Text = e.edge.Pos, e.edge.Text
 	}
 	return s
+}
+
+// effect returns what a Memory edge has stored, read or allocated.
+func (e *event) effect(m *interp.Machine) []Value {
+	switch op, mem := e.edge.Mem, m.Memory(); op.Op {
+	case cfg.Load, cfg.Store:
+		return []Value{valueOf(m, mem.Place(e.at, op.Cell), e.values[0], mem.TypeAt(e.at, op.Cell))}
+	case cfg.Allocate:
+		size := mem.Object(e.values[0].Object).Size
+		return []Value{{Name: mem.Spell(e.values[0], nil), Value: size, Text: size.String() + " bytes"}}
+	}
+	return nil
 }

@@ -1,9 +1,11 @@
 /* Floating-point numbers in three formats. */
+#include <fenv.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 static const double table[] = {0.1, -2.5e-310, 1e300, 3};
-static float third = 1.0f / 3;
+static float third = 1.0f / 3, ends[] = {-INFINITY, NAN, -NAN};
 static double mean(const double *v, int n) { double sum = 0; while (n--) sum += v[n]; return sum / 2; }
 
 int main(void) {
@@ -24,4 +26,15 @@ int main(void) {
   i *= 1.5;
   x.number *= i;
   printf("%d %Lg %g\n", i, x.number, (double)(float)table[2]);
+  for (double v = -2.5; v < 2; v += 2)
+    printf("%g %g %g %g %g %g %g %g\n", floor(v), ceil(v), trunc(v), round(v), rint(v), fabs(v), copysign(3, v), remainder(v, 2));
+  printf("%.17g %.9g %.20Lg %g\n", sqrt(d), sqrtf(third), sqrtl(l), fma(d, 10, -1));
+  for (int k = 0; k < 3; k++)
+    printf("%d %d %d %d %d\n", isinf(ends[k]), !!isnan(ends[k]), !!signbit(ends[k]), fpclassify(ends[k]), isunordered(ends[k], d));
+  printf("%d %d %d %d\n", fpclassify(table[1]), fpclassify(zero), !!isnormal(d), !!signbit(copysign(nan, -1)));
+  fesetround(FE_UPWARD);
+  f += third;
+  int direction = fegetround();
+  fesetround(FE_TONEAREST);
+  printf("%.1f %d\n", f, direction == FE_UPWARD);
 }
