@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/interp"
@@ -97,7 +98,7 @@ func eventOf(p *cfg.Program, taken *cfg.Edge, at *cfg.Node, depth int) event {
 		e.kind, e.vars = Sync, nil
 	case taken.Kind == cfg.Havoc:
 		e.kind = Input
-	case taken.Kind == cfg.Assume && !taken.Implicit && len(taken.From.Out) > 1:
+	case taken.Kind == cfg.Assume && !taken.Implicit && len(taken.From.Out) > 1 && !taken.From.In[0].Fails:
 		e.kind = Branch
 	case (taken.Kind == cfg.Assign || taken.Kind == cfg.Memory) && e.vars != nil:
 		e.kind = Assign
@@ -129,7 +130,7 @@ func (r *recorder) edge(taken *cfg.Edge, m *interp.Machine) {
 	if taken.Kind == cfg.Memory && done.Drew {
 		e.kind, e.vars = Input, nil
 	}
-	if e.kind == "" {
+	if e.kind == "" || taken.Fails && m.Value(taken.Var).IsZero() { // success goes without saying
 		return
 	}
 	for e.kind == Return && len(r.loops) > 0 && r.loops[len(r.loops)-1].depth > e.depth {
@@ -222,7 +223,9 @@ func (e *event) step(m *interp.Machine) Step {
 	case Return:
 		s.Pos, s.Text = e.edge.Pos, "return from "+e.edge.Callee.Name
 	default:
-		s.Pos, s.Text = e.edge.Pos, e.edge.Text
+		if s.Pos, s.Text = e.edge.Pos, e.edge.Text; e.edge.Kind == cfg.Memory && e.edge.Var != nil && e.edge.Var.Hidden {
+			s.Text = strings.TrimPrefix(s.Text, e.edge.Var.Name+" := ")
+		}
 	}
 	return s
 }
