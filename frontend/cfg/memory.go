@@ -43,8 +43,8 @@ const (
 	IsBlock       // 1 if At.Object is alive and Heap or Foreign, and else 0
 	IsInitialised // 1 if no bit of the Cell at At is Uninitialised, and else 0
 	Blocks        // how many Heap objects are alive
-	// Lost is 1 if no pointers lead to some live Heap object, and else 0. They may start at any other live object, at an
-	// exposed one, at a variable of any activation that is not Hidden, even if it is dead, and at a Hidden local that is live.
+	// Lost is 1 if no pointers lead to some live Heap object, and else 0. They may start at any other live object, at a variable
+	// of any activation that is not Hidden, even if it is dead, and at a Hidden local that is live. So may an integer that Locate finds.
 	// While there are many blocks the interpreter looks only now and then, but for a LostAtEnd.
 	Lost
 	LostAtEnd

@@ -76,7 +76,8 @@ type Site struct {
 	Storage  Storage
 	Contents Contents
 	ReadOnly bool
-	Named    bool // an Allocate at it makes a variable of the source
+	Align    int64 // divides the address of each object; 0 stands for the alignment of malloc
+	Named    bool  // an Allocate at it makes a variable of the source
 
 	// Object is the number of the site's one object, if that exists from the start, and else 0.
 	// So do all that are Static or Code, and the Stack objects of the outermost block of Main.

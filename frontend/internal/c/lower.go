@@ -65,6 +65,7 @@ type lowering struct {
 	untyped   map[*term.Term]*cfg.Site // likewise, the blocks whose type a conversion may tell
 	allocates bool                     // the program may allocate blocks; only known if the property is about them
 	rounding  *cfg.Var                 // see findRounding
+	exposes   bool                     // what has been lowered turns a pointer into an integer
 	floats    bool                     // some expression has a floating type
 }
 
@@ -180,6 +181,10 @@ func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
 			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, C: p.C, Type: p.Type, Pos: p.Pos, Token: p.Name})
 		}
 		body := &syntax.Stmt{Pos: entry.Pos, End: entry.Body.End, List: []*syntax.Stmt{{Kind: syntax.Evaluate, Pos: entry.Pos, Expr: call}}}
+		if entry.Result.IsRecord() {
+			call.Storage = &syntax.Var{Name: "the result", C: call.C, Type: call.Type, Pos: call.Pos, Used: true}
+			body.Temporaries = []*syntax.Var{call.Storage}
+		}
 		root = &syntax.Func{Name: entry.Name + ".start", Pos: entry.Pos, Params: entry.Params, Body: body}
 	}
 	l.Main = l.NewProc(root.Name, root.Pos)

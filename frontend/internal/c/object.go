@@ -42,7 +42,7 @@ func (f *function) object(v *syntax.Var) *object {
 	if o := f.statics[v]; o != nil {
 		return o
 	}
-	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Contents: cfg.Zeros, ReadOnly: isConst(v.C), Size: v.C.Size()}
+	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Contents: cfg.Zeros, ReadOnly: isConst(v.C), Size: v.C.Size(), Align: alignment(v)}
 	if v.Extern {
 		if s.Contents = cfg.Unknown; !v.C.IsComplete() {
 			s.Size = openSize
@@ -59,6 +59,8 @@ func (f *function) object(v *syntax.Var) *object {
 	return f.statics[v]
 }
 
+func alignment(v *syntax.Var) int64 { return max(v.Align, v.C.Align()) }
+
 func isConst(t *ctype.Type) bool {
 	return t.Qualifiers&ctype.Const != 0 || t.Kind == ctype.Array && isConst(t.Elem)
 }
@@ -68,7 +70,7 @@ func (f *function) automatic(v *syntax.Var, once bool) *object {
 	if o := f.objects[v]; o != nil {
 		return o
 	}
-	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Storage: cfg.Stack, Named: true}
+	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Storage: cfg.Stack, Named: true, Align: alignment(v)}
 	if once {
 		s.Size = v.C.Size()
 		f.objects[v] = f.constantObject(s)
@@ -86,7 +88,7 @@ func (l *lowering) literal(text []byte, elem *ctype.Type, name string, pos sourc
 	if l.literals[key] == nil {
 		size := int64(len(text))
 		t := l.layout(ctype.ArrayOf(elem, size/elem.Size()))
-		l.literals[key] = l.constantObject(&cfg.Site{Name: name, Pos: pos, Type: t, Contents: cfg.Zeros, ReadOnly: true, Size: size, Data: characters(0, text, elem)})
+		l.literals[key] = l.constantObject(&cfg.Site{Name: name, Pos: pos, Type: t, Contents: cfg.Zeros, ReadOnly: true, Size: size, Align: elem.Align(), Data: characters(0, text, elem)})
 	}
 	l.literals[key].isString = true
 	return l.literals[key]
@@ -113,7 +115,7 @@ func characters(at int64, text []byte, elem *ctype.Type) (data []cfg.Datum) {
 // code returns the object of a function.
 func (l *lowering) code(g *syntax.Func) *object {
 	if l.codes[g] == nil {
-		l.codes[g] = l.constantObject(&cfg.Site{Name: g.Name, Pos: g.Pos, Storage: cfg.Code, ReadOnly: true})
+		l.codes[g] = l.constantObject(&cfg.Site{Name: g.Name, Pos: g.Pos, Storage: cfg.Code, ReadOnly: true, Align: 1})
 	}
 	return l.codes[g]
 }

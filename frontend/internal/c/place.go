@@ -65,7 +65,7 @@ func (f *function) element(e *syntax.Expr, end bool) (at cfg.Pointer, inside boo
 		inside = base.inside
 		return pointerValue(base.at)
 	})
-	index := f.exact(v[1])
+	index := f.index(v[1])
 	at = moved(v[0].pointer(), term.Mul(index.term, f.sizeOf(e.C)))
 	if array == nil || isFlexible(array) {
 		return at, false

@@ -63,6 +63,7 @@ func (f *function) addressOf(e *syntax.Expr, p value) value {
 		return constant(p.term.Val, signed)
 	}
 	address := f.temporary(f.sizeType())
+	f.exposes = true
 	f.operateOn(e, address, &cfg.Mem{Op: cfg.AddressOf, At: p.pointer()}, address.Name+" := "+e.Brief())
 	return f.convert(held(address, f.sizeType()), signed)
 }
@@ -96,13 +97,22 @@ func (l *lowering) nullTest(e *syntax.Expr) []*syntax.Expr {
 	return e.Args
 }
 
+// index returns the exact number of elements that v moves a pointer by. A constant beyond ptrdiff_t moves it back, as on the
+// machine: that is how generated code, such as CIL's, subtracts.
+func (l *lowering) index(v value) value {
+	if v = l.exact(v); v.term.IsConst() && v.typ.Unsigned && v.term.Val.BitLen() == int(l.PointerBits) {
+		return l.exact(l.convert(v, syntax.Type{Bits: uint(l.PointerBits)}))
+	}
+	return v
+}
+
 // operatePointers is operate where an operand is a pointer.
 func (f *function) operatePointers(e *syntax.Expr, a, b value) value {
 	if e.Type.IsPointer() {
 		if b.typ.IsPointer() {
 			a, b = b, a
 		}
-		by := term.Mul(f.exact(b).term, f.sizeOf(e.C.Elem))
+		by := term.Mul(f.index(b).term, f.sizeOf(e.C.Elem))
 		if e.Token == "-" {
 			by = term.Neg(by)
 		}

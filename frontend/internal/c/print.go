@@ -43,7 +43,7 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 			if text.Format = v.pointer(); arg.Uncast().IsString() {
 				format = string(arg.Uncast().Args[0].Bytes())
 			} else {
-				f.demandString(e, v, -1)
+				f.demandBytes(e, v, term.Num(-1))
 			}
 		case 'v':
 			if text.List = v.pointer(); arg.Type.IsPointer() && arg.C.Elem.HasFields() {
@@ -92,10 +92,6 @@ func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Pri
 			args = args[d.Arguments:]
 		}
 	}
-}
-
-func (f *function) demandString(e *syntax.Expr, s value, most int64) {
-	f.demandBytes(e, s, term.Num(most))
 }
 
 // demandBytes reads the string s, or most bytes of it unless that is negative, if accesses are checked.

@@ -150,6 +150,8 @@ func (f *function) giveBack(e *syntax.Expr) {
 		edge.Var, edge.Expr = result, f.exact(v).term
 	case f.destination != nil:
 		f.write(place{at: f.destination.Pointer(), typ: f.decl.C.Elem, inside: true, e: e, name: "the result"}, f.value(e), e.Brief())
+	case f.decl.Result.IsScalar() && f.checks(cfg.Defined): // Main has no result, but must be able to give one
+		f.valueAs(e, f.decl.C.Elem)
 	default:
 		f.effect(e)
 	}

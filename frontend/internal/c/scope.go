@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -144,8 +145,9 @@ func (f *function) endings(from, to *scope) (edges []*cfg.Edge) {
 			edges = append(edges, &cfg.Edge{Kind: cfg.Memory, Mem: &cfg.Mem{Op: cfg.Free, At: o.start(), Site: o.site}, Text: "end " + o.site.Name})
 		}
 		for _, v := range s.vars {
-			if v.Type.IsPointer() && f.tracks(cfg.NoneLost) && (to != nil || f.proc == f.Main) {
-				edges = append(edges, &cfg.Edge{Kind: cfg.Assign, Var: f.local(v).Object, Expr: term.Num(0), Text: "end " + v.Name})
+			mayPoint := v.Type.IsPointer() || f.exposes && v.Type.Bits >= uint(f.PointerBits)
+			if mayPoint && f.tracks(cfg.NoneLost) && (to != nil || f.proc == f.Main) {
+				edges = append(edges, &cfg.Edge{Kind: cfg.Assign, Var: cmp.Or(f.local(v).Object, f.local(v)), Expr: term.Num(0), Text: "end " + v.Name})
 			}
 		}
 	}

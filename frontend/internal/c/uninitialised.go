@@ -1,6 +1,7 @@
 package c
 
 import (
+	"maps"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -77,10 +78,13 @@ func (f *function) drawUninitialised() {
 			}
 		}
 	}
+	if f.checks(cfg.Initialised) { // no run gets past such a read, so none needs a value for it
+		f.checkReadings(born)
+		return
+	}
 	for v, reads := range f.findReads(born) {
 		markBirths(v, reads, born[v])
 	}
-	f.checkReadings(born)
 	drawn := map[*cfg.Var]bool{}
 	for _, b := range f.births {
 		last := b.edge
@@ -110,17 +114,16 @@ func pair(v *cfg.Var) []*cfg.Var {
 }
 
 // markBirths marks those of the births of v from which a path leads to one of the nodes, without a write.
-func markBirths(v *cfg.Var, work []*cfg.Node, births map[*cfg.Edge]bool) (found bool) {
+func markBirths(v *cfg.Var, work []*cfg.Node, births map[*cfg.Edge]bool) {
 	for seen := map[*cfg.Node]bool{}; len(work) > 0; work = work[1:] {
 		for _, e := range work[0].In {
 			if _, born := births[e]; born {
-				births[e], found = true, true
+				births[e] = true
 			} else if !e.Sets(v) && !seen[e.From] {
 				seen[e.From], work = true, append(work, e.From)
 			}
 		}
 	}
-	return found
 }
 
 // findReads lists, for each variable among the keys, the nodes that read it.
@@ -151,7 +154,8 @@ func (f *function) checkReadings(born map[*cfg.Var]map[*cfg.Edge]bool) {
 	for _, b := range f.births {
 		for _, declared := range b.vars {
 			v := f.local(declared)
-			open := slices.DeleteFunc(f.readings[declared], func(r reading) bool { return !markBirths(v, []*cfg.Node{r.edge.From}, born[v]) })
+			unwritten := unwrittenAt(v, born[v])
+			open := slices.DeleteFunc(f.readings[declared], func(r reading) bool { return !unwritten[r.edge.From] })
 			if delete(f.readings, declared); len(open) == 0 {
 				continue
 			}
@@ -163,6 +167,17 @@ func (f *function) checkReadings(born map[*cfg.Var]map[*cfg.Edge]bool) {
 			}
 		}
 	}
+}
+
+// unwrittenAt returns the nodes to which a path leads from a birth of v, without a write.
+func unwrittenAt(v *cfg.Var, births map[*cfg.Edge]bool) map[*cfg.Node]bool {
+	seen := map[*cfg.Node]bool{}
+	for work := slices.Collect(maps.Keys(births)); len(work) > 0; work = work[1:] {
+		if e := work[0]; !e.Sets(v) && !seen[e.To] {
+			seen[e.To], work = true, append(work, e.To.Out...)
+		}
+	}
+	return seen
 }
 
 func (f *function) flagWrites(v *cfg.Var, births map[*cfg.Edge]bool) *cfg.Var {

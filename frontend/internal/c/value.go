@@ -102,7 +102,7 @@ func (l *lowering) convert(v value, t syntax.Type) value {
 	switch {
 	case t.IsBool() && !v.typ.IsBool():
 		v = truth(l.holds(v))
-	case t.Bits > v.typ.Bits && v.term.Sort == term.Int:
+	case t.Bits > v.typ.Bits && (v.term.Sort == term.Int || !v.typ.Holds(v.hi)):
 		v = l.exact(v)
 	}
 	v.typ = t

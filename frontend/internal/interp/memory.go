@@ -147,10 +147,14 @@ func (m *Machine) unwind(site *cfg.Site, e *cfg.Edge) {
 
 // Lost returns the live blocks to which no pointers lead.
 func (m *Machine) Lost() []int {
-	var roots []int
+	var roots []memory.Pointer
 	add := func(v *cfg.Var, value num.Int, n *cfg.Node) {
-		if v.IsObject && (!v.Hidden || v.Proc != nil && m.program.IsLive(n, v)) {
-			roots = append(roots, pointer(value, value).Object)
+		switch {
+		case value.IsZero() || v.Hidden && (v.Proc == nil || !m.program.IsLive(n, v)):
+		case v.IsObject:
+			roots = append(roots, pointer(value, num.Int{}))
+		default:
+			roots = append(roots, memory.Pointer{Offset: value})
 		}
 	}
 	for _, v := range m.program.Globals {

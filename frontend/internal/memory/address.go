@@ -9,8 +9,6 @@ import (
 const (
 	firstAddress = 0x10000
 	slotAlign    = 16 // that of malloc
-	// widestAlign is the alignment of the larger objects, which satisfies any attribute that they are likely to have.
-	widestAlign = 4096
 )
 
 // A space gives objects their addresses. Like malloc, it hands out again the slot that was vacated last.
@@ -31,10 +29,11 @@ func newSpace(bits uint8) space {
 }
 
 // place returns a slot with room for an object and the address just past it.
-func (s *space) place(object int, size num.Int) int32 {
-	const largest = 1 << 40 // so that all objects fit an int64
-	bytes, _ := num.Min(size, num.Of(largest)).Int64()
-	align := min(max(bytes&-bytes, slotAlign), widestAlign)
+// Only the start of a huge one has a slot, so that the addresses are not used up.
+func (s *space) place(object int, size num.Int, align int64) int32 {
+	const hugeObjects, largest = 256, 1 << 40
+	bytes, _ := num.Min(num.Min(size, num.Of(largest)), s.modulus.Div(num.Of(hugeObjects))).Int64()
+	align = max(align, slotAlign)
 	room := (bytes/align + 1) * align
 	if free := s.vacant[room]; len(free) > 0 {
 		if i := free[len(free)-1]; s.slots[i].base%align == 0 {
@@ -66,7 +65,7 @@ func (m *Memory) Address(p Pointer) num.Int {
 }
 
 // Expose lets Locate find an object.
-func (m *Memory) Expose(number int) { m.Object(number).exposed = true }
+func (m *Memory) Expose(number int) { m.Object(number).exposed, m.exposes = true, true }
 
 // Locate returns the pointer that an address converts to.
 func (m *Memory) Locate(address num.Int) Pointer {

@@ -54,6 +54,7 @@ type Memory struct {
 	far     []Pointer // the stored pointers whose offsets an address cannot tell
 	touched int
 	unnamed int
+	exposes bool // some object has been exposed
 	space
 }
 
@@ -94,7 +95,7 @@ func (m *Memory) Allocate(s *cfg.Site, size num.Int) (int, error) {
 
 func (m *Memory) add(s *cfg.Site, size num.Int) int {
 	number := len(m.objects)
-	m.objects = append(m.objects, &Object{Site: s, Size: size, contents: s.Contents, slot: m.place(number, size)})
+	m.objects = append(m.objects, &Object{Site: s, Size: size, contents: s.Contents, slot: m.place(number, size, s.Align)})
 	if s.Storage == cfg.Heap {
 		m.blocks[number] = true
 	}
@@ -163,14 +164,19 @@ func (m *Memory) unfreed(except map[int]bool) (numbers []int) {
 	return numbers
 }
 
-// Lost returns those of Unfreed to which no pointers lead from the roots, nor from an object that is exposed or not on the heap.
-func (m *Memory) Lost(roots []int) []int {
+// Lost returns those of Unfreed to which no pointers lead from the roots, nor from an object that is not on the heap.
+// An integer that Locate takes into an object counts as a pointer, be it a root or an aligned word in memory.
+func (m *Memory) Lost(roots []Pointer) []int {
+	var work []int
+	for _, p := range roots {
+		work = append(work, p.Object, m.Locate(p.Offset).Object)
+	}
 	for _, s := range m.slots {
-		if o := m.objects[s.object]; !o.Dead && (o.exposed || o.Site.Storage != cfg.Heap) {
-			roots = append(roots, s.object)
+		if o := m.objects[s.object]; !o.Dead && o.Site.Storage != cfg.Heap {
+			work = append(work, s.object)
 		}
 	}
-	return m.unfreed(m.reach(roots))
+	return m.unfreed(m.reach(work))
 }
 
 // reach returns the objects to which pointers lead from the given ones, and those.
@@ -187,9 +193,27 @@ func (m *Memory) reach(work []int) map[int]bool {
 					work = append(work, target)
 				}
 			}
+			if m.exposes {
+				work = append(work, m.disguised(page)...)
+			}
 		}
 	}
 	return seen
+}
+
+// disguised returns the objects whose addresses lie in a page as integers.
+func (m *Memory) disguised(page []octet) (numbers []int) {
+	word := cfg.Cell{Bits: uint8(m.modulus.BitLen() - 1)}
+	for chunk := range slices.Chunk(page, int(word.Bytes())) {
+		var bytes image
+		for i, b := range chunk {
+			bytes[i] = b.value
+		}
+		if p := m.Locate(decode(word, bytes)); p.Object != 0 {
+			numbers = append(numbers, p.Object)
+		}
+	}
+	return numbers
 }
 
 // Scramble makes all but pointers unknown, in the objects that can be reached from one and may be written.

@@ -122,11 +122,11 @@ func TestLifetimes(t *testing.T) {
 	f := newFixture(t)
 	a, b, c := f.block(8, cfg.Zeros), f.block(8, cfg.Zeros), f.block(8, cfg.Zeros)
 	f.must(f.Store(at(a, 0), pointerCell, at(b, 3)))
-	if lost := f.Lost([]int{a}); !slices.Equal(lost, []int{c}) {
+	if lost := f.Lost([]Pointer{at(a, 0)}); !slices.Equal(lost, []int{c}) {
 		t.Errorf("lost: %v", lost)
 	}
 	f.must(f.Free(a, source.Pos{}))
-	if lost := f.Lost([]int{a, c}); !slices.Equal(lost, []int{b}) {
+	if lost := f.Lost([]Pointer{at(a, 0), at(c, 0)}); !slices.Equal(lost, []int{b}) {
 		t.Errorf("lost after a free: %v", lost)
 	}
 	for _, p := range []Pointer{at(a, 0), at(0, 0), at(b, -1), at(b, 5)} {
