@@ -42,6 +42,18 @@ func Warnings(graphs ...*cfg.Program) (all []Warning) {
 	return all
 }
 
+// Assumptions returns what is taken for granted in the graphs of one file. What is assumed for the assertions is
+// either checked under no-ub or assumed there too.
+func Assumptions(graphs ...*cfg.Program) (all []string) {
+	hasNoUB := slices.ContainsFunc(graphs, func(p *cfg.Program) bool { return p.Property == property.NoUB })
+	for _, p := range graphs {
+		if p.Property != "" || !hasNoUB {
+			all = Union(all, p.Assumptions)
+		}
+	}
+	return all
+}
+
 // A Question says what a verdict answers, and about which file.
 type Question struct {
 	Kind     string `json:"kind"` // assertion, overflow, division, termination, data-race and so on

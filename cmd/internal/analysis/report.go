@@ -72,7 +72,7 @@ func Cover(results []*absint.Result, withInvariants bool) *Report {
 			out.Invariants = Union(out.Invariants, invariants(r))
 		}
 	}
-	out.Warnings = Warnings(graphs...)
+	out.Warnings, out.Assumptions = Warnings(graphs...), Assumptions(graphs...)
 	return out
 }
 
@@ -90,7 +90,7 @@ func New(r *absint.Result) *Report {
 		v := r.Verdict(c)
 		if !c.Kind.IsDivisor() {
 			out.Result = out.Result.With(v)
-			out.Checks = append(out.Checks, Check{c.Pos, c.Node.String(), Condition(c), v, engine, false, r.StateOf(c), "", QuestionOf(p, c)})
+			out.Checks = append(out.Checks, Check{c.Pos, c.Node.String(), Condition(p, c), v, engine, false, r.StateOf(c), "", QuestionOf(p, c)})
 		} else if d, found := Diagnose(c, v); found {
 			d.Question = QuestionOf(p, c)
 			out.Diagnostics = append(out.Diagnostics, d)
@@ -145,15 +145,14 @@ func (out *Report) add(other *Report) {
 		}
 		return a
 	})
-	out.Assumptions = Union(out.Assumptions, other.Assumptions)
 }
 
 // Condition returns what a check that is not of a divisor asks for.
-func Condition(c *cfg.Check) string {
-	if c.Kind == cfg.Overflow {
+func Condition(p *cfg.Program, c *cfg.Check) string {
+	if p.Property == property.NoOverflow && c.Kind == cfg.Overflow {
 		return "no overflow in " + c.Text
 	}
-	return c.Text
+	return QuestionOf(p, c).Phrase(verdict.Proved, c.Text)
 }
 
 // Diagnose returns the diagnostic for a divisor check with the verdict v, if there is one.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,13 +17,23 @@ func (r *Report) WriteText(w io.Writer) {
 	table(w, "Arithmetic diagnostics", []string{"Location", "Point", "Severity", "Message"}, r.Diagnostics, func(d Diagnostic) []string {
 		return []string{d.String(), d.Point, strings.ToUpper(d.Severity), d.Message}
 	})
-	table(w, "Assertion checks", []string{"Location", "Point", "Condition", "Verdict", "State"}, r.Checks, func(c Check) []string {
+	routine := Routine{}
+	listed := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool {
+		if c.IsRoutine(c.Verdict) {
+			routine[c.Kind]++
+		}
+		return c.IsRoutine(c.Verdict)
+	})
+	table(w, "Assertion checks", []string{"Location", "Point", "Condition", "Verdict", "State"}, listed, func(c Check) []string {
 		place := c.String()
 		if c.Origin.File != "" {
 			place = c.Origin.File + ":" + c.Origin.String()
 		}
 		return []string{place, c.Point, c.Condition, string(c.Verdict), c.State}
 	})
+	if len(routine) > 0 {
+		fmt.Fprintln(w, routine)
+	}
 	if r.Invariants != nil {
 		table(w, "Invariants", []string{"Location", "Point", "Procedure", "Kind", "State"}, r.Invariants, func(i Invariant) []string {
 			if !i.Reachable {

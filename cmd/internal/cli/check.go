@@ -115,7 +115,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 		}
 		return f.replayCommand(cmd, path)
 	}, f.invariants || f.answer != "")
-	out.Phases["parse"] = parsing.Seconds()
+	out.Phases["parse"], out.ListAll = parsing.Seconds(), f.clauses.check != ""
 	if err = f.show(out); err == nil && f.certificate != "" {
 		err = f.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}

@@ -83,7 +83,7 @@ func newNode(a absint.Activation, n *cfg.Node) Node {
 	for _, c := range n.Checks {
 		v := a.Verdict(c)
 		if !c.Kind.IsDivisor() {
-			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", analysis.Condition(c), v))
+			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", analysis.Condition(r.Program, c), v))
 			if node.Status == "" || node.Status == "proved" || v == verdict.Refuted {
 				node.Status = strings.ToLower(string(v))
 			}

@@ -11,6 +11,7 @@ import (
 	"bicorn/cmd/internal/playground/native"
 	"bicorn/cmd/internal/report"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
 	"bicorn/logic/smt"
@@ -39,6 +40,7 @@ type finding struct {
 	Verdict   verdict.Verdict `json:"verdict"`
 	Engine    string          `json:"engine,omitempty"`
 	Certified bool            `json:"certified"`
+	Routine   bool            `json:"routine,omitempty"`
 	Notes     []string        `json:"notes,omitempty"`
 	Run       *run            `json:"run,omitempty"`
 }
@@ -130,8 +132,8 @@ func (v *verification) list(ctx context.Context, found *bridge.Report) {
 	r := report.NewVerification([]*bridge.Report{found}, func(*cfg.Program) []string { return nil }, false)
 	v.Result, v.Checks, v.Diagnostics = r.Result, []finding{}, []diagnostic{}
 	for _, c := range r.Checks {
-		shown := finding{c.Pos, c.Condition, c.Verdict, c.Engine, c.Certified, nil, stepped(c)}
-		if c.Kind == cfg.Overflow.String() {
+		shown := finding{c.Pos, c.Phrase(c.Verdict, c.Condition), c.Verdict, c.Engine, c.Certified, c.IsRoutine(c.Verdict), nil, stepped(c)}
+		if c.Property == property.NoOverflow && c.Kind == cfg.Overflow.String() {
 			shown.Condition = "no overflow in " + c.Condition
 		}
 		for _, sentence := range append([]string{c.Reason}, c.Evidence()...) {

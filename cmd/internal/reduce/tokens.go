@@ -90,9 +90,12 @@ func (p program) spaceBefore(i int) bool {
 	last, t := p.at(i-1), p[i]
 	isPrefix := last == "!" || last == "~" || last == "-" && t[0] != '-' && !p.endsOperand(i-2)
 	isCall := t == "(" && p.endsOperand(i-1)
+	if t == "[" && last != "," || t == "]" || last == "[" || last == "->" || t == "->" || last == "." || t == "." && p.endsOperand(i-1) {
+		return false
+	}
 	return !isPrefix && !isCall && last != "(" && last != "{" && !slices.Contains([]string{";", ",", ")"}, t)
 }
 
 func (p program) endsOperand(i int) bool {
-	return p.at(i) == ")" || isWord(p.at(i)) && !slices.Contains([]string{"if", "while", "for", "switch", "return"}, p[i])
+	return p.at(i) == ")" || p.at(i) == "]" || isWord(p.at(i)) && !slices.Contains([]string{"if", "while", "for", "switch", "return"}, p[i])
 }

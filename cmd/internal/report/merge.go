@@ -27,9 +27,12 @@ func (r *Verification) with(other *Verification) *Verification {
 		return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.subject() == c.subject() })
 	})
 	r.Properties, r.Hints, r.Invariants = analysis.Union(r.Properties, other.Properties), analysis.Union(r.Hints, other.Hints), analysis.Union(r.Invariants, other.Invariants)
-	r.Assumptions, r.Digests, r.Notes = analysis.Union(r.Assumptions, other.Assumptions), analysis.Union(r.Digests, other.Digests), analysis.Union(r.Notes, other.Notes)
+	r.Digests, r.Notes = analysis.Union(r.Digests, other.Digests), analysis.Union(r.Notes, other.Notes)
 	if slices.Contains(r.Properties, property.NoOverflow) { // whose checks tell of each overflow
 		r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Kind == string(cfg.NoOverflow) })
+	}
+	if slices.Contains(r.Properties, property.NoUB) { // and these of all
+		r.Diagnostics, r.SafeDivisors = []Diagnostic{}, nil
 	}
 	for phase, seconds := range other.Phases {
 		r.Phases[phase] += seconds

@@ -14,8 +14,13 @@ import (
 
 // Print writes the report for people. Its last line sums it up.
 func (r *Verification) Print(out terminal.Printer) {
+	routine := analysis.Routine{}
 	for _, c := range r.Checks {
-		r.printCheck(out, c, paint(out, c.Verdict), c.Condition)
+		if c.IsRoutine(c.Verdict) && !r.ListAll {
+			routine[c.Kind]++
+		} else {
+			r.printCheck(out, c, paint(out, c.Verdict), c.Phrase(c.Verdict, c.Condition))
+		}
 	}
 	for _, d := range r.Diagnostics {
 		r.printCheck(out, d.Check, out.Paint(terminal.Open, d.Severity), d.Message)
@@ -33,6 +38,9 @@ func (r *Verification) Print(out terminal.Printer) {
 	printEach(out, "note", r.Notes)
 	if a := r.Answer; a != nil {
 		out.Printf("the answer %s is %s; model: %s\n", a.Claimed, a.Status, a.Model)
+	}
+	if len(routine) > 0 {
+		out.Printf("%s\n", routine)
 	}
 	out.Printf("%s: %s\n", r.File, r.summary(out))
 }

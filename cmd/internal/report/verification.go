@@ -31,6 +31,8 @@ type Verification struct {
 	Phases       map[string]float64    `json:"phases"`
 	// Properties names those that the result is about.
 	Properties []string `json:"properties"`
+	// ListAll gives a line of the text to each check of an operation that holds, where they are otherwise counted.
+	ListAll bool `json:"-"`
 
 	source *source.File
 }
@@ -99,7 +101,7 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 		}
 		out = out.with(part)
 	}
-	out.Warnings = analysis.Warnings(graphs...)
+	out.Warnings, out.Assumptions = analysis.Warnings(graphs...), analysis.Assumptions(graphs...)
 	return out
 }
 

@@ -1,8 +1,24 @@
 package sarif
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+
+	"bicorn/cmd/internal/analysis"
+)
 
 const levels = " An error comes with a run that shows it or a proof that it always happens. A warning could be neither proved nor refuted."
+
+var descriptions = map[string]string{
+	"assertion":           "An assertion holds whenever it is reached.",
+	"unreach-call":        "The error function is never called.",
+	"no-overflow":         "A signed operation stays within its type.",
+	"termination":         "A loop or a recursion ends.",
+	"no-data-race":        "No two threads race on a variable.",
+	"division-by-zero":    "A divisor is not zero.",
+	"undefined-behaviour": "No run reaches an operation that is undefined whenever it is reached.",
+	"unchecked-source":    "The source is read and checked as its author meant.",
+}
 
 // advice says what to do about a result of each rule.
 var advice = map[string]string{
@@ -15,8 +31,21 @@ var advice = map[string]string{
 
 const usualAdvice = "Replay the run with the command in the message. For a warning, try a longer --timeout, or state a loop invariant."
 
-// newRule has the three texts that GitHub's code scanning requires of a rule.
-func newRule(id string) object {
-	short := cmp.Or(descriptions[id], "The property "+id+" holds.")
-	return object{"id": id, "shortDescription": message(short), "fullDescription": message(short + levels), "help": message(cmp.Or(advice[id], usualAdvice))}
+type rule struct{ id, description, help string }
+
+func namedRule(id string) rule {
+	return rule{id, cmp.Or(descriptions[id], "The property "+id+" holds."), cmp.Or(advice[id], usualAdvice)}
+}
+
+// ruleOf returns the rule of a check: that of its fault, such as invalid-access, or else of its property.
+func ruleOf(q analysis.Question) rule {
+	if f, ok := q.Fault(); ok {
+		return rule{strings.ReplaceAll(f.Name, " ", "-"), "There is no " + f.Name + ".", f.Advice}
+	}
+	return namedRule(strings.Replace(q.Property, "assertions", "assertion", 1))
+}
+
+// describe returns the three texts that GitHub's code scanning requires of a rule.
+func (r rule) describe() object {
+	return object{"id": r.id, "shortDescription": message(r.description), "fullDescription": message(r.description + levels), "help": message(r.help)}
 }

@@ -32,8 +32,7 @@ type Log struct {
 // A finding is a check or a diagnostic of a report.
 type finding struct {
 	source.Pos
-	Origin                               analysis.Place
-	File, Kind, Property                 string
+	analysis.Question
 	Condition, Reason, Severity, Message string
 	Verdict                              verdict.Verdict
 	Counterexample                       *struct {
@@ -44,17 +43,6 @@ type finding struct {
 
 // maxSteps bounds the steps of a run that a result shows.
 const maxSteps = 100
-
-var descriptions = map[string]string{
-	"assertion":           "An assertion holds whenever it is reached.",
-	"unreach-call":        "The error function is never called.",
-	"no-overflow":         "A signed operation stays within its type.",
-	"termination":         "A loop or a recursion ends.",
-	"no-data-race":        "No two threads race on a variable.",
-	"division-by-zero":    "A divisor is not zero.",
-	"undefined-behaviour": "No run reaches an operation that is undefined whenever it is reached.",
-	"unchecked-source":    "The source is read and checked as its author meant.",
-}
 
 // Add adds the report on a file.
 func (l *Log) Add(report any) error {
@@ -69,8 +57,8 @@ func (l *Log) Add(report any) error {
 	}
 	for _, c := range r.Checks {
 		level := map[verdict.Verdict]string{verdict.Violated: "error", verdict.Refuted: "error", verdict.Unknown: "warning"}[c.Verdict]
-		if !c.Verdict.Holds() {
-			l.result(r.File, strings.Replace(c.Property, "assertions", "assertion", 1), level, strings.TrimSuffix(string(c.Verdict)+": "+c.Condition+"; "+c.Reason, "; "), c)
+		if text := string(c.Verdict) + ": " + c.Phrase(c.Verdict, c.Condition); !c.Verdict.Holds() {
+			l.result(r.File, ruleOf(c.Question), level, strings.TrimSuffix(text+"; "+c.Reason, "; "), c)
 		}
 	}
 	for _, d := range r.Diagnostics {
@@ -78,10 +66,10 @@ func (l *Log) Add(report any) error {
 		if d.Kind == "division" {
 			rule = "division-by-zero"
 		}
-		l.result(r.File, rule, d.Severity, d.Message, d)
+		l.result(r.File, namedRule(rule), d.Severity, d.Message, d)
 	}
 	for _, w := range r.Warnings {
-		l.result(w.File, "unchecked-source", "warning", w.Message, w)
+		l.result(w.File, namedRule("unchecked-source"), "warning", w.Message, w)
 	}
 	for _, a := range r.Assumptions {
 		l.notifications = append(l.notifications, object{"level": "note", "message": message(r.File + ": assumed: " + a)})
@@ -98,12 +86,12 @@ func (l *Log) Fail(err error) {
 	l.notifications, l.failed = append(l.notifications, note), true
 }
 
-func (l *Log) result(file, rule, level, text string, f finding) {
-	if !slices.ContainsFunc(l.rules, func(r object) bool { return r["id"] == rule }) {
-		l.rules = append(l.rules, newRule(rule))
+func (l *Log) result(file string, rule rule, level, text string, f finding) {
+	if !slices.ContainsFunc(l.rules, func(r object) bool { return r["id"] == rule.id }) {
+		l.rules = append(l.rules, rule.describe())
 	}
 	at := cmp.Or(f.Origin, analysis.Place{File: file, Pos: f.Pos})
-	result := object{"ruleId": rule, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(file, rule, f)}
+	result := object{"ruleId": rule.id, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(file, rule.id, f)}
 	if run := f.Counterexample; run != nil {
 		if run.Command != "" {
 			text += "; replay: " + run.Command

@@ -25,12 +25,12 @@ func TestLogFitsTheSchema(t *testing.T) {
 	}
 	var l Log
 	f := finding{Pos: source.Pos{Line: 1, Column: 9}, Condition: "c != ';'"}
-	l.result("p.c", "assertion", "warning", "s == {0}", f)
+	l.result("p.c", namedRule("assertion"), "warning", "s == {0}", f)
 	f.Counterexample = &struct {
 		Command string
 		Trace   []frontend.Step
 	}{"bicorn run p.c", []frontend.Step{{Pos: f.Pos, Text: "check"}}}
-	l.result("p.c", "assertion", "error", "fails", f)
+	l.result("p.c", namedRule("assertion"), "error", "fails", f)
 	l.Fail(errors.New("no file"))
 	text, err := json.Marshal(l.Document("0"))
 	if err != nil {

@@ -16,11 +16,16 @@ type Analysis struct {
 	Error       *Failure              `json:"error,omitempty"`
 	Settings    []Setting             `json:"settings"`
 	Threads     bool                  `json:"threads,omitempty"` // only the full check applies
-	Checks      []analysis.Check      `json:"checks,omitempty"`
+	Checks      []check               `json:"checks,omitempty"`
 	Diagnostics []analysis.Diagnostic `json:"diagnostics,omitempty"`
 	Values      []valueHint           `json:"values,omitempty"`
 	Graph       *drawing              `json:"graph,omitempty"`
 	Trace       *replay               `json:"trace,omitempty"`
+}
+
+type check struct {
+	analysis.Check
+	Routine bool `json:"routine,omitempty"`
 }
 
 // maxTime bounds the setting timeout.
@@ -60,7 +65,10 @@ func (a *Analysis) solve(ctx context.Context, job Job, traced bool) error {
 		return err
 	}
 	summary := analysis.New(result)
-	a.Checks, a.Diagnostics, a.Graph = summary.Checks, summary.Diagnostics, solvedGraph(result)
+	for _, c := range summary.Checks {
+		a.Checks = append(a.Checks, check{c, c.IsRoutine(c.Verdict)})
+	}
+	a.Diagnostics, a.Graph = summary.Diagnostics, solvedGraph(result)
 	if a.Graph.Omitted == 0 {
 		a.Values = valueHints(result)
 	}

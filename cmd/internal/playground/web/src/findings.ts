@@ -11,10 +11,12 @@ export function findingList(session: Session, go: (pos: Pos) => void): Child {
       text,
       h("small", {}, aside));
   const { error, findings, diagnostics } = session;
+  const routine = findings.filter((f) => f.routine).length;
   return [
     error && row(error, "ERROR", h("span", {}, error.message)),
-    findings.map((f) => row(f, f.verdict, h("code", {}, f.condition), [f.engine, f.certified && "certified"].filter(Boolean).join(", "))),
+    findings.filter((f) => !f.routine).map((f) => row(f, f.verdict, h("code", {}, f.condition), [f.engine, f.certified && "certified"].filter(Boolean).join(", "))),
     diagnostics.map((d) => row(d, d.severity.toUpperCase(), h("span", {}, d.message))),
+    routine > 0 && note(`Not listed: ${plural(routine, "proved check")} of operations. Click a line to see its own.`),
     !error && !session.busy && findings.length === 0 && note(session.analysis?.threads && !session.verification ? "Threads need bicorn serve." : "The program has no checks."),
   ];
 }

@@ -33,6 +33,8 @@ export interface Finding extends Pos {
   verdict: string;
   engine?: string;
   certified?: boolean;
+  /** One of the many checks of operations that hold. The list only counts them. */
+  routine?: boolean;
   /** Sentences on the reason or the evidence. */
   notes?: string[];
   run?: Run;
