@@ -17,6 +17,7 @@ type generateCmd struct {
 	*app
 	seed, count   uint64
 	dir, language string
+	memory, fault bool
 }
 
 func generateCommand(a *app) *cobra.Command {
@@ -33,6 +34,9 @@ Program number I of a batch is the program of seed N+I.`,
 			if f.language != frontend.VIMP && f.language != frontend.C {
 				return fmt.Errorf("--language must be vimp or c, not %q", f.language)
 			}
+			if (f.memory || f.fault) && f.language != frontend.C {
+				return errors.New("--memory and --fault need --language c")
+			}
 			if f.dir == "" && cmd.Flags().Changed("count") {
 				f.dir = "."
 			}
@@ -48,12 +52,16 @@ Program number I of a batch is the program of seed N+I.`,
 	cmd.Flags().Uint64Var(&f.count, "count", 1, "write `K` files and list them, instead of printing one program")
 	cmd.Flags().StringVarP(&f.dir, "out-dir", "o", "", "the `folder` for the files (default the current one)")
 	cmd.Flags().StringVar(&f.language, "language", frontend.VIMP, "write `vimp|c`; the C has no undefined behaviour")
+	cmd.Flags().BoolVar(&f.memory, "memory", false, "C: use arrays, structs, pointers, strings and the heap")
+	cmd.Flags().BoolVar(&f.fault, "fault", false, "C: like --memory, and plant one fault of memory, which a comment marks")
 	return cmd
 }
 
 func (f *generateCmd) generate(seed uint64) error {
 	text := frontend.Generate(seed)
-	if f.language == frontend.C {
+	if f.memory || f.fault {
+		text = frontend.GenerateMemory(seed, f.fault)
+	} else if f.language == frontend.C {
 		text = frontend.GenerateC(seed)
 	}
 	if f.dir == "" {

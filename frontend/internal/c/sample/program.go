@@ -80,7 +80,12 @@ func Program(seed uint64) string {
 		g.line("assert(%s);", g.full(2).text)
 		g.line("return 0;")
 	})
-	head := "#include <assert.h>\n#include <limits.h>\n#include <stdio.h>\n\n"
+	return g.file("assert", "limits", "stdio")
+}
+
+// file returns what has been written, behind the declarations that it needs.
+func (g *generator) file(headers ...string) string {
+	head := "#include <" + strings.Join(headers, ".h>\n#include <") + ".h>\n\n"
 	for _, t := range g.inputs {
 		head += fmt.Sprintf("extern %s __VERIFIER_nondet_%s(void);\n", t.name, t.nondet)
 	}
