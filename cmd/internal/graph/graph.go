@@ -65,7 +65,7 @@ func New(r *absint.Result) *Graph {
 				c.Label += " " + context.String()
 			}
 			for _, n := range points {
-				c.Nodes = append(c.Nodes, newNode(a, n))
+				c.Nodes = append(c.Nodes, newNode(r.Program, a, n))
 				g.addEdges(a, n)
 			}
 			g.Clusters = append(g.Clusters, c)
@@ -78,12 +78,12 @@ func nodeID(a absint.Activation, n *cfg.Node) string {
 	return fmt.Sprintf("%s_%s_ctx%d", a.Proc.Name, n, a.Index)
 }
 
-func newNode(a absint.Activation, n *cfg.Node) Node {
+func newNode(p *cfg.Program, a absint.Activation, n *cfg.Node) Node {
 	node := Node{ID: nodeID(a, n), Point: n, State: a.State(n)}
 	for _, c := range n.Checks {
 		v := a.Verdict(c)
 		if !c.Kind.IsDivisor() {
-			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", analysis.Condition(r.Program, c), v))
+			node.Findings = append(node.Findings, fmt.Sprintf("check %s: %s", analysis.Condition(p, c), v))
 			if node.Status == "" || node.Status == "proved" || v == verdict.Refuted {
 				node.Status = strings.ToLower(string(v))
 			}
