@@ -226,7 +226,7 @@ type Edge struct {
 	Text string
 	// Input is set on a Havoc that stands for a call in the source.
 	Input *InputCall
-	// Fails marks a Havoc that says whether an allocation fails: 1 if it does.
+	// Fails marks a Havoc that says whether an allocation or another call of the library fails: 1 if it does.
 	Fails bool
 	// Action is set on a Sync.
 	Action *Action

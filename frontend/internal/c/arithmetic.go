@@ -118,6 +118,9 @@ func (l *lowering) fits(v value) *term.Term {
 }
 
 func (f *function) noOverflow(e *syntax.Expr, ok *term.Term) {
+	if f.caller != nil { // a model has none
+		return
+	}
 	isLiteral := e.Op == syntax.Unary && e.Args[0].Op == syntax.Const && ok == term.True
 	kind := cfg.NoOverflow
 	if f.checksOverflow() && !f.quiet && !isLiteral {
@@ -152,7 +155,7 @@ func (f *function) divide(e *syntax.Expr, a, b value) value {
 
 // requireQuotient excludes a zero divisor, and the one quotient that overflows.
 func (f *function) requireQuotient(e *syntax.Expr, a, b value) {
-	if nonzero := term.AsBool(b.term); nonzero != term.True {
+	if nonzero := term.AsBool(b.term); nonzero != term.True && f.caller == nil {
 		if kind := cfg.DivisionDivisor; !f.quiet && !f.checks(cfg.ValidDivisor) {
 			if e.Token == "%" {
 				kind = cfg.RemainderDivisor

@@ -59,6 +59,8 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 			return f.refusef(e.Pos, "%s takes %d arguments, not %d", decl.Name, len(decl.Params), len(args))
 		}
 		return f.invoke(e, f.model(e, decl), args, target, used)
+	case scans:
+		return f.scan(e, args, target, used)
 	case builtIn:
 		return f.callPrimitive(e, args)
 	case fails:

@@ -33,6 +33,9 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 			f.operateOn(e, nil, &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: args[i].object}}, e.Brief())
 		}
 	}
+	if !strings.HasSuffix(name, "rand") {
+		f.setErrno(e, integer(errnoAnyOrNone))
+	}
 	return f.outside(e, external, target, used)
 }
 
@@ -44,7 +47,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	switch {
 	case e.Type.IsPointer() && used:
 		f.assumption(name + " is not defined: it returns null or a new object with any contents")
-	case r == draws:
+	case r == draws || f.caller != nil:
 	case r == prints && !used:
 		f.assumption(name + " only writes output")
 	case e.Type.IsInteger() || used:

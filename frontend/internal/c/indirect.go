@@ -23,7 +23,11 @@ func (f *function) callThrough(e *syntax.Expr, used bool) value {
 		direct.Args = append(direct.Args, f.quote(arg, values[i+1]))
 	}
 	target := values[0].pointer()
-	callees := slices.DeleteFunc(slices.Clone(e.Callees()), func(g *syntax.Func) bool { return term.Eq(target.Object, f.code(g).number) == term.False })
+	callees := e.Callees()
+	if f.caller != nil { // a model calls back into the program
+		callees = f.unit.Callees(e)
+	}
+	callees = slices.DeleteFunc(slices.Clone(callees), func(g *syntax.Func) bool { return term.Eq(target.Object, f.code(g).number) == term.False })
 	conds := make([]*term.Term, len(callees))
 	for i, g := range callees {
 		conds[i] = term.Eq(target.Object, f.code(g).number)

@@ -3,6 +3,8 @@ package c
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/library"
@@ -21,10 +23,45 @@ type modelKey struct {
 
 // definition returns the model of a function that has no body, if there is one, and else g.
 func (l *lowering) definition(g *syntax.Func) *syntax.Func {
-	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive {
+	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive || !l.hasModels() {
 		return g
 	}
-	return cmp.Or(library.Find(g.Name, l.ILP32), library.Find(plainName(g), l.ILP32), g)
+	m := cmp.Or(library.Find(g.Name, l.ILP32), library.Find(plainName(g), l.ILP32), g)
+	alike := func(a, b *syntax.Var) bool { return a.Type.IsPointer() == b.Type.IsPointer() }
+	if g.Declared && g.C.Prototyped && !slices.EqualFunc(g.Params, m.Params, alike) {
+		return g // the program has a function of its own with that name
+	}
+	return m
+}
+
+// hasModels reports whether the graph can have what models need: memory and machine integers.
+func (l *lowering) hasModels() bool { return !l.Math && !l.Threads }
+
+// undefinedRole returns the role of a function that has neither a body nor a model.
+func (l *lowering) undefinedRole(g *syntax.Func) role {
+	r := libraryRole(g)
+	if r != external || !l.hasModels() {
+		return r
+	}
+	if _, ok := library.ScanFormat(g.Name); ok {
+		return scans
+	}
+	if library.IsDefinite(g.Name) && library.Find(g.Name, l.ILP32) == nil {
+		return unsupported
+	}
+	return r
+}
+
+// scan lowers a call of a function like scanf, by a model that is made for its format.
+func (f *function) scan(e *syntax.Expr, args []value, target *cfg.Var, used bool) value {
+	if i, _ := library.ScanFormat(e.Func.Name); i < len(args) && e.Args[i].Uncast().IsString() {
+		format, _, _ := strings.Cut(string(e.Args[i].Uncast().Args[0].Bytes()), "\x00")
+		if m := library.Scanner(e.Func.Name, format, len(args)-i-1, f.ILP32); m != nil {
+			return f.invoke(e, f.model(e, m), args, target, used)
+		}
+	}
+	f.unsupported(e, f.File.Rejectf(e.Pos, "the format is no literal, lacks an argument or is not supported: %s", e.Brief()))
+	return zero(e.Type)
 }
 
 // model returns the copy of a model for the call e.

@@ -87,7 +87,8 @@ func (l *lowering) addCallees(a *accesses, known map[*syntax.Func]*accesses) {
 		if r := l.role(work[0]); r != defined {
 			a.checks, a.halts = a.checks || r.isCheck(), a.halts || r == assumes || r == halts
 			a.computes = a.computes || r == absolute
-			a.loads, a.stores = a.loads || r == builtIn || r == modelled, a.stores || r == builtIn || r == modelled
+			touches := r == builtIn || r == modelled || r == scans
+			a.loads, a.stores = a.loads || touches, a.stores || touches
 			continue
 		}
 		if b := known[work[0]]; b != nil {

@@ -1,9 +1,11 @@
 package c
 
 import (
+	"cmp"
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/library"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -11,7 +13,7 @@ import (
 
 // A primitive is a function of the C library that lowers straight to edges. The others are models: see model.go.
 type primitive struct {
-	params string // a letter for each: p for a pointer, n for a size_t, i for an int
+	params string // a letter for each: p for a pointer, n for a size_t, i for an int, ? for any type
 	lower  func(f *function, e *syntax.Expr, args []value) value
 }
 
@@ -40,6 +42,18 @@ func primitiveOf(g *syntax.Func) (p primitive, ok bool) {
 		p = primitive{"pn", (*function).makeUnknown}
 	case "__bicorn_require":
 		p = primitive{"i", (*function).precondition}
+	case "__bicorn_read":
+		p = primitive{"pn", (*function).readBytes}
+	case "__bicorn_fails":
+		p = primitive{"", (*function).callFails}
+	case "__bicorn_errno":
+		p = primitive{"i", func(f *function, e *syntax.Expr, args []value) value { return f.setErrno(e, args[0]) }}
+	case "__bicorn_unsupported":
+		p = primitive{"", (*function).beyondModel}
+	default:
+		if overflowBuiltin.MatchString(g.Name) {
+			p = primitive{"???", (*function).overflows}
+		}
 	}
 	return p, p.lower != nil
 }
@@ -51,7 +65,9 @@ func (f *function) callPrimitive(e *syntax.Expr, args []value) value {
 		return f.refusef(e.Pos, "%s takes %d arguments, not %d", e.Func.Name, len(p.params), len(args))
 	}
 	for i, letter := range p.params {
-		args[i] = f.exact(f.cast(e, args[i], map[rune]syntax.Type{'p': syntax.Pointer(), 'n': f.sizeType(), 'i': syntax.Int()}[letter]))
+		if t, ok := map[rune]syntax.Type{'p': syntax.Pointer(), 'n': f.sizeType(), 'i': syntax.Int()}[letter]; ok {
+			args[i] = f.exact(f.cast(e, args[i], t))
+		}
 	}
 	return p.lower(f, e, args)
 }
@@ -87,14 +103,13 @@ func (f *function) heapBlock(e *syntax.Expr, size value, contents cfg.Contents) 
 		f.allocate(e, result, size.term, cfg.Heap, contents)
 		return startOf(result)
 	}
-	fails := f.temporary(syntax.Bool())
-	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: fails, Pos: e.Pos, Text: fails.Name + " := whether " + e.Brief() + " fails", Fails: true})
-	succeeds, failed := f.fork(term.And(term.Eq(fails.Term, term.Num(0)), f.atMost(size, ones(uint(f.PointerBits)-1))), e.Brief()+" succeeds")
+	succeeds, failed := f.fork(term.And(term.Eq(f.callFails(e, nil).term, term.Num(0)), f.atMost(size, ones(uint(f.PointerBits)-1))), e.Brief()+" succeeds")
 	f.pending = succeeds
 	f.allocate(e, result, size.term, cfg.Heap, contents)
 	done := f.leave()
 	f.pending = failed
 	f.put(result.Object, term.Num(0), e.Pos, "NULL")
+	f.setErrno(e, integer(errnoNoMemory))
 	f.join(done)
 	return startOf(result)
 }
@@ -161,4 +176,32 @@ func (f *function) makeUnknown(e *syntax.Expr, args []value) value {
 func (f *function) precondition(e *syntax.Expr, args []value) value {
 	f.demand(cfg.Defined, e, term.AsBool(args[0].term), nil)
 	return constant(num.Int{}, syntax.Int())
+}
+
+func (f *function) readBytes(e *syntax.Expr, args []value) value {
+	f.access(place{at: args[0].pointer(), e: e}, args[1].term, false)
+	return integer(0)
+}
+
+// callFails takes an input that says whether the call e fails, or the one that its model stands for.
+func (f *function) callFails(e *syntax.Expr, _ []value) value {
+	fails := f.temporary(syntax.Bool())
+	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: fails, Pos: e.Pos, Text: fails.Name + " := whether " + cmp.Or(f.caller, e).Brief() + " fails", Fails: true})
+	return held(fails, syntax.Bool())
+}
+
+// What errno may be set to, as errno.h and model.h have it.
+const errnoNoMemory, errnoDomain, errnoAnyOrNone = 12, 33, -2
+
+// setErrno sets errno, unless the number is 0 or the program never looks at it.
+func (f *function) setErrno(e *syntax.Expr, number value) value {
+	if g := f.unit.Func("__errno_location"); g != nil && f.role(g) == modelled && !f.quiet {
+		f.invoke(e, f.model(e, library.Find("__bicorn_set_errno", f.ILP32)), []value{number}, nil, false)
+	}
+	return integer(0)
+}
+
+func (f *function) beyondModel(*syntax.Expr, []value) value {
+	f.unsupported(f.caller, f.File.Rejectf(f.caller.Pos, "this use of the C library is not supported: %s", f.caller.Brief()))
+	return integer(0)
 }

@@ -30,6 +30,7 @@ const (
 	hints                   // see package contract
 	builtIn                 // a primitive
 	modelled                // its model runs
+	scans                   // a model that is made for its format runs
 	unsupported             // its effects are beyond the graph
 )
 
@@ -111,7 +112,7 @@ func (l *lowering) role(f *syntax.Func) role {
 		r = l.definedRole(f)
 	} else if l.definition(f) != f {
 		r = modelled
-	} else if r = libraryRole(f); r == asserts && !l.counts(f) {
+	} else if r = l.undefinedRole(f); r == asserts && !l.counts(f) {
 		r = assumes
 	} else if r == observes && !l.counts(f) {
 		r = ignores

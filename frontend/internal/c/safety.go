@@ -41,7 +41,7 @@ var guardFor = map[cfg.CheckKind]struct {
 func (f *function) demand(kind cfg.CheckKind, e *syntax.Expr, ok *term.Term, subject *cfg.Mem) {
 	guard, isGuarded := guardFor[kind]
 	switch {
-	case ok == term.True:
+	case ok == term.True || f.caller != nil && kind == cfg.SameObject: // a model has only walked along one
 		return
 	case f.checks(kind) && !f.quiet:
 		c := f.check(kind, e.Pos, term.Implies(term.And(f.when...), ok), e.Brief(), e)

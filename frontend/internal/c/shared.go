@@ -1,6 +1,7 @@
 package c
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,6 +32,10 @@ func (l *lowering) decideThreads(entry *syntax.Func) {
 	l.Threads = l.asks(property.NoDataRace)
 	for g := range l.summary(entry).calls {
 		l.Threads = l.Threads || isThreadCall(g)
+	}
+	if l.Threads { // which have no models
+		clear(l.learnt)
+		maps.DeleteFunc(l.roles, func(g *syntax.Func, _ role) bool { return g.Body == nil })
 	}
 	l.threading = threading{
 		locks: map[*syntax.Var]*cfg.Lock{}, families: map[*syntax.Var]string{},

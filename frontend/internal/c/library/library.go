@@ -2,8 +2,9 @@
 //
 // To add one, define it in a file of models/, with its name and its opening brace on a line that starts in the first column.
 // A file is parsed only when a program calls one of its functions. It may call those of other files, the
-// primitives of the lowering (malloc, calloc, free, memcpy, memmove, memset), __VERIFIER_nondet_X,
-// __VERIFIER_assume, and what models/model.h declares. A function __builtin_X falls back on the model of X.
+// primitives of the lowering (malloc, calloc, free, memcpy, memmove, memset), __VERIFIER_nondet_X
+// and what models/model.h declares. Its arithmetic is not checked, so it must be defined for all arguments.
+// A function __builtin_X falls back on the model of X.
 package library
 
 import (

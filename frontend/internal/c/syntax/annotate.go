@@ -238,6 +238,8 @@ func (a *annotator) call(e *Expr) {
 	for _, arg := range e.Args { // a function that is passed counts as called
 		if arg = arg.Uncast(); arg.Op == Address && arg.Func != nil {
 			a.fn.Calls = append(a.fn.Calls, arg.Func)
+		} else if f.Body == nil && arg.C.Kind == ctype.Pointer && arg.C.Elem.Kind == ctype.Function {
+			a.fn.Calls = append(a.fn.Calls, a.addressed...)
 		}
 	}
 }

@@ -15,6 +15,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/internal/source"
 )
@@ -38,6 +40,11 @@ func (u *Unit) Func(name string) *Func {
 		}
 	}
 	return nil
+}
+
+// Callees returns the functions of u that a CallThrough of another unit may call.
+func (u *Unit) Callees(call *Expr) []*Func {
+	return slices.DeleteFunc(slices.Clone(u.Funcs), func(f *Func) bool { return !f.Addressed || !f.fits(call) })
 }
 
 // A Var is a variable or a parameter.
