@@ -164,7 +164,12 @@ func (f *function) callFloat(e *syntax.Expr, args []value) value {
 	for i := range args {
 		args[i] = f.cast(e, args[i], t)
 	}
-	return c.lower(f, args)
+	result := c.lower(f, args)
+	if name := e.Func.Name; strings.Contains(name, "sqrt") || strings.Contains(name, "rem") { // a new NaN is an error of the domain
+		isNew := term.And(result.isNaN(), term.Not(args[0].isNaN()), term.Not(args[len(args)-1].isNaN()))
+		f.setErrno(e, choose(isNew, integer(errnoDomain), integer(0)))
+	}
+	return result
 }
 
 // classify returns the first, second, third, fourth or fifth argument if the last is NaN, infinite, normal, subnormal or zero.

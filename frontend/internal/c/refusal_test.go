@@ -19,7 +19,7 @@ func refuses(t *testing.T, messages map[string]string) {
 
 func TestRefusals(t *testing.T) {
 	refuses(t, map[string]string{
-		`void f() {} int main() { atexit(f); }`:                                              "function pointers",
+		`void f() {} void at(void (*)()); int main() { at(f); }`:                             "function pointers",
 		`void f(void *); int main() { __attribute__((cleanup(f))) char *p = 0; }`:            "the cleanup attribute",
 		`void f(void *); int main() { char *__attribute__((cleanup(f))) p = 0; }`:            "the cleanup attribute",
 		`void f() {} __attribute__((section(".init_array"))) void (*p)() = f; int main() {}`: "constructor and destructor sections",
@@ -33,7 +33,7 @@ func TestRefusals(t *testing.T) {
 		`void abs(int); int main() { abs(1); }`:                                              "calls of abs",
 		`int n = 0; __builtin_expect(1, n++);`:                                               "second argument",
 		`__asm__("cli");`:                                                                    "assembler statements",
-		`return __builtin_popcount(3);`:                                                      "calls of __builtin_popcount are not supported",
+		`return __builtin_powi(3, 2);`:                                                       "calls of __builtin_powi are not supported",
 		`int i = 0; i = i++;`:                                                                "i is changed and used again",
 		`int i = 0; return i++ + i;`:                                                         "i is changed and used again",
 		`int f(int a) { return a; } int main() { f(1, 2); }`:                                 "f takes 1 arguments, not 2",

@@ -66,11 +66,11 @@ double ldexp(double x, int n) { SCALE; }
 float scalbnf(float x, int n) { SCALE; }
 double scalbn(double x, int n) { SCALE; }
 
-/* The standard leaves open what a number that does not fit gives. */
+/* A number that does not fit gives the least value, as on x86. */
 #define WHOLE(value, least) \
   __typeof__(x) r = value; \
-  if (!(r >= least && r < -(__typeof__(x))least)) __bicorn_unsupported(); \
-  return r
+  if (r >= least && r < -(__typeof__(x))least) return r; \
+  return least
 long lroundf(float x) { WHOLE(roundf(x), LONG_MIN); }
 long lround(double x) { WHOLE(round(x), LONG_MIN); }
 long lroundl(long double x) { WHOLE(roundl(x), LONG_MIN); }
