@@ -1,7 +1,6 @@
 import branches from "../examples/branches.vimp";
 import contexts from "../examples/contexts.vimp";
 import contract from "../examples/contract.vimp";
-import packet from "../examples/packet.c";
 import race from "../examples/race.c";
 import recursion from "../examples/recursion.vimp";
 import sum from "../examples/sum.vimp";
@@ -23,6 +22,5 @@ export const examples = new Map([
   ["Recursion", example(recursion)],
   ["Hints and a contract", example(contract)],
   ["Wrap-around in C", example(wrap, "c")],
-  ["A buffer overrun in C", { ...example(packet, "c"), settings: { property: "no-ub" } }],
   ["A data race in C", { ...example(race, "c"), settings: { property: "no-data-race" } }],
 ]);
