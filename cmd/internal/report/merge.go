@@ -40,6 +40,22 @@ func (r *Verification) with(other *Verification) *Verification {
 	return r
 }
 
+// oncePerOperation makes one of the checks that would read alike, such as those of the accesses within a call of strcpy.
+func oncePerOperation(checks []Check) []Check {
+	once, place := checks[:0], map[analysis.Subject]int{}
+	for _, c := range checks {
+		if i, seen := place[c.subject()]; seen {
+			once[i] = graver(once[i], c)
+			continue
+		}
+		if _, isOperation := c.Fault(); isOperation {
+			place[c.subject()] = len(once)
+		}
+		once = append(once, c)
+	}
+	return once
+}
+
 func (c Check) subject() analysis.Subject {
 	return analysis.Subject{Pos: c.Pos, Kind: c.Kind, Text: c.Condition, Origin: c.Origin}
 }

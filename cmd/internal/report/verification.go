@@ -129,6 +129,7 @@ func layOut(r *bridge.Report, command []string) *Verification {
 			out.SafeDivisors = append(out.SafeDivisors, c)
 		}
 	}
+	out.Checks = oncePerOperation(out.Checks)
 	for _, u := range r.Undefined {
 		out.addUndefined(p, u, command)
 	}

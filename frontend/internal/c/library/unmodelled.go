@@ -25,7 +25,7 @@ const inward = `ungetc vscanf vfscanf vsscanf asprintf vasprintf dprintf vdprint
 var definite = sync.OnceValue(func() map[string]bool {
 	names, declared := map[string]bool{}, regexp.MustCompile(`\w+\(`)
 	for header := range strings.FieldsSeq(computing) {
-		text, _ := fs.ReadFile(libc.Headers(), header+".h") // a test calls a function of each
+		text, _ := fs.ReadFile(libc.Headers(), header+".h") // a header that is missing declares nothing
 		for _, name := range declared.FindAllString(string(text), -1) {
 			names[strings.TrimSuffix(name, "(")] = true
 		}
