@@ -37,8 +37,11 @@ func (w *Witness) startsWith(pos source.Pos, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(rest, word) })
 }
 
-// inScope reports whether the name of v means v at n.
+// inScope reports whether the name of v means v at n. That of a pointer means more than its offset, and that of a float not its bits.
 func inScope(p *cfg.Program, n *cfg.Node, v *cfg.Var) bool {
+	if v == nil || v.Type != nil || v.IsObject {
+		return false
+	}
 	covers := func(v *cfg.Var) bool {
 		return v.Declared != nil && v.Declared.Start.Compare(n.Pos) <= 0 && n.Pos.Compare(v.Declared.End) <= 0
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -52,15 +54,30 @@ func (f *follower) observe(e *cfg.Edge, m *frontend.Machine) bool {
 	if e != nil && e.Kind == cfg.Havoc {
 		if f.inputs--; e.Input == nil && e.Var.Declared != nil {
 			f.garbage = append(f.garbage, e.Var)
-		} else if e.Input != nil && f.startsWith(e.Input.End, ")") {
-			result, _ := term.Env{e.Var.Term: {Int: m.Value(e.Var)}}.Eval(e.Input.Result) // it has no other variable
-			f.follow("function_return", f.at(e.Input.End, e.From.Proc.Name), &constraint{`\result == ` + literal(result.Int), "acsl_expression"})
+		} else if e.Input != nil && !e.From.Proc.Model && f.startsWith(e.Input.End, ")") {
+			f.follow("function_return", f.at(e.Input.End, e.From.Proc.Name), &constraint{returned(e, m.Value(e.Var)), "acsl_expression"})
 		}
 	}
 	if n := m.Node(); n.Is(cfg.Statement) {
 		f.assume(n, m)
 	}
 	return len(f.content) < maxWaypoints && (f.inputs > 0 || len(f.garbage) > 0)
+}
+
+// returned returns the condition that the call of e has the result which an input gives it.
+func returned(e *cfg.Edge, input num.Int) string {
+	if e.Var.Type == nil {
+		result, _ := term.Env{e.Var.Term: {Int: input}}.Eval(e.Input.Result) // it has no other variable
+		return `\result == ` + literal(result.Int)
+	}
+	switch x := (ieee.Number{Format: e.Var.Type.Cell.Format(), Bits: input}); {
+	case x.IsNaN():
+		return `\result != \result`
+	case x.IsInfinite():
+		return `\result == ` + strings.Replace(x.String(), "INFINITY", "1.0 / 0.0", 1)
+	default:
+		return `\result == ` + x.Big().Text('x', -1) + "L"
+	}
 }
 
 // assume fixes the uninitialised variables that are in scope at the statement n.

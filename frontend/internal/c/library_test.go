@@ -96,8 +96,8 @@ func TestAFaultInAModelIsAtItsCall(t *testing.T) {
 		`write(1, s, 9);`:                               `access write(1, s, 9) at 10:1`,
 		`fgets(s + 6, 3, stdin);`:                       `access fgets(s + 6, 3, stdin) at 10:1`,
 		`fclose(fopen("a", "r"));`:                      `access fclose(fopen("a", "r")) at 10:1`,
-		`isalpha(256);`:                                 `undefined isalpha(256) at 10:1`,
-		`__builtin_clz(0);`:                             `undefined __builtin_clz(0) at 10:1`,
+		`isalpha(256);`:                                 `undefined isalpha(256) is undefined at 10:1`,
+		`__builtin_clz(0);`:                             `undefined __builtin_clz(0) is undefined at 10:1`,
 		`getline(&(char *){0}, &(size_t){0}, stdin);`:   ``,
 		`for (; i < argc && i < 3; i++) puts(argv[i]);`: ``,
 	} {
@@ -114,12 +114,12 @@ func TestInputIsWhatALibraryCanGive(t *testing.T) {
 		`if (scanf("%d%c", &i, s) == 2) assert(!isdigit(*s)); assert(*s != ' ');`,
 		`if (scanf(" %c", s) == 1) assert(!isspace(*s)); assert(*s != 'a');`,
 		`j = scanf("%3s", s); assert(j != 0 && strlen(s) <= 3 && !strchr(s, ' ')); assert(strlen(s) != 3);`,
-		`if (scanf("%[a-z],%d", s, &i) == 2) assert(*s == 'a'); assert(i != 9);`,
+		`if (scanf("%[a-z],%d", s, &i) == 2) assert(*s == 'a'); assert(i == 0);`,
 		`if (fgets(s, 4, stdin) && (p = strchr(s, '\n'))) assert(!p[1]); assert(!s[3]); assert(!s[2]);`,
 		`i = read(0, s, 4); assert(i >= -1 && i <= 4 && (i >= 0 || errno) && (i == 4 || !s[3])); assert(!s[3]);`,
 		`i = fread(s, 2, 3, stdin); assert(i <= 3 && !s[6]); assert(i != 3);`,
 		`p = getenv("A"); assert(p == getenv("A")); assert(p == getenv("B"));`,
-		`if (!malloc(1)) assert(errno == ENOMEM); errno = 0; close(3); assert(errno == 0);`,
+		`if (!malloc(1)) assert(errno == ENOMEM); errno = 0; close(3); i = errno; assert(i == 0);`,
 		`assert(!argv[argc]); assert(argc < 2 || atoi(argv[1]) != 5);`,
 	} {
 		last := strings.LastIndex(body, "assert(")

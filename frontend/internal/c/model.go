@@ -69,7 +69,11 @@ func (f *function) model(e *syntax.Expr, decl *syntax.Func) *function {
 	caller := cmp.Or(f.caller, e)
 	key := modelKey{decl, caller.Pos}
 	if f.models[key] == nil {
-		m := f.enqueue(decl, f.NewProc(fmt.Sprintf("%s.%d.%d", decl.Name, caller.Pos.Line, caller.Pos.Column), caller.Pos))
+		name := fmt.Sprintf("%s.%d.%d", strings.TrimPrefix(decl.Name, "__bicorn_"), caller.Pos.Line, caller.Pos.Column)
+		if f.names[name]++; f.names[name] > 1 { // a macro has made several calls
+			name = fmt.Sprint(name, ".", f.names[name])
+		}
+		m := f.enqueue(decl, f.NewProc(name, caller.Pos))
 		m.caller, m.proc.Model, f.models[key] = caller, true, m
 		m.declareInterface()
 	}
@@ -96,7 +100,11 @@ func (f *function) relocate() {
 	for _, n := range f.proc.Nodes {
 		n.Pos, n.Marks = pos, n.Marks&^(cfg.Statement|cfg.BlockStart)
 		for _, e := range n.Out {
-			e.Pos = pos
+			if e.Pos = pos; e.Input != nil && e.Input.Function == "getchar" {
+				e.Text = "a byte, or EOF, for " + text
+			} else if e.Input != nil {
+				e.Text = "a number for " + text
+			}
 		}
 		for _, c := range n.Checks {
 			c.Pos, c.Origin, c.Text, c.Vars = pos, f.caller.Span(), text, nil

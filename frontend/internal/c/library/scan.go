@@ -39,7 +39,7 @@ func Scanner(name, format string, arguments int, ilp32 bool) *syntax.Func {
 	return parser("models/"+scanner(name)+".c", text, ilp32)().Func(scannerName)
 }
 
-const scannerName = "__bicorn_scan"
+const scannerName = "__bicorn_scanf"
 
 func scannerText(name, format string, arguments int) (text string, ok bool) {
 	params := append(slices.Clone(scanners[scanner(name)]), "const char *format")
