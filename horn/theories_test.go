@@ -59,6 +59,15 @@ func TestEnginesOnReals(t *testing.T) {
 	}
 }
 
+func TestExplicitValuesFollowArithmetic(t *testing.T) {
+	system := read(t, `(declare-fun S (Int Int) Bool) (assert (S 0 1))
+		(assert (forall ((i Int) (x Int) (j Int) (y Int)) (=> (and (S i x) (< i 6) (= (- j i) 1) (or (= (- y x x) 0) (= (- y x) i))) (S j y))))
+		(assert (forall ((i Int) (x Int)) (=> (and (S i x) (> x 64)) false)))`)
+	if answer := solve(t, system, horn.SolveOptions{Engines: []string{"explicit"}}); answer.Status != chc.Sat {
+		t.Errorf("got %s (%s)", answer.Status, answer.Reason)
+	}
+}
+
 func TestEnginesAgreeOnRandomRealSystems(t *testing.T) {
 	for seed := range 8 {
 		text := rapid.Custom(func(t *rapid.T) string {

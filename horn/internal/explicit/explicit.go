@@ -17,7 +17,7 @@ import (
 
 const (
 	maxStates = 3000      // in one exploration
-	maxValues = 48        // of one parameter, beyond which it is data, and is left open
+	maxValues = 200       // of one parameter, beyond which it is data, and is left open
 	maxWork   = 1_000_000 // for the successors of one state, in nodes rewritten
 )
 

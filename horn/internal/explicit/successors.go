@@ -43,13 +43,24 @@ func definitions(conjuncts []*term.Term) term.Binding {
 		case c.Op == term.OpNot:
 			v, value = c.Args[0], term.False
 		case c.Op == term.OpEq:
-			v, value = c.Args[0], c.Args[1]
+			v, value = solved(c)
 		}
 		if v.Op == term.OpVar && known[v] == nil && !isTarget[v] && (value.IsConst() || value.Op == term.OpVar && known[value] == nil) {
 			known[v], isTarget[value] = value, true
 		}
 	}
 	return known
+}
+
+// solved returns the two sides of an equation. If it is linear in one integer variable, they are that and its value.
+func solved(equation *term.Term) (left, right *term.Term) {
+	left, right = equation.Args[0], equation.Args[1]
+	if left.Op != term.OpVar && left.Sort == term.Int {
+		if l := term.Linearize(term.Sub(left, right)); len(l.Summands) == 1 && l.Summands[0].Coeff.Abs().Is(1) {
+			return l.Summands[0].Atom, term.Const(l.Const.Mul(l.Summands[0].Coeff).Neg())
+		}
+	}
+	return left, right
 }
 
 func (s *splitter) split(conjuncts, wanted []*term.Term) bool {
@@ -135,7 +146,8 @@ func definer(open map[*term.Term]bool) func(*term.Term) bool {
 		case t.Op == term.OpVar:
 			may = open[t]
 		case t.Op == term.OpEq && t.Args[0].Sort != term.Bool:
-			may = open[t.Args[0]] || open[t.Args[1]]
+			left, right := solved(t)
+			may = open[left] || open[right]
 		case t.Op == term.OpAnd, t.Op == term.OpOr, t.Op == term.OpEq, t.Op == term.OpNot && (t.Args[0].Op != term.OpEq || t.Args[0].Args[0].Sort == term.Bool):
 			may = slices.ContainsFunc(t.Args, mayDefine)
 		}
