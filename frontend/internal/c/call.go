@@ -79,6 +79,7 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 		a := f.exact(f.cast(e, args[0], e.Type))
 		return f.result(e, choose(term.Lt(a.term, term.Num(0)), negation(a), a))
 	case prints:
+		f.demandStreams(e, args)
 		return f.print(e, args, target, used)
 	case draws:
 		return f.outside(e, r, target, used)

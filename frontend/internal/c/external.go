@@ -6,6 +6,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/ctype"
+	"bicorn/frontend/internal/c/library"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -18,6 +19,7 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 	if soundsLikeCheck(name) {
 		f.warnOnce(e.Pos, name+" has no body and is not known here, so it neither checks nor assumes anything; define it with assert or __VERIFIER_assume")
 	}
+	f.demandStreams(e, args)
 	for i, arg := range e.Args {
 		t := arg.C
 		if i < len(e.Func.Params) && e.Func.Params[i].Type.IsPointer() {
@@ -37,6 +39,16 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 		f.setErrno(e, integer(errnoAnyOrNone))
 	}
 	return f.outside(e, external, target, used)
+}
+
+// demandStreams demands that the streams which the library is given are open, if accesses are checked.
+func (f *function) demandStreams(e *syntax.Expr, args []value) {
+	for i, arg := range e.Args {
+		isFile := arg.C.Kind == ctype.Pointer && arg.C.Elem.String() == "struct _IO_FILE" && (arg.Op != syntax.Name || !isStream(arg.Var))
+		if isFile && f.checks(cfg.ValidAccess) && library.TakesStream(e.Func.Name) {
+			f.access(place{at: args[i].pointer(), e: e}, term.Num(1), false)
+		}
+	}
 }
 
 // outside lowers what is left of a call whose only effect is an arbitrary result.

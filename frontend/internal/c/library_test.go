@@ -84,22 +84,24 @@ func failures(t *testing.T, body, asked string) (failed []string) {
 
 func TestAFaultInAModelIsAtItsCall(t *testing.T) {
 	for body, want := range map[string]string{
-		`strcpy(s, "12345678");`:                        `access strcpy(s, "12345678") at 10:1`,
-		`strcpy(s, "ab"); strcpy(s + 1, s);`:            `overlap strcpy(s + 1, s) at 10:18`,
-		`memset(s, 1, 8); i = strlen(s);`:               `access strlen(s) at 10:22`,
-		`memcmp(s, "a", 3);`:                            `access memcmp(s, "a", 3) at 10:1`,
-		`char t[4]; atoi(t);`:                           `uninitialised atoi(t) at 10:12`,
-		`realloc(s, 4);`:                                `free realloc(s, 4) at 10:1`,
-		`scanf("%3s", s + 5);`:                          `access scanf("%3s", s + 5) at 10:1`,
-		`scanf("%lld", &i);`:                            `access scanf("%lld", &i) at 10:1`,
-		`read(0, s, 9);`:                                `access read(0, s, 9) at 10:1`,
-		`write(1, s, 9);`:                               `access write(1, s, 9) at 10:1`,
-		`fgets(s + 6, 3, stdin);`:                       `access fgets(s + 6, 3, stdin) at 10:1`,
-		`fclose(fopen("a", "r"));`:                      `access fclose(fopen("a", "r")) at 10:1`,
-		`isalpha(256);`:                                 `undefined isalpha(256) is undefined at 10:1`,
-		`__builtin_clz(0);`:                             `undefined __builtin_clz(0) is undefined at 10:1`,
-		`getline(&(char *){0}, &(size_t){0}, stdin);`:   ``,
-		`for (; i < argc && i < 3; i++) puts(argv[i]);`: ``,
+		`strcpy(s, "12345678");`:                          `access strcpy(s, "12345678") at 10:1`,
+		`strcpy(s, "ab"); strcpy(s + 1, s);`:              `overlap strcpy(s + 1, s) at 10:18`,
+		`memset(s, 1, 8); i = strlen(s);`:                 `access strlen(s) at 10:22`,
+		`memcmp(s, "a", 3);`:                              `access memcmp(s, "a", 3) at 10:1`,
+		`char t[4]; atoi(t);`:                             `uninitialised atoi(t) at 10:12`,
+		`realloc(s, 4);`:                                  `free realloc(s, 4) at 10:1`,
+		`scanf("%3s", s + 5);`:                            `access scanf("%3s", s + 5) at 10:1`,
+		`scanf("%lld", &i);`:                              `access scanf("%lld", &i) at 10:1`,
+		`read(0, s, 9);`:                                  `access read(0, s, 9) at 10:1`,
+		`write(1, s, 9);`:                                 `access write(1, s, 9) at 10:1`,
+		`fgets(s + 6, 3, stdin);`:                         `access fgets(s + 6, 3, stdin) at 10:1`,
+		`fclose(fopen("a", "r"));`:                        `access fclose(fopen("a", "r")) at 10:1`,
+		`fputs("", fopen("a", "w"));`:                     `access fputs("", fopen("a", "w")) at 10:1`,
+		`FILE *f = tmpfile(); if (f) fclose(f), getc(f);`: `access getc(f) at 10:40`,
+		`isalpha(256);`:                                   `undefined isalpha(256) is undefined at 10:1`,
+		`__builtin_clz(0);`:                               `undefined __builtin_clz(0) is undefined at 10:1`,
+		`getline(&(char *){0}, &(size_t){0}, stdin);`:     ``,
+		`for (; i < argc && i < 3; i++) puts(argv[i]);`:   ``,
 	} {
 		if got := strings.Join(failures(t, body, property.NoUB), "; "); got != want {
 			t.Errorf("%s: got %s, want %s", body, got, want)
@@ -133,7 +135,7 @@ func TestInputIsWhatALibraryCanGive(t *testing.T) {
 func TestWhatHasNoModelIsNotSkipped(t *testing.T) {
 	for _, body := range []string{
 		`strtod(s, 0);`, `getopt(argc, argv, "a");`, `ungetc('a', stdin);`, `scanf(s, &i);`, `scanf("%d %d", &i);`, `scanf("%ls", s);`,
-		`float x; sscanf(s, "%f", &x);`, `strverscmp(s, s);`, `double sin(double); sin(0);`, `size_t wcslen(const wchar_t *); wcslen(L"");`,
+		`float x; sscanf(s, "%f", &x);`, `strverscmp(s, s);`, `double sin(double); sin(0);`, `int iswalpha(unsigned); iswalpha(0);`,
 	} {
 		if got := strings.Join(failures(t, body, property.Assertions), "; "); !strings.Contains(got, "supported") {
 			t.Errorf("%s: got %q", body, got)

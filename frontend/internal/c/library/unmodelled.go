@@ -22,14 +22,25 @@ const inward = `ungetc vscanf vfscanf vsscanf asprintf vasprintf dprintf vdprint
 	asctime asctime_r ctime ctime_r gmtime gmtime_r localtime localtime_r mktime timegm difftime strftime strptime
 	readdir sigsetjmp sigaction sigemptyset sigfillset sigaddset sigdelset sigismember`
 
-var definite = sync.OnceValue(func() map[string]bool {
+// declaredIn returns the functions of some built-in headers.
+func declaredIn(headers string) map[string]bool {
 	names, declared := map[string]bool{}, regexp.MustCompile(`\w+\(`)
-	for header := range strings.FieldsSeq(computing) {
+	for header := range strings.FieldsSeq(headers) {
 		text, _ := fs.ReadFile(libc.Headers(), header+".h") // a header that is missing declares nothing
 		for _, name := range declared.FindAllString(string(text), -1) {
 			names[strings.TrimSuffix(name, "(")] = true
 		}
 	}
+	return names
+}
+
+var stdio = sync.OnceValue(func() map[string]bool { return declaredIn("stdio") })
+
+// TakesStream reports whether a FILE that a function is given must be open. Only fflush takes null too.
+func TakesStream(name string) bool { return stdio()[name] && !strings.HasPrefix(name, "fflush") }
+
+var definite = sync.OnceValue(func() map[string]bool {
+	names := declaredIn(computing)
 	for name := range strings.FieldsSeq(inward) {
 		names[name] = true
 	}

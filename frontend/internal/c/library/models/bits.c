@@ -60,3 +60,8 @@ uint16_t htons(uint16_t x) { return __builtin_bswap16(x); }
 uint16_t ntohs(uint16_t x) { return __builtin_bswap16(x); }
 uint32_t htonl(uint32_t x) { return __builtin_bswap32(x); }
 uint32_t ntohl(uint32_t x) { return __builtin_bswap32(x); }
+
+/* Advice to the compiler */
+
+void __builtin_prefetch(const void *p, ...) {}
+long __builtin_expect_with_probability(long value, long expected, double probability) { return value; }
