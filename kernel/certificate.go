@@ -39,6 +39,7 @@ func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.M
 	}
 	for _, clause := range system.Clauses {
 		c.refute(k.linear(clause))
+		c.proveLemmas(k.linear(clause))
 	}
 	return c.Flush()
 }

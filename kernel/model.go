@@ -69,7 +69,7 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		for _, a := range linear.clause.Body {
 			violation = append(violation, known.At(a))
 		}
-		if formula := term.And(violation...); len(linear.Operations) == 0 && !lemma.Needed(formula) && !lemma.IsQuantified(formula) {
+		if formula := term.And(violation...); len(linear.Operations) == 0 && lemma.IsPlain(formula) {
 			batch, batched = append(batch, formula), append(batched, i)
 		} else {
 			k.remember(c, linear)

@@ -255,7 +255,7 @@ func (r *refuter) prove(s *segment, claim *term.Term) error {
 		r.solver = solver
 	}
 	solve, broken := r.solver.Solve, term.And(s.ranges(), term.Not(claim))
-	if lemma.IsQuantified(broken) {
+	if lemma.IsQuantified(broken) || term.TheoryOf(broken).Has(term.BitVectors) {
 		solve = func(t *term.Term, _ ...*term.Term) (smt.Result, term.Env) { return lemma.Solve(r.solver, t) }
 	}
 	switch result, _ := solve(broken); {

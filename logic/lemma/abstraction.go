@@ -29,6 +29,8 @@ func (o *Operation) Term() *term.Term { return term.Make(o.Op, o.A, o.B) }
 type Instance struct {
 	Lemma   string
 	Formula *term.Term
+	// Proof, if set, is the negation of Formula in another theory, where it is unsatisfiable.
+	Proof *term.Term
 }
 
 // An Abstraction is a set of operations and the instances known about them. The zero value is empty.
@@ -40,7 +42,8 @@ type Abstraction struct {
 	Instances      []Instance
 	Instantiations []Instantiation
 
-	known   term.Set // the Term of each operation
+	known   term.Set     // the Term of each operation
+	meaning term.Binding // for each term that stands for an operation, that operation on the terms for its operands
 	rewrite func(*term.Term) *term.Term
 }
 
@@ -52,7 +55,13 @@ func Needed(terms ...*term.Term) bool {
 // Abstract returns t in linear arithmetic, and adds the basic instances for its new operations.
 func (a *Abstraction) Abstract(t *term.Term) *term.Term {
 	if a.rewrite == nil {
-		a.rewrite = term.Rewriter(a.replace)
+		a.meaning, a.rewrite = term.Binding{}, term.Rewriter(func(t *term.Term) *term.Term {
+			linear := a.replace(t)
+			if linear != t && a.meaning[linear] == nil {
+				a.meaning[linear] = t
+			}
+			return linear
+		})
 	}
 	return a.rewrite(t)
 }
@@ -91,7 +100,7 @@ func (a *Abstraction) operation(op term.Op, x, y *term.Term) *term.Term {
 		return a.Operations[i].Var
 	}
 	o := &Operation{Var: term.NewVar(names[op], term.Int), Op: op, A: x, B: y}
-	a.Operations = append(a.Operations, o)
+	a.Operations, a.meaning[o.Var] = append(a.Operations, o), t
 	switch op {
 	case term.OpMul:
 		a.Instances = append(a.Instances, productSigns(o))

@@ -17,10 +17,15 @@ const (
 	exactTime  = time.Second
 )
 
+// IsPlain reports whether formula is best left to the solver as it is.
+func IsPlain(formula *term.Term) bool {
+	return !Needed(formula) && !IsQuantified(formula) && !isOverWords(formula) && !Twiddles(formula)
+}
+
 // Solve decides formula under the true meaning of every operator, on a solver that holds no assertions.
 // If it is satisfiable, the result has values for the variables wanted.
 func Solve(s *smt.Solver, formula *term.Term, wanted ...*term.Term) (smt.Result, term.Env) {
-	if !Needed(formula) && !IsQuantified(formula) {
+	if IsPlain(formula) {
 		return s.Solve(formula, wanted...)
 	}
 	var a Abstraction
@@ -36,17 +41,31 @@ func (a *Abstraction) Decide(s *smt.Solver, formula *term.Term, wanted ...*term.
 	return a.decideArithmetic(s, formula, wanted)
 }
 
+// A method is one way to decide a formula, and to find values for its variables.
+type method func(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env)
+
+func plainly(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env) {
+	return s.Solve(formula, vars...)
+}
+
 func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
-	methods := []func(*smt.Solver, *term.Term, []*term.Term) (smt.Result, term.Env){a.linearize, a.expanded, a.exactly}
+	methods := []method{a.linearize, a.expanded, a.exactly}
 	switch {
 	case Needed(formula):
 		methods = append(methods[1:], a.linearize)
+	case len(a.Operations) == 0 && isOverWords(formula):
+		return a.decideWords(s, formula, wanted)
+	case len(a.Operations) == 0 && Twiddles(formula):
+		methods = []method{plainly}
 	case len(a.Operations) == 0 || formula == term.False:
 		return s.Solve(formula, wanted...)
 	}
+	if a.prefersWords(formula) {
+		methods = slices.Insert(methods, 0, a.asWords)
+	}
 	vars, before := a.variables(formula, wanted), len(a.Instances)
-	for _, method := range methods {
-		result, env := method(s, formula, vars)
+	for _, decide := range methods {
+		result, env := decide(s, formula, vars)
 		if result != smt.Unsat {
 			a.Instances = a.Instances[:before]
 		}

@@ -55,7 +55,7 @@ func (a *Abstraction) expanded(s *smt.Solver, formula *term.Term, vars []*term.T
 	restore := meaning.Substituter()
 	a.Instances = append(a.Instances, products)
 	for _, instance := range x.Instances {
-		a.Instances = append(a.Instances, Instance{instance.Lemma, restore(instance.Formula)})
+		a.Instances = append(a.Instances, Instance{Lemma: instance.Lemma, Formula: restore(instance.Formula)})
 	}
 	return result, nil
 }

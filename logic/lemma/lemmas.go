@@ -50,7 +50,7 @@ func productSigns(o *Operation) Instance {
 			parts = append(parts, term.Implies(term.And(term.Le(one, a), term.Le(one, b)), term.Le(term.Add(a, b, term.Num(-1)), r)))
 		}
 	}
-	return Instance{"sign", term.And(parts...)}
+	return Instance{Lemma: "sign", Formula: term.And(parts...)}
 }
 
 // tangent says that (A - p) * (B - q) has the sign of its factors.
@@ -59,30 +59,30 @@ func tangent(o *Operation, p, q num.Int) Instance {
 	plane := term.Add(term.Mul(term.Const(q), o.A), term.Mul(term.Const(p), o.B), term.Const(p.Mul(q).Neg()))
 	same := term.Or(term.And(term.Le(zero, a), term.Le(zero, b)), term.And(term.Le(a, zero), term.Le(b, zero)))
 	opposite := term.Or(term.And(term.Le(zero, a), term.Le(b, zero)), term.And(term.Le(a, zero), term.Le(zero, b)))
-	return Instance{"tangent", term.And(term.Implies(same, term.Le(plane, o.Var)), term.Implies(opposite, term.Le(o.Var, plane)))}
+	return Instance{Lemma: "tangent", Formula: term.And(term.Implies(same, term.Le(plane, o.Var)), term.Implies(opposite, term.Le(o.Var, plane)))}
 }
 
 // residue multiplies A = p (mod m) by B = q (mod n).
 func residue(o *Operation, p, m, q, n num.Int) Instance {
 	modulus := num.GCD(num.GCD(p.Mul(n), q.Mul(m)), m.Mul(n))
-	return Instance{"residue", term.Implies(term.And(congruent(o.A, p, m), congruent(o.B, q, n)), congruent(o.Var, p.Mul(q), modulus))}
+	return Instance{Lemma: "residue", Formula: term.Implies(term.And(congruent(o.A, p, m), congruent(o.B, q, n)), congruent(o.Var, p.Mul(q), modulus))}
 }
 
 // expansion says that a product equals the sum that multiplying it out gives.
 func expansion(o *Operation, sum *term.Term) Instance {
-	return Instance{"expansion", term.Eq(o.Var, sum)}
+	return Instance{Lemma: "expansion", Formula: term.Eq(o.Var, sum)}
 }
 
 // truncating defines the quotient by its remainder r, which is A - Var * B.
 func truncating(o *Operation, r *term.Term) Instance {
-	return Instance{"truncating division", term.And(
+	return Instance{Lemma: "truncating division", Formula: term.And(
 		term.Ite(term.Eq(o.B, zero), term.Eq(o.Var, zero), term.Lt(abs(r), abs(o.B))),
 		term.Ite(term.Le(zero, o.A), between(zero, r, o.A), between(o.A, r, zero)))}
 }
 
 // euclidean is truncating for SMT-LIB's div.
 func euclidean(o *Operation, r *term.Term) Instance {
-	return Instance{"Euclidean division", term.Or(term.Eq(o.B, zero), term.And(term.Le(zero, r), term.Lt(r, abs(o.B))))}
+	return Instance{Lemma: "Euclidean division", Formula: term.Or(term.Eq(o.B, zero), term.And(term.Le(zero, r), term.Lt(r, abs(o.B))))}
 }
 
 // bitBounds says that a conjunction only clears bits, and a disjunction, A + B - Var, only sets them.
@@ -96,7 +96,7 @@ func bitBounds(o *Operation) Instance {
 	for _, x := range []*term.Term{o.A, o.B} {
 		parts = append(parts, term.Implies(term.Or(term.Le(zero, x), term.Lt(o.Var, zero)), term.Le(o.Var, x)))
 	}
-	return Instance{"bit bounds", term.And(parts...)}
+	return Instance{Lemma: "bit bounds", Formula: term.And(parts...)}
 }
 
 // width says that operands which fit in k bits and a sign give such a conjunction, disjunction and difference.
@@ -105,7 +105,7 @@ func width(o *Operation, k int) Instance {
 		return between(term.Const(num.Pow2(uint(k)).Neg()), t, term.Const(num.Pow2(uint(k)).Sub(num.Of(1))))
 	}
 	either := term.Sub(term.Add(o.A, o.B), o.Var)
-	return Instance{"width", term.Implies(term.And(fits(o.A), fits(o.B)), term.And(fits(o.Var), fits(either), fits(term.Sub(either, o.Var))))}
+	return Instance{Lemma: "width", Formula: term.Implies(term.And(fits(o.A), fits(o.B)), term.And(fits(o.Var), fits(either), fits(term.Sub(either, o.Var))))}
 }
 
 // bit defines bit k of a conjunction.
@@ -113,7 +113,7 @@ func bit(o *Operation, k int) Instance {
 	isSet := func(t *term.Term) *term.Term {
 		return term.Le(term.Const(num.Pow2(uint(k))), term.Mod(t, term.Const(num.Pow2(uint(k+1)))))
 	}
-	return Instance{"bit", term.Eq(isSet(o.Var), term.And(isSet(o.A), isSet(o.B)))}
+	return Instance{Lemma: "bit", Formula: term.Eq(isSet(o.Var), term.And(isSet(o.A), isSet(o.B)))}
 }
 
 // function says that two uses of one operator agree on equal operands, in either order if it commutes.
@@ -122,8 +122,10 @@ func function(o, other *Operation) Instance {
 	if o.Op == term.OpMul || o.Op == term.OpBitAnd {
 		same = term.Or(same, term.And(term.Eq(o.A, other.B), term.Eq(o.B, other.A)))
 	}
-	return Instance{"function", term.Implies(same, term.Eq(o.Var, other.Var))}
+	return Instance{Lemma: "function", Formula: term.Implies(same, term.Eq(o.Var, other.Var))}
 }
 
 // definitions is the last resort: the products mean what they say, and the solver must reason about them.
-func definitions(a *Abstraction) Instance { return Instance{"definition", a.Products()} }
+func definitions(a *Abstraction) Instance {
+	return Instance{Lemma: "definition", Formula: a.Products()}
+}

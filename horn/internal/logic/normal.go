@@ -7,6 +7,7 @@ import (
 
 	"bicorn/logic/num"
 	"bicorn/logic/term"
+	"bicorn/logic/words"
 )
 
 // maxFlattened bounds the operands that a junction takes over from a nested one, which may be shared.
@@ -91,6 +92,8 @@ func (n *Normalizer) rebuild(t *term.Term, operand func(*term.Term) *term.Term) 
 		return n.iff(operand(t.Args[0]), operand(t.Args[1]))
 	case isSum(t):
 		return n.intern(n.linear(t, operand).Term())
+	case words.IsSum(t) || isWordEquation(t):
+		return n.ofWords(t, operand)
 	}
 	r := t.With(term.Map(operand, t.Args)...)
 	if isSum(r) || r.Op != t.Op || t.Op == term.OpEq && (r.IsComparison() || isIff(r)) { // it was folded

@@ -86,6 +86,8 @@ func definitions(n *Normalizer, conjuncts []*term.Term, keep VarSet) (term.Bindi
 		switch {
 		case c.Op == term.OpEq && c.IsComparison():
 			solveEquation(c, define)
+		case isWordEquation(c):
+			solveWordEquation(c, define)
 		case c.Op == term.OpEq:
 			_ = define(c.Args[0], c.Args[1]) || define(c.Args[1], c.Args[0])
 		case c.Op == term.OpIs && c.Args[0].Op == term.OpVar && len(c.Constructor().Fields) == 0:

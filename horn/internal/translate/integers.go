@@ -11,7 +11,7 @@ import (
 
 // IntegerPart keeps the integers and Booleans, and leaves to chance whatever they get from other sorts, such as
 // the elements of an array. So the other arguments pass by the integer engines untouched.
-var IntegerPart = &Translation{From: ^term.Integers, Shares: true, Translate: func(_ context.Context, source *chc.System, z3 *smt.Z3) Image {
+var IntegerPart = &Translation{From: ^(term.Integers | term.BitVectors), Shares: true, Translate: func(_ context.Context, source *chc.System, z3 *smt.Z3) Image {
 	return Change{Parts: integerPart, Apply: applyToIntegers}.Of(source, z3)
 }}
 

@@ -1,0 +1,167 @@
+package lemma
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"bicorn/logic/smt"
+	"bicorn/logic/term"
+	"bicorn/logic/words"
+)
+
+// This file decides a formula by restating it: integers with bit operations as bit-vectors, and bit-vectors with much
+// arithmetic as integers. The lemma is that the formula is false, and the restated formula is its Proof.
+
+const (
+	// firstTry is the time in which Z3 settles most formulas over bit-vectors that it ever will.
+	firstTry = 300 * time.Millisecond
+	// restatedTime is the time for a restated formula.
+	restatedTime = 3 * time.Second
+	// narrow is the width up to which products and quotients are easier as circuits than as arithmetic.
+	narrow = 16
+	// manyFields is the number of shifts to the right from which linear arithmetic is bit twiddling in disguise.
+	manyFields = 4
+)
+
+// machineTypes are the ranges that are tried, in order, for an integer whose bounds a formula does not spell out.
+var machineTypes = []words.Range{
+	words.Type{Width: 32}.Range(), words.Type{Width: 32, Signed: true}.Range(), words.Type{Width: 65, Signed: true}.Range(),
+}
+
+// isOverWords reports whether formula has bit-vectors, and otherwise only Booleans and linear arithmetic.
+func isOverWords(formula *term.Term) bool {
+	theory := term.TheoryOf(formula)
+	return theory.Has(term.BitVectors) && theory.Within(term.BitVectors|term.Integers) && !Needed(formula)
+}
+
+// Twiddles reports whether terms have bit operations, or take many fields out of integers.
+func Twiddles(terms ...*term.Term) bool {
+	return term.Collect((*term.Term).IsBitwise, terms...) != nil || len(term.Collect(words.IsShift, terms...)) >= manyFields
+}
+
+func (a *Abstraction) decideWords(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
+	if result, env := s.SolveWords(firstTry, formula, wanted...); result != smt.Unknown {
+		return result, env
+	}
+	if restated := words.AsIntegers(formula).Formula(formula); !Needed(restated) {
+		if own, err := s.Sibling(restatedTime); err == nil {
+			result, _ := own.Solve(restated)
+			if own.Close(); result == smt.Unsat {
+				a.Instances = append(a.Instances, Instance{Lemma: "words as integers", Formula: term.Not(formula), Proof: restated})
+				return result, nil
+			}
+		}
+	}
+	return s.SolveWords(0, formula, wanted...)
+}
+
+// prefersWords reports whether formula twiddles bits, or has only narrow products and quotients.
+func (a *Abstraction) prefersWords(formula *term.Term) bool {
+	concrete := a.concrete(formula)
+	if Twiddles(concrete) {
+		return true
+	}
+	w := words.AsWords()
+	for v, r := range words.Ranges(concrete) {
+		w.Let(v, v, r)
+	}
+	isWide := func(t *term.Term) bool { return w.Range(t) == nil || w.Range(t).Type().Width > narrow }
+	return term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && slices.ContainsFunc(t.Args, isWide) }, concrete) == nil
+}
+
+// concrete returns t with the operations themselves in place of what stands for them.
+func (a *Abstraction) concrete(t *term.Term) *term.Term {
+	memo := map[*term.Term]*term.Term{}
+	var visit func(*term.Term) *term.Term
+	visit = func(t *term.Term) *term.Term {
+		if memo[t] == nil {
+			if memo[t] = t; a.meaning[t] != nil {
+				memo[t] = a.meaning[t].With(term.Map(visit, a.meaning[t].Args)...)
+			} else if args := term.Map(visit, t.Args); !slices.Equal(args, t.Args) {
+				memo[t] = t.With(args...)
+			}
+		}
+		return memo[t]
+	}
+	return term.Share()(visit(t))
+}
+
+// asWords restates formula over bit-vectors, as far as its integers have bounds.
+func (a *Abstraction) asWords(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env) {
+	concrete := a.concrete(formula)
+	leaves, ranges := term.Collect(isLeaf, concrete), words.Ranges(concrete)
+	spelled := maps.Clone(ranges)
+	leaves, env, result := a.bound(s, formula, vars, leaves, ranges)
+	if result == smt.Unsat {
+		return result, nil
+	}
+	if result, exact := a.confirmed(env, formula); result == smt.Sat {
+		return result, exact
+	}
+	w, values, premises := words.AsWords(), term.Binding{}, []*term.Term{}
+	for _, leaf := range leaves {
+		r := ranges[leaf]
+		word := term.NewVar(leaf.Name, term.BitVec(r.Type().Width))
+		w.Let(leaf, word, r)
+		values[leaf] = words.Value(word, r.Type().Signed)
+		if _, ok := spelled[leaf]; !ok {
+			premises = append(premises, r.Holds(leaf))
+		}
+	}
+	restated := w.Restate(concrete)
+	switch result, found := s.SolveWords(restatedTime, restated, term.Vars(restated)...); result {
+	case smt.Unsat:
+		impossible := term.And(a.Abstract(term.And(premises...)), formula)
+		a.Instances = append(a.Instances, Instance{Lemma: "integers as words", Formula: term.Not(impossible), Proof: restated})
+		return result, nil
+	case smt.Sat:
+		for _, v := range vars {
+			if value, err := found.Eval(values.Apply(v)); err == nil && env != nil {
+				env[v] = value
+			}
+		}
+		return a.confirmed(env, formula)
+	}
+	return smt.Unknown, nil
+}
+
+// isLeaf reports whether t is an integer that no arithmetic computes, such as a variable or an element of an array.
+func isLeaf(t *term.Term) bool {
+	return t.Sort == term.Int && (t.Op == term.OpVar || t.Op == term.OpSelect || t.Op == term.OpField)
+}
+
+// bound returns the leaves that formula and the lemmas keep within a range, and enters it. It also decides that conjunction.
+func (a *Abstraction) bound(s *smt.Solver, formula *term.Term, vars, leaves []*term.Term, ranges map[*term.Term]words.Range) ([]*term.Term, term.Env, smt.Result) {
+	if !slices.ContainsFunc(leaves, func(leaf *term.Term) bool { _, ok := ranges[leaf]; return !ok }) {
+		env := term.Env{}
+		for _, v := range vars {
+			env[v] = term.Zero(v.Sort).Value()
+		}
+		return leaves, env, smt.Unknown
+	}
+	own, err := s.Sibling(exactTime)
+	if err != nil {
+		return nil, nil, smt.Unknown
+	}
+	defer own.Close()
+	own.Assert(formula, a.Lemmas())
+	result := own.Check()
+	if result == smt.Unsat {
+		return nil, nil, result
+	}
+	var env term.Env
+	if result == smt.Sat {
+		env = own.Values(vars...)
+	}
+	return slices.DeleteFunc(leaves, func(leaf *term.Term) bool {
+		if _, ok := ranges[leaf]; ok {
+			return false
+		}
+		i := slices.IndexFunc(machineTypes, func(r words.Range) bool { return own.Valid(r.Holds(a.Abstract(leaf))) })
+		if i >= 0 {
+			ranges[leaf] = machineTypes[i]
+		}
+		return i < 0
+	}), env, result
+}
