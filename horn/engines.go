@@ -30,7 +30,7 @@ var slots = []schedule.Slot{
 }
 
 // toIntegers lists the translations through which the caller's engines get clauses of other theories, if they take only integers.
-var toIntegers = []*translate.Translation{translate.IntegerPart, translate.Numerators}
+var toIntegers = []*translate.Translation{translate.IntegerPart, translate.Numerators, translate.WordsAsIntegers, translate.Ideal}
 
 // The slots for other theories follow. Each runs only where its translation applies, or its When holds.
 
@@ -48,7 +48,26 @@ var arraySlots = []schedule.Slot{
 
 func hasArrays(t term.Theory) bool { return t.Has(term.Arrays) }
 
-var bitVectorSlots = []schedule.Slot{}
+// Arithmetic on words is far easier as integers, so the engines that take the words themselves wait.
+var bitVectorSlots = []schedule.Slot{
+	{Engine: spacer.Engine{Global: true}, Via: translate.WordsAsIntegers, Start: 100 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.WordsAsIntegers, Start: 100 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: bmc.Engine{}, Via: translate.WordsAsIntegers, Start: 200 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Ideal, When: overWords, Start: 100 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.Ideal, When: overWords, Start: 100 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: bmc.Engine{}, Via: translate.Ideal, When: overWords, Start: 200 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: bmc.Engine{}, When: overWords, Start: 600 * time.Millisecond, Turn: 500 * time.Millisecond},
+	{Engine: spacer.Engine{Global: true}, When: overWords, Start: 3 * time.Second, Turn: 2 * time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: overWords, Start: 4 * time.Second, Turn: 2 * time.Second},
+	{Engine: spacer.Engine{}, Plain: true, When: overWords, Start: 5 * time.Second},
+
+	{Engine: bmc.Engine{}, Via: translate.IntegersAsWords, Start: 200 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{}, Via: translate.IntegersAsWords, Start: 200 * time.Millisecond, Turn: 2 * time.Second},
+}
+
+func overWords(t term.Theory) bool {
+	return t.Has(term.BitVectors) && t.Within(term.Integers|term.BitVectors)
+}
 
 // Systems over the reals are mostly large, so that each query is slow: few engines run at once.
 var realSlots = []schedule.Slot{

@@ -71,7 +71,7 @@ func (o SolveOptions) schedule() []schedule.Slot {
 		all = append(all, schedule.Slot{Engine: engine})
 		if _, ok := engine.(chc.Specialist); !ok {
 			for _, via := range toIntegers {
-				all = append(all, schedule.Slot{Engine: engine, Via: via})
+				all = append(all, schedule.Slot{Engine: engine, Via: via, When: beyondIntegers})
 			}
 		}
 	}

@@ -14,7 +14,9 @@ import (
 // arithmetic as integers. The lemma is that the formula is false, and the restated formula is its Proof.
 
 const (
-	// firstTry is the time in which Z3 settles most formulas over bit-vectors that it ever will.
+	// glance is the time in which Z3 settles a formula over bit-vectors whose arithmetic does not matter.
+	glance = 30 * time.Millisecond
+	// firstTry is the time in which it settles most of the others that it ever will.
 	firstTry = 300 * time.Millisecond
 	// restatedTime is the time for a restated formula.
 	restatedTime = 3 * time.Second
@@ -40,20 +42,26 @@ func Twiddles(terms ...*term.Term) bool {
 	return term.Collect((*term.Term).IsBitwise, terms...) != nil || len(term.Collect(words.IsShift, terms...)) >= manyFields
 }
 
+// decideWords takes turns at the formula as it is and as integers. It tries integers before the tactic for bits,
+// since a solver that reads the certificate has no such tactic either.
 func (a *Abstraction) decideWords(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
-	if result, env := s.SolveWords(firstTry, formula, wanted...); result != smt.Unknown {
+	result, env := s.SolveBy(smt.Core, glance, formula, wanted...)
+	if result != smt.Unknown {
 		return result, env
 	}
-	if restated := words.AsIntegers(formula).Formula(formula); !Needed(restated) {
-		if own, err := s.Sibling(restatedTime); err == nil {
-			result, _ := own.Solve(restated)
-			if own.Close(); result == smt.Unsat {
-				a.Instances = append(a.Instances, Instance{Lemma: "words as integers", Formula: term.Not(formula), Proof: restated})
-				return result, nil
-			}
+	restated := words.AsIntegers(formula).Formula(formula)
+	for limit, hopeful := firstTry, !Needed(restated); hopeful && limit <= restatedTime; limit *= 10 {
+		asIntegers, _ := s.SolveBy(smt.Core, limit, restated)
+		if asIntegers == smt.Unsat {
+			a.Instances = append(a.Instances, Instance{Lemma: "words as integers", Formula: term.Not(formula), Proof: restated})
+			return smt.Unsat, nil
 		}
+		if result, env := s.SolveBy(smt.Bits, limit, formula, wanted...); result != smt.Unknown {
+			return result, env
+		}
+		hopeful = asIntegers == smt.Unknown
 	}
-	return s.SolveWords(0, formula, wanted...)
+	return s.SolveBy(smt.Bits, 0, formula, wanted...)
 }
 
 // prefersWords reports whether formula twiddles bits, or has only narrow products and quotients.
@@ -110,7 +118,7 @@ func (a *Abstraction) asWords(s *smt.Solver, formula *term.Term, vars []*term.Te
 		}
 	}
 	restated := w.Restate(concrete)
-	switch result, found := s.SolveWords(restatedTime, restated, term.Vars(restated)...); result {
+	switch result, found := s.SolveBy(smt.Bits, restatedTime, restated, term.Vars(restated)...); result {
 	case smt.Unsat:
 		impossible := term.And(a.Abstract(term.And(premises...)), formula)
 		a.Instances = append(a.Instances, Instance{Lemma: "integers as words", Formula: term.Not(impossible), Proof: restated})

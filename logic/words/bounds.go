@@ -42,6 +42,12 @@ func (t Type) wrap(n num.Int) num.Int {
 	return n.Sub(lo).Mod(pow2(t.Width)).Add(lo)
 }
 
+// Wrap returns the value of the type that is congruent to the integer x.
+func (t Type) Wrap(x *term.Term) *term.Term {
+	lo := term.Const(t.Range().Lo)
+	return term.Add(term.Mod(term.Sub(x, lo), term.Const(pow2(t.Width))), lo)
+}
+
 // Type returns the narrowest type that holds r.
 func (r Range) Type() Type {
 	if r.Lo.Sign() >= 0 {

@@ -247,8 +247,7 @@ func (n *Integers) wrap(x *term.Term, to Type) *term.Term {
 	case fits(x):
 		return x
 	default:
-		lo := term.Const(to.Range().Lo)
-		return term.Add(term.Mod(term.Sub(sum, lo), term.Const(pow2(to.Width))), lo)
+		return to.Wrap(sum)
 	}
 }
 

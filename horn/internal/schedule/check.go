@@ -20,6 +20,9 @@ const manyInlined = 8
 func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc.Answer {
 	defer s.spend("check", time.Now())
 	view := s.view(ctx, slot)
+	if slot.guesses() {
+		view = view.source
+	}
 	if answer.Status == chc.Sat && view.Inlined() >= manyInlined {
 		answer.Model = s.withoutResidues(ctx, view.System, answer.Model)
 	}
@@ -50,6 +53,21 @@ func (s *scheduler) certify(ctx context.Context, a *chc.Answer) error {
 		return checker.Write(w, about, s.system, model)
 	}
 	return err
+}
+
+// confirm turns an answer about a guess into one about its source, while the other engines go on.
+// A model that falls short there is shared as an invariant.
+func (s *scheduler) confirm(ctx context.Context, guess *view, answer chc.Answer) chc.Answer {
+	answer, err := guess.answerToSource(ctx, answer)
+	if err == nil && answer.Status == chc.Sat {
+		if _, err = s.checkModel(ctx, guess.source.System.ByHead()[nil], answer.Model); err != nil && !s.NoInvariants {
+			guess.source.lemmas.AddInvariant(answer.Model)
+		}
+	}
+	if err != nil {
+		return chc.GiveUp("")
+	}
+	return answer
 }
 
 // withoutResidues drops the congruences of m if it can do without them. The way back gives each

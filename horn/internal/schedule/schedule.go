@@ -33,6 +33,8 @@ type Slot struct {
 	When func(term.Theory) bool
 }
 
+func (slot Slot) guesses() bool { return slot.Via != nil && slot.Via.Guesses }
+
 // Options says how to solve a system. horn.SolveOptions describes the fields.
 type Options struct {
 	Z3            *smt.Z3
@@ -192,7 +194,11 @@ func (s *scheduler) run(ctx context.Context, slot Slot, v *view) chc.Answer {
 			s.suggest(p.Lemmas)
 		}
 	}
-	return slot.Engine.Solve(ctx, p)
+	answer := slot.Engine.Solve(ctx, p)
+	if slot.guesses() && answer.Status != chc.Unknown {
+		return s.confirm(ctx, v, answer)
+	}
+	return answer
 }
 
 func (s *scheduler) spend(phase string, since time.Time) {

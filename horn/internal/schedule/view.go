@@ -100,19 +100,23 @@ func (v *view) toSource(ctx context.Context, m chc.Model) (chc.Model, error) {
 	return v.image.Model(ctx, m)
 }
 
-// back carries an answer about v back to the given clauses.
-func (v *view) back(ctx context.Context, a chc.Answer) (chc.Answer, error) {
+// answerToSource carries an answer about v back by one view.
+func (v *view) answerToSource(ctx context.Context, a chc.Answer) (chc.Answer, error) {
 	a, err := v.Back(ctx, a)
 	switch {
 	case err != nil || v.source == nil:
-		return a, err
 	case a.Status == chc.Sat:
 		a.Model, err = v.image.Model(ctx, a.Model)
 	default:
 		a.Refutation, err = v.image.Derivation(ctx, a.Refutation)
 	}
-	if err != nil {
-		return a, err
+	return a, err
+}
+
+// back carries an answer about v back to the given clauses.
+func (v *view) back(ctx context.Context, a chc.Answer) (_ chc.Answer, err error) {
+	for ; v != nil && err == nil; v = v.source {
+		a, err = v.answerToSource(ctx, a)
 	}
-	return v.source.back(ctx, a)
+	return a, err
 }

@@ -21,6 +21,8 @@ type Translation struct {
 	After *Translation
 	// Shares asks that the invariants of the image go back to the engines on its source.
 	Shares bool
+	// Guesses says that the image may derive less than the source. Model then returns what holds of the rules of the source.
+	Guesses bool
 	// Translate returns nil if it finds nothing to do.
 	Translate func(ctx context.Context, source *chc.System, z3 *smt.Z3) Image
 }
