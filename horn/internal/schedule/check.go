@@ -65,7 +65,7 @@ func (s *scheduler) confirm(ctx context.Context, guess *view, answer chc.Answer)
 		}
 	}
 	if err != nil {
-		return chc.GiveUp("")
+		return chc.GiveUp("its answer for a guess at the clauses does not carry over")
 	}
 	return answer
 }

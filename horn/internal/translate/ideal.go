@@ -69,7 +69,7 @@ func (m idealImage) Model(ctx context.Context, image chc.Model) (chc.Model, erro
 	}
 	defer solver.Close()
 	solver.SetTimeout(repairQuery)
-	candidates, wrapped := map[*chc.Pred][]*term.Term{}, term.Rewriter(m.wrapSum)
+	candidates := map[*chc.Pred][]*term.Term{}
 	for _, p := range m.source.Preds {
 		candidates[p] = term.Conjuncts(image.Def(m.Counterpart(p)))
 	}
@@ -78,23 +78,37 @@ func (m idealImage) Model(ctx context.Context, image chc.Model) (chc.Model, erro
 		return plain, nil
 	}
 	for p, all := range candidates {
-		kept := term.Conjuncts(plain.Def(p))
+		kept, wrapped := term.Conjuncts(plain.Def(p)), m.wrapper(words.Ranges(term.And(all...)))
 		lost := slices.DeleteFunc(all, func(t *term.Term) bool { return slices.Contains(kept, t) })
 		candidates[p] = term.Conjuncts(term.And(slices.Concat(lost, term.Map(wrapped, lost))...))
 	}
 	return plain.And(inductive.ByModels(solver, m.source.Clauses, plain, candidates)), solver.Err()
 }
 
-// wrapSum returns a comparison of several variables with their sum as a signed word.
-func (m idealImage) wrapSum(t *term.Term) *term.Term {
-	if !t.IsComparison() {
-		return t
-	}
-	l := term.Linearize(term.Sub(t.Args[0], t.Args[1]))
-	if len(l.Summands) < 2 {
-		return t
-	}
-	return term.Make(t.Op, m.word.Wrap(term.Linear{Summands: l.Summands}.Term()), term.Const(l.Const.Neg()))
+// wrapper returns a function that wraps, in each comparison, the sum of the variables that have no bounds.
+func (m idealImage) wrapper(bounded map[*term.Term]words.Range) func(*term.Term) *term.Term {
+	return term.Rewriter(func(t *term.Term) *term.Term {
+		if !t.IsComparison() {
+			return t
+		}
+		l := term.Linearize(term.Sub(t.Args[0], t.Args[1]))
+		var wrapping term.Linear
+		var factor num.Int
+		l.Summands = slices.DeleteFunc(l.Summands, func(s term.Summand) bool {
+			_, isBounded := bounded[s.Atom]
+			if !isBounded {
+				wrapping.Summands, factor = append(wrapping.Summands, s), num.GCD(factor, s.Coeff)
+			}
+			return !isBounded
+		})
+		if len(wrapping.Summands) < 2 {
+			return t
+		}
+		for i, s := range wrapping.Summands {
+			wrapping.Summands[i].Coeff = s.Coeff.Quo(factor)
+		}
+		return term.Make(t.Op, term.Mul(term.Const(factor), m.word.Wrap(wrapping.Term())), term.Neg(l.Term()))
+	})
 }
 
 // Derivation implements Image. If a value of d is out of range, it looks for others that fit the same steps.
