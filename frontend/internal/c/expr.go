@@ -53,6 +53,8 @@ func (f *function) value(e *syntax.Expr) value {
 		return f.castExpr(e)
 	case syntax.Call, syntax.CallThrough:
 		return f.call(e, nil, true)
+	case syntax.LabelAddress:
+		return f.labelAddress(e)
 	case syntax.NextArgument:
 		return f.nextArgument(e)
 	case syntax.SizeOf:
@@ -108,6 +110,8 @@ func (f *function) effect(e *syntax.Expr) {
 	}
 	switch e.Op {
 	case syntax.String, syntax.Name:
+	case syntax.Jump:
+		f.jumpThrough(e)
 	case syntax.Assign, syntax.Prefix, syntax.Postfix:
 		f.assignment(e, false)
 	case syntax.Call, syntax.CallThrough:

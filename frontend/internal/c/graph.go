@@ -21,6 +21,7 @@ type function struct {
 	objects map[*syntax.Var]*object
 	lengths map[int]*cfg.Var // of the arrays of variable length, by their extent
 	answers map[cfg.MemOp]*cfg.Var
+	table   *object // see labelAddress
 	allocas []*cfg.Site
 
 	destination, list *cfg.Var // the hidden parameters

@@ -62,3 +62,29 @@ func (f *function) quote(e *syntax.Expr, v value) *syntax.Expr {
 	f.quoted[quoted] = v
 	return quoted
 }
+
+// labelAddress returns the address of a label: its number within an object that stands for all labels of the function.
+func (f *function) labelAddress(e *syntax.Expr) value {
+	return pointerValue(moved(f.labels().start(), term.Num(int64(slices.Index(f.decl.Labels, e.Token[len("&&"):])))))
+}
+
+func (f *function) labels() *object {
+	if f.table == nil {
+		f.table = f.constantObject(&cfg.Site{Name: "the labels of " + f.decl.Name, Pos: f.decl.Pos, Storage: cfg.Code, ReadOnly: true, Align: 1})
+	}
+	return f.table
+}
+
+// jumpThrough lowers a computed goto to a choice among the labels whose address is taken.
+func (f *function) jumpThrough(e *syntax.Expr) {
+	target := f.cast(e, f.value(e.Args[0]), syntax.Pointer()).pointer()
+	isLabel := term.And(term.Le(term.Num(0), target.Offset), term.Lt(target.Offset, term.Num(int64(len(f.decl.Labels)))))
+	f.demand(cfg.ValidAccess, e, term.And(term.Eq(target.Object, f.labels().number), isLabel), nil)
+	for i, name := range f.decl.Labels {
+		yes, no := f.fork(term.Eq(target.Offset, term.Num(int64(i))), e.Args[0].Brief()+" == &&"+name)
+		f.pending = yes
+		f.jumpInto(name, "goto "+name)
+		f.pending = no
+	}
+	f.halt()
+}

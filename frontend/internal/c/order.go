@@ -71,7 +71,8 @@ func (a *accesses) addTraits(t syntax.Traits) {
 // has reports whether s has a statement of one of the kinds, outside its expressions.
 func has(s *syntax.Stmt, kinds ...syntax.Kind) bool {
 	within := func(inner *syntax.Stmt) bool { return has(inner, kinds...) }
-	return s != nil && (slices.Contains(kinds, s.Kind) || within(s.Body) || within(s.Else) || s.Kind == syntax.Block && slices.ContainsFunc(s.List, within))
+	isJump := s != nil && s.Kind == syntax.Evaluate && s.Expr.Op == syntax.Jump && slices.Contains(kinds, syntax.Goto)
+	return s != nil && (isJump || slices.Contains(kinds, s.Kind) || within(s.Body) || within(s.Else) || s.Kind == syntax.Block && slices.ContainsFunc(s.List, within))
 }
 
 func hasLoop(s *syntax.Stmt) bool { return has(s, syntax.While, syntax.Do, syntax.Goto) }

@@ -27,7 +27,7 @@ func (f *function) place(e *syntax.Expr) place { return f.placeUpTo(e, false) }
 func (f *function) placeUpTo(e *syntax.Expr, end bool) place {
 	p := place{typ: e.C, e: e, inside: true}
 	switch {
-	case e.Err != nil && e.Op != syntax.Name:
+	case e.Err != nil:
 		p.at = f.value(e).pointer()
 	case e.Op == syntax.Name:
 		p.at = f.object(e.Var).start()

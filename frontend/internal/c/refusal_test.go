@@ -27,7 +27,7 @@ func TestRefusals(t *testing.T) {
 		"void f() {}\n#pragma weak g=f\nint main() { g(); }":                                 "aliases by #pragma",
 		`int n = 3; struct { int a[n]; } s; return sizeof s;`:                                "structs of variable size",
 		`double _Complex z; return z == 2;`:                                                  "complex numbers",
-		`void *p = &&end; goto *p; end:;`:                                                    "computed jumps",
+		`int __attribute__((vector_size(8))) v; return v[0];`:                                "vectors",
 		`int n; printf("%n", &n);`:                                                           "%n is not supported",
 		`int n; void __VERIFIER_assert(int c) { n++; } int main() { __VERIFIER_assert(1); }`: "calls of __VERIFIER_assert",
 		`void abs(int); int main() { abs(1); }`:                                              "calls of abs",

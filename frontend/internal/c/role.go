@@ -67,13 +67,13 @@ func libraryRole(f *syntax.Func) role {
 		return fails
 	case "assume", "__VERIFIER_assume", "assume_abort_if_not", "__goblint_assume", "__CPROVER_assume", "klee_assume":
 		return assumes
-	case "abort", "exit", "_exit", "_Exit", "quick_exit", "__builtin_abort", "__builtin_trap":
+	case "abort", "exit", "_exit", "_Exit", "quick_exit", "__builtin_abort", "__builtin_exit", "__builtin_trap":
 		return halts
 	case "unknown":
 		return draws
-	case "abs", "labs", "llabs":
+	case "abs", "labs", "llabs", "__builtin_abs", "__builtin_labs", "__builtin_llabs":
 		return absolute
-	case "__builtin_expect":
+	case "__builtin_expect", "__builtin_expect_with_probability", "__builtin_assume_aligned", "__builtin_prefetch":
 		return identity
 	case "longjmp", "_longjmp", "siglongjmp", "vfork", "raise", "gsignal", "kill", "killpg", "execl", "execle", "execlp":
 		return unsupported

@@ -77,8 +77,12 @@ func (f *function) callsList(e *syntax.Expr) bool {
 		get, _ := f.cursor(e.Args[1])
 		_, set := f.cursor(e.Args[0])
 		set(get())
+	case name == "__builtin_va_end" && len(e.Args) == 1:
+		if acts(e.Args[0]) {
+			f.effect(e.Args[0])
+		}
 	default:
-		return name == "__builtin_va_end"
+		return false
 	}
 	return true
 }

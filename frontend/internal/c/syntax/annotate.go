@@ -157,8 +157,9 @@ func (a *annotator) note(e *Expr) {
 			e.Var.Written = true
 		}
 	case NextArgument:
-		e.Traits |= Effects | Loads
-	case Compound, Literal, Default:
+		e.Traits |= Effects | Loads | Stores
+		a.write(e.Args[0])
+	case Compound, Literal, Default, Jump:
 		e.Traits |= Effects
 	case Call:
 		a.call(e)
@@ -231,6 +232,9 @@ func (a *annotator) call(e *Expr) {
 	if !f.takes(len(e.Args)) {
 		a.err = cmp.Or[error](a.err, e.at.Fault(fmt.Sprintf("%s takes %d arguments, not %d", f.Name, len(f.Params), len(e.Args))))
 	}
+	if (f.Name == "__builtin_va_start" || f.Name == "__builtin_va_copy") && len(e.Args) > 0 {
+		a.write(e.Args[0])
+	}
 	if a.fn == nil {
 		return
 	}
@@ -268,8 +272,6 @@ func (f *Func) fits(call *Expr) bool {
 func refusal(e *Expr) error {
 	var family string
 	switch {
-	case e.Op == LabelAddress || e.Op == Jump:
-		family = "computed jumps"
 	case e.Op == Assembler && (len(e.Args) > 0 || !slices.Contains(idleInstructions, strings.TrimSpace(strings.TrimSuffix(string(e.Bytes()), "\x00")))):
 		family = "assembler statements"
 	case e.Op == Component || e.C.Kind == ctype.Complex:

@@ -88,8 +88,9 @@ type Func struct {
 	Alias     bool // is a second name for a function that the file defines
 	Included  bool // is defined in a header
 	HasLabels bool
-	Addressed bool // is used as a value
-	Returned  *Var // what its postconditions call result, or nil
+	Labels    []string // those whose address is taken
+	Addressed bool     // is used as a value
+	Returned  *Var     // what its postconditions call result, or nil
 
 	// What the body itself does.
 	Calls         []*Func

@@ -54,7 +54,17 @@ static int scratch(int n) {
   return *last;
 }
 
+static int threaded(const char *code) {
+  static void *const next[] = {&&stop, &&twice, &&more};
+  int value = 1;
+  goto *next[*code++];
+twice: value *= 2; goto *next[*code++];
+more: value++; goto *next[*code++];
+stop: return value;
+}
+
 int main(void) {
+  printf("%d\n", threaded("\2\1\1\2"));
   struct node *list = NULL;
   for (int i = 0; i < 4; i++) list = push(list, i * i);
   for (struct node **link = &list; *link;) {

@@ -38,7 +38,7 @@ static long long sum(const char *kinds, ...) {
 }
 
 static void say(const char *format, ...) {
-  va_list list;
+  static va_list list;
   va_start(list, format);
   vprintf(format, list);
   va_end(list);
