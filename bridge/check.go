@@ -33,11 +33,14 @@ type CheckOptions struct {
 // For a program that was read for the property termination, it decides its loops and recursions instead.
 // It fails only if the options are not valid or there is no Z3.
 func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error) {
+	selected := o.Checks
+	o.Checks = withUnsupported(p, selected)
 	r, err := check(ctx, p, o)
 	if err != nil {
 		return nil, err
 	}
 	r.advise(o)
+	r.allowForUnsupported(selected)
 	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error) {
 		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs, Engines: engines}, Checks: checks})
 	})

@@ -58,6 +58,9 @@ type Options struct {
 	// Threads admits calls of the thread library. A graph that has them is only for [Run], [Trace],
 	// [NewWorld], and the functions of absint and bridge that speak of threads.
 	Threads bool
+	// Partial admits what the graph cannot express, such as asm, as checks of the kind cfg.Unsupported.
+	// A graph that has them is only for [Run], [Trace], [Harness], and Check and Verify of package bridge.
+	Partial bool
 	NoFiles bool // #include reaches only the built-in headers
 	// FS holds the files that #include reaches, so that they need not be saved. If it is nil, they are those on the disk.
 	// A path is cleaned and loses a leading slash before it is looked up: with absolute names, os.DirFS("/") is the disk.
@@ -85,7 +88,7 @@ func (o Options) property() string {
 
 func (o Options) forC() c.Options {
 	reading := syntax.Options{ILP32: o.ILP32, IncludeDirs: o.IncludeDirs, Defines: o.Defines, NoFiles: o.NoFiles, FS: o.FS}
-	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads}
+	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads, Partial: o.Partial}
 }
 
 // Parse returns the graph of a program. A fault in the program is an [*Error].

@@ -76,6 +76,8 @@ type Proc struct {
 	Callers []*Edge
 	// Model marks a function of the language's library. It is a copy for one call in the source, whose position all its parts have.
 	Model bool
+	// Escapes says that what an Unsupported check stands for may call it.
+	Escapes bool
 
 	// Order lists the nodes that Entry reaches so that only edges into a LoopHead lead backward.
 	Order []*Node

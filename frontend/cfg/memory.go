@@ -139,7 +139,7 @@ func (e *Edge) Sets(v *Var) bool { return e.Var == v || e.writesObject() && e.Va
 
 func (e *Edge) writesObject() bool { return e.Kind == Memory && e.Var != nil && e.Var.Object != nil }
 
-// Beyond returns the checks that a run might come to if it went on from n, in this activation or after it.
+// Beyond returns the checks that a run might come to if it went on from n, in this activation, after it or in a procedure that Escapes.
 // Unless the Unsupported check of a node is shown to hold, none of them may be said to.
 func (p *Program) Beyond(n *Node) (checks []*Check) {
 	type visit struct {
@@ -147,7 +147,13 @@ func (p *Program) Beyond(n *Node) (checks []*Check) {
 		returns bool // to any caller, since the run was in this activation already
 	}
 	seen := map[visit]bool{}
-	for work := []visit{{n, true}}; len(work) > 0; work = work[1:] {
+	work := []visit{{n, true}}
+	for _, f := range p.Procs {
+		if f.Escapes {
+			work = append(work, visit{f.Entry, false})
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
 		v := work[0]
 		if seen[v] {
 			continue

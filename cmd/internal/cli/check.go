@@ -82,7 +82,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	}
 	var programs []*cfg.Program
 	for _, reading := range readings {
-		reading.Threads = true
+		reading.Threads, reading.Partial = true, true
 		p, err := f.lower(cmd.Context(), file, reading)
 		if err != nil {
 			return err

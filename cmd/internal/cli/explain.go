@@ -65,7 +65,7 @@ func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	if err != nil {
 		return err
 	}
-	p, err := f.loadWithThreads(cmd.Context(), path)
+	p, err := f.loadWithThreads(cmd.Context(), path, false)
 	if err != nil {
 		return err
 	}

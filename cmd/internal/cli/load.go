@@ -123,13 +123,13 @@ func withLanguageAdvice(f *source.File, o frontend.Options, err error) error {
 	return fmt.Errorf("%w\nthe file was read as VIMP; for C add --language c", err)
 }
 
-// loadWithThreads is load for a command that knows threads.
-func (l *loader) loadWithThreads(ctx context.Context, path string) (*cfg.Program, error) {
+// loadWithThreads is load for a command that knows threads, and perhaps partial graphs.
+func (l *loader) loadWithThreads(ctx context.Context, path string, partial bool) (*cfg.Program, error) {
 	f, o, err := l.program(path)
 	if err != nil {
 		return nil, err
 	}
-	o.Threads = true
+	o.Threads, o.Partial = true, partial
 	return l.lower(ctx, f, o)
 }
 

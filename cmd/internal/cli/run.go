@@ -95,7 +95,7 @@ func (f *runCmd) chooseRun(ctx context.Context, path string) (*cfg.Program, fron
 	if f.replay != "" {
 		return f.storedRun(ctx, path)
 	}
-	p, err := f.loadWithThreads(ctx, path)
+	p, err := f.loadWithThreads(ctx, path, true)
 	if err != nil {
 		return nil, frontend.RunOptions{}, err
 	}
@@ -156,7 +156,7 @@ func (f *runCmd) storedRun(ctx context.Context, path string) (p *cfg.Program, o 
 			continue
 		}
 		key := [2]string{reading.Property, reading.Entry}
-		if reading.Threads = true; graphs[key] == nil {
+		if reading.Threads, reading.Partial = true, true; graphs[key] == nil {
 			if graphs[key], err = f.lower(ctx, file, reading); err != nil {
 				return nil, o, err
 			}

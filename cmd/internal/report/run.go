@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,7 +30,7 @@ type Run struct {
 	Breach *Breach `json:"breach,omitempty"`
 	// Output is the start of what the program printed, unless the run was given a writer for that.
 	Output string `json:"output,omitempty"`
-	// Err is set if the run passed a limit, or a value was out of its range.
+	// Err is set if the run passed a limit, met what is not supported, or a value was out of its range.
 	Err error `json:"-"`
 
 	file *source.File
@@ -74,6 +75,12 @@ func NewRun(ctx context.Context, p *cfg.Program, o frontend.RunOptions, traced b
 		r.Race = new(racingAccesses(p, race.Threads, race.Edges))
 	}
 	for _, c := range p.Checks {
+		if c.Kind == cfg.Unsupported {
+			if outcome.Checks[c.ID].Failed > 0 {
+				r.Pos, r.Err = c.Pos, errors.New(c.Text)
+			}
+			continue
+		}
 		list := &r.Checks
 		if c.Kind.IsDivisor() {
 			list = &r.Divisors

@@ -35,7 +35,7 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 	case e.Func.Name == "__builtin_constant_p":
 		f.assumption("__builtin_constant_p is true only of constant expressions, as without optimisation")
 	case r == unsupported || r == absolute && !e.Type.IsInteger():
-		f.unsupported(e, f.File.Rejectf(e.Pos, "calls of %s are not supported", e.Func.Name))
+		return f.skip(e, f.File.Rejectf(e.Pos, "calls of %s are not supported", e.Func.Name))
 	case r == identity && len(e.Args) > 1 && acts(e.Args[1]): // gcc may drop them
 		f.refusef(e.Pos, "effects in the second argument of %s are not supported", e.Func.Name)
 	case r == hints:

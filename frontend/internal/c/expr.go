@@ -12,8 +12,7 @@ func (f *function) value(e *syntax.Expr) value {
 	f.floats = f.floats || e.Type.IsFloat()
 	switch {
 	case e.Err != nil:
-		f.unsupported(e, e.Err)
-		return zero(e.Type)
+		return f.skip(e, e.Err)
 	case !e.Type.IsScalar() && !e.Type.IsRecord():
 		return f.refusef(e.Pos, "%s has no value", e.Brief())
 	case inMemory(e):

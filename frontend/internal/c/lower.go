@@ -31,6 +31,7 @@ type Options struct {
 	Entry        string // the function at which runs start; main if empty
 	Probes       []*cfg.Probe
 	AllowThreads bool
+	Partial      bool // as in frontend.Options
 }
 
 // A lowering holds what all functions of a program share.

@@ -61,7 +61,7 @@ func (f *function) scan(e *syntax.Expr, args []value, target *cfg.Var, used bool
 		}
 	}
 	f.unsupported(e, f.File.Rejectf(e.Pos, "the format is no literal, lacks an argument or is not supported: %s", e.Brief()))
-	return zero(e.Type)
+	return held(f.temporary(e.Type), e.Type)
 }
 
 // model returns the copy of a model for the call e.
@@ -107,7 +107,9 @@ func (f *function) relocate() {
 			}
 		}
 		for _, c := range n.Checks {
-			c.Pos, c.Origin, c.Text, c.Vars = pos, f.caller.Span(), text, nil
+			if c.Pos, c.Origin, c.Vars = pos, f.caller.Span(), nil; c.Kind != cfg.Unsupported {
+				c.Text = text
+			}
 			if c.Kind == cfg.Defined {
 				c.Text += " is undefined"
 			}

@@ -38,8 +38,8 @@ func (f *function) cast(e *syntax.Expr, v value, t syntax.Type) value {
 	case from == t:
 		return v
 	case !from.IsScalar() || !t.IsScalar() || from.IsFloat() && t.IsPointer() || from.IsPointer() && t.IsFloat():
-		f.refusef(e.Pos, "this conversion of %s is not supported", e.Brief())
-		return zero(t)
+		f.unsupported(e, f.File.Rejectf(e.Pos, "this conversion of %s is not supported", e.Brief()))
+		return held(f.temporary(t), t)
 	case t.IsBool():
 		return f.convert(truth(f.holds(v)), t)
 	case from.IsFloat() || t.IsFloat():

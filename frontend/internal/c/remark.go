@@ -34,9 +34,6 @@ func (f *function) refuse(err error) value {
 	return integer(0)
 }
 
-// unsupported stands for e, which the graph cannot express.
-func (f *function) unsupported(_ *syntax.Expr, err error) { f.refuse(err) }
-
 func (f *function) refusef(pos source.Pos, format string, args ...any) value {
 	return f.refuse(&source.Error{File: f.File.Name, Pos: pos, Message: fmt.Sprintf(format, args...)})
 }

@@ -156,6 +156,10 @@ func (a *annotator) note(e *Expr) {
 		if e.Var != nil {
 			e.Var.Written = true
 		}
+	case Assembler:
+		for _, operand := range e.Args {
+			a.write(operand)
+		}
 	case NextArgument:
 		e.Traits |= Effects | Loads | Stores
 		a.write(e.Args[0])

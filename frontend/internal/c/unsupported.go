@@ -1,0 +1,48 @@
+package c
+
+import (
+	"cmp"
+	"errors"
+
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
+	"bicorn/internal/source"
+	"bicorn/logic/term"
+)
+
+// unsupported stands for e, which the graph cannot express. It is an Unsupported check if the options admit those, and else refused.
+func (f *function) unsupported(e *syntax.Expr, err error) {
+	if f.quiet {
+		f.impure = cmp.Or(f.impure, err)
+		return
+	}
+	fault, ok := errors.AsType[*source.Error](err)
+	if !ok || !f.Partial || f.Threads || property.Named(f.Options.Property).Subject != property.Checks {
+		f.refuse(err)
+		return
+	}
+	f.check(cfg.Unsupported, e.Pos, term.False, fault.Message, e)
+	f.step(&cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: term.False, Pos: e.Pos, Text: "[supported]"})
+	for _, g := range f.unit.Funcs { // it may call these, and so reach whatever they do
+		if g.Addressed && f.role(g) == defined {
+			f.function(g).proc.Escapes = true
+		}
+	}
+}
+
+// skip is unsupported for the whole of e, whose operands it lowers too. It returns a value that decides no branch.
+func (f *function) skip(e *syntax.Expr, err error) value {
+	if f.unsupported(e, err); f.quiet {
+		return zero(e.Type)
+	}
+	if e.Body != nil {
+		f.statement(e.Body)
+	}
+	for _, operand := range append([]*syntax.Expr{e.Target}, e.Args...) {
+		if operand != nil && acts(operand) && operand.Op != syntax.Initial {
+			f.effect(operand)
+		}
+	}
+	return held(f.temporary(e.Type), e.Type)
+}
