@@ -6,9 +6,11 @@ import (
 	"bicorn/horn/internal/bmc"
 	"bicorn/horn/internal/cegar"
 	"bicorn/horn/internal/cells"
+	"bicorn/horn/internal/enumerate"
 	"bicorn/horn/internal/explicit"
 	"bicorn/horn/internal/external"
 	"bicorn/horn/internal/houdini"
+	"bicorn/horn/internal/induct"
 	"bicorn/horn/internal/kind"
 	"bicorn/horn/internal/quantified"
 	"bicorn/horn/internal/schedule"
@@ -83,7 +85,25 @@ var realSlots = []schedule.Slot{
 
 func overReals(t term.Theory) bool { return t.Has(term.Reals) && t.Within(term.Integers|term.Reals) }
 
-var datatypeSlots = []schedule.Slot{}
+// Datatypes with arrays are the heap of a program. Without, they are the data of a functional one, in which Spacer
+// finds a shallow bug at once and hardly ever a model.
+var datatypeSlots = []schedule.Slot{
+	{Engine: enumerate.Engine{}, When: hasDatatypes, Turn: 2 * time.Second},
+	{Engine: enumerate.Engine{}, When: overDatatypes, Start: 100 * time.Millisecond, Turn: 300 * time.Millisecond},
+	{Engine: induct.Engine{}, Plain: true, When: overDatatypes, Turn: 6 * time.Second},
+	{Engine: spacer.Engine{Global: true}, When: overDatatypes, Start: 20 * time.Millisecond, Turn: 700 * time.Millisecond},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Sizes, When: overDatatypes, Start: 200 * time.Millisecond, Turn: 2500 * time.Millisecond},
+	{Engine: bmc.Engine{}, When: overDatatypes, Start: 400 * time.Millisecond, Turn: time.Second},
+	{Engine: houdini.Engine{}, Via: translate.Sizes, When: overDatatypes, Start: 700 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Sums, When: overDatatypes, Start: 1400 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{}, Plain: true, When: overDatatypes, Start: 1700 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.Sums, When: overDatatypes, Start: 2400 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Shapes, When: overDatatypes, Start: 3 * time.Second, Turn: 2 * time.Second},
+	{Engine: houdini.Engine{}, Via: translate.IntegerPart, When: overDatatypes, Start: 6 * time.Second, Turn: time.Second},
+}
+
+func hasDatatypes(t term.Theory) bool  { return t.Has(term.Datatypes) }
+func overDatatypes(t term.Theory) bool { return hasDatatypes(t) && !hasArrays(t) }
 
 func beyondIntegers(t term.Theory) bool { return !t.Within(term.Integers) }
 

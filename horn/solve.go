@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"bicorn/horn/internal/kind"
 	"bicorn/horn/internal/schedule"
 	"bicorn/horn/internal/translate"
 	"bicorn/logic/chc"
@@ -86,9 +85,10 @@ func (o SolveOptions) slots() ([]schedule.Slot, error) {
 	var chosen []schedule.Slot
 	for _, name := range o.Engines {
 		var seen []*translate.Translation
+		onlyPlain := !slices.ContainsFunc(all, func(slot schedule.Slot) bool { return slot.Engine.Name() == name && !slot.Plain })
 		for _, slot := range all {
 			if slot.Engine.Name() == name && !slices.Contains(seen, slot.Via) {
-				seen, chosen = append(seen, slot.Via), append(chosen, schedule.Slot{Engine: slot.Engine, Via: slot.Via, Plain: slot.Engine == kind.Engine{}})
+				seen, chosen = append(seen, slot.Via), append(chosen, schedule.Slot{Engine: slot.Engine, Via: slot.Via, Plain: onlyPlain})
 			}
 		}
 		if seen == nil {

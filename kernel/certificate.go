@@ -23,7 +23,8 @@ const preamble = `; Bicorn certificate, format version 1
 // checked the clauses of system against m, or against models whose conjunction is m.
 // Each line of about becomes a comment.
 func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.Model) error {
-	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}, matrices: map[*term.Function]string{}}
+	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}, matrices: map[*term.Function]string{},
+		statements: map[statement]string{}}
 	c.symbols = smtlib.NewSignature(c.names.New)
 	c.symbols.Opaque = true
 	c.WriteString(preamble)
@@ -36,6 +37,15 @@ func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.M
 	}
 	for _, p := range system.Preds {
 		c.define(p, m.Def(p))
+	}
+	for _, f := range k.functions {
+		c.state(term.Citation{Func: f})
+	}
+	for _, p := range k.proofs {
+		if p.law != nil {
+			c.comment("The next query proves " + c.state(term.Citation{Law: p.law}) + ".")
+		}
+		c.refute(p.denial)
 	}
 	for _, clause := range system.Clauses {
 		c.refute(k.linear(clause))
@@ -65,6 +75,31 @@ type certificate struct {
 	symbols  *smtlib.Signature
 	declared int // of its declarations
 	matrices map[*term.Function]string
+
+	statements map[statement]string
+}
+
+// A statement is a law or the definition of a function.
+type statement struct {
+	law      *term.Law
+	function *term.Function
+}
+
+// state returns the symbol for what a citation is an instance of, and defines it if it is new.
+func (c *certificate) state(cited term.Citation) string {
+	key := statement{cited.Law, cited.Func}
+	if c.statements[key] == "" {
+		vars, claim := cited.Statement()
+		c.WriteByte('\n')
+		c.introduce(append([]*term.Term{claim}, vars...)...)
+		name := "law"
+		if cited.Law == nil {
+			name = "definition"
+		}
+		c.statements[key] = c.names.New(name)
+		c.defineFun(c.statements[key], vars, claim)
+	}
+	return c.statements[key]
 }
 
 // introduce declares the datatypes and quantifiers of terms. A quantifier is an uninterpreted function, which
@@ -119,6 +154,10 @@ func (c *certificate) refute(linear *linearClause) {
 	for _, i := range linear.Instantiations {
 		mentioned = append(append(mentioned, i.Of), i.At...)
 	}
+	for _, cited := range linear.cited {
+		c.state(cited.Citation)
+		mentioned = append(mentioned, cited.At...)
+	}
 	c.introduce(mentioned...)
 	clause, scope := linear.clause.Map(split), c.scope()
 	if atomsShareTerms(clause) {
@@ -150,6 +189,13 @@ func (c *certificate) refute(linear *linearClause) {
 			fmt.Fprintf(&asserts, "(assert (=> %s %s)) ; lemma: witness\n", matrix, forall)
 		} else {
 			fmt.Fprintf(&asserts, "(assert (=> %s %s)) ; lemma: instance\n", forall, matrix)
+		}
+	}
+	for _, cited := range linear.cited {
+		if instance := scope.Apply(c.state(cited.Citation), cited.At); cited.descent == nil {
+			fmt.Fprintf(&asserts, "(assert %s)\n", instance)
+		} else {
+			fmt.Fprintf(&asserts, "(assert (=> %s %s)) ; induction hypothesis\n", scope.Text(cited.descent), instance)
 		}
 	}
 	c.WriteByte('\n')

@@ -26,12 +26,14 @@ type Checker struct {
 
 	abstracted map[*chc.Clause]*linearClause
 	closed     map[*chc.Pred]*term.Term // the last definition found to mention only its parameters
+	recursion
 }
 
 // A linearClause is a clause with its non-linear operations abstracted.
 type linearClause struct {
 	lemma.Abstraction
 	clause *chc.Clause
+	cited  []citation
 }
 
 // CheckModel returns nil if m satisfies every clause of system.
@@ -69,7 +71,10 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		for _, a := range linear.clause.Body {
 			violation = append(violation, known.At(a))
 		}
-		if formula := term.And(violation...); len(linear.Operations) == 0 && lemma.IsPlain(formula) {
+		if formula := term.And(violation...); k.functions != nil && callees(formula) != nil {
+			k.remember(c, linear)
+			errs[i] = k.refuteByCitations(linear, formula)
+		} else if len(linear.Operations) == 0 && lemma.IsPlain(formula) {
 			batch, batched = append(batch, formula), append(batched, i)
 		} else {
 			k.remember(c, linear)
@@ -152,6 +157,9 @@ func (k *Checker) requireClosed(c *chc.Clause, m chc.Model) error {
 		}
 		if err := requireWellFormed(def); err != nil {
 			return fmt.Errorf("the definition of %s %w", a.Pred.Name, err)
+		}
+		if err := k.requireTotal(def); err != nil {
+			return err
 		}
 		if k.closed == nil {
 			k.closed = map[*chc.Pred]*term.Term{}

@@ -11,9 +11,13 @@ import (
 // numbers outgrow the text and the number of steps that produce them.
 const MaxBits = 1 << 16
 
+// MaxCalls bounds the work on one value of a recursive function, which may be exponential or endless.
+const MaxCalls = 1000
+
 // The reasons for which a term has no value.
 var (
 	ErrTooLarge    = fmt.Errorf("an integer grew beyond the limit of %d bits", MaxBits)
+	ErrTooLong     = fmt.Errorf("a recursion went beyond the limit of %d calls", MaxCalls)
 	ErrUnspecified = errors.New("SMT-LIB leaves a division by zero, and a field of another constructor, unspecified")
 	ErrUnbound     = errors.New("a variable has no value")
 	ErrQuantified  = errors.New("a quantified formula cannot be evaluated")
@@ -56,6 +60,7 @@ type evaluator struct {
 	env      Env
 	memo     map[*Term]Value
 	operands []Value // a stack
+	calls    *int    // within a recursive function, those so far
 }
 
 func (e *evaluator) eval(t *Term) (Value, error) {
@@ -93,6 +98,9 @@ func (e *evaluator) application(t *Term) (Value, error) {
 			return e.eval(t.Args[2])
 		}
 		e.operands = append(e.operands, v)
+	}
+	if t.Op == OpCall && e.calls != nil {
+		return unfold(t.Func, e.operands[base:], e.calls)
 	}
 	return t.Compute(e.operands[base:])
 }

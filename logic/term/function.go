@@ -23,7 +23,8 @@ type Function struct {
 	Name   string
 	Params []*Term // distinct variables, the only ones in Body
 	Result Sort
-	Body   *Term // may call the function itself; the kernel checks that this ends
+	Body   *Term  // may call the function itself; the kernel checks that this ends
+	Laws   []*Law // that may help to reason about it
 }
 
 // Call applies f. Its Body may still be missing.
@@ -81,13 +82,19 @@ func application(t Term) (Sort, bool) {
 	return f.Result, suits && (t.Op == OpCall || f.Result == Bool && f.Body != nil)
 }
 
-func call(t *Term, args []Value) (Value, error) {
-	if t.Func.Body == nil {
+func call(t *Term, args []Value) (Value, error) { return unfold(t.Func, args, new(0)) }
+
+// unfold computes f at args, and counts the calls that this takes.
+func unfold(f *Function, args []Value, calls *int) (Value, error) {
+	if f.Body == nil {
 		return Value{}, ErrUnspecified
 	}
+	if *calls++; *calls > MaxCalls {
+		return Value{}, ErrTooLong
+	}
 	env := make(Env, len(args))
-	for i, p := range t.Func.Params {
+	for i, p := range f.Params {
 		env[p] = args[i]
 	}
-	return env.Eval(t.Func.Body)
+	return (&evaluator{env: env, memo: map[*Term]Value{}, calls: calls}).eval(f.Body)
 }

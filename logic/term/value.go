@@ -74,6 +74,9 @@ func (v Value) Compare(w Value) int {
 	})
 }
 
+// Hash returns a number that equal values share.
+func (v Value) Hash() uint64 { return v.hash() }
+
 func (v Value) hash() uint64 {
 	if v.parts != nil {
 		return v.parts.hash

@@ -61,6 +61,9 @@ func (s *scheduler) via(ctx context.Context, t *translate.Translation) *view {
 	}
 	once, _ := s.views.LoadOrStore(t, sync.OnceValue(func() *view {
 		var source *view
+		if t.Plain {
+			source = s.plain
+		}
 		for after := t.After; source == nil; after = after.After {
 			if source = s.via(ctx, after); after == nil {
 				break

@@ -19,6 +19,8 @@ type Translation struct {
 	From term.Theory
 	// After is the translation whose image this one takes, where that one applies. By default it takes the simplified clauses.
 	After *Translation
+	// Plain asks for the clauses merely sliced, so that predicates are inlined only in the image, where the way back is easier.
+	Plain bool
 	// Shares asks that the invariants of the image go back to the engines on its source.
 	Shares bool
 	// Guesses says that the image may derive less than the source. Model then returns what holds of the rules of the source.

@@ -1,0 +1,10 @@
+; sat by houdini
+(set-logic HORN)
+(declare-datatypes ((Tree 0) (Forest 0) (Nat 0))
+  (((node (children Forest))) ((none) (more (first Tree) (rest Forest))) ((zero) (succ (pred Nat)))))
+(declare-fun grown (Forest Nat) Bool)
+(assert (grown none zero))
+(assert (forall ((f Forest) (n Nat)) (=> (grown f n) (grown (more (node f) none) (succ n)))))
+(assert (forall ((f Forest) (n Nat)) (=> (grown f n) (grown (more (node none) f) (succ n)))))
+(assert (forall ((f Forest) (m Nat) (n Nat)) (=> (and (grown f m) (grown f n) (distinct m n)) false)))
+(check-sat)

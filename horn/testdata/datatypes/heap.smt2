@@ -1,0 +1,11 @@
+; sat by enumerate
+(set-logic HORN)
+(declare-datatypes ((Object 0)) (((free) (cell (data Int) (next Int)))))
+(declare-fun build ((Array Int Object) Int) Bool)
+(declare-fun release ((Array Int Object) Int) Bool)
+(assert (build ((as const (Array Int Object)) free) 0))
+(assert (forall ((h (Array Int Object)) (p Int) (d Int)) (=> (and (build h p) (< p 4)) (build (store h (+ p 1) (cell d p)) (+ p 1)))))
+(assert (forall ((h (Array Int Object)) (p Int)) (=> (build h p) (release h p))))
+(assert (forall ((h (Array Int Object)) (p Int)) (=> (and (release h p) (distinct p 0)) (release (store h p free) (next (select h p))))))
+(assert (forall ((h (Array Int Object)) (p Int)) (=> (and (release h p) (distinct p 0) ((_ is free) (select h p))) false)))
+(check-sat)

@@ -1,0 +1,11 @@
+; sat by induct
+(set-logic HORN)
+(declare-datatypes ((List 0)) (((nil) (cons (head Int) (tail List)))))
+(declare-fun append (List List List) Bool)
+(assert (forall ((y List)) (append nil y y)))
+(assert (forall ((h Int) (x List) (y List) (z List)) (=> (append x y z) (append (cons h x) y (cons h z)))))
+(declare-fun reverse (List List) Bool)
+(assert (reverse nil nil))
+(assert (forall ((h Int) (x List) (y List) (z List)) (=> (and (reverse x y) (append y (cons h nil) z)) (reverse (cons h x) z))))
+(assert (forall ((x List) (y List) (z List)) (=> (and (reverse x y) (reverse y z) (distinct x z)) false)))
+(check-sat)

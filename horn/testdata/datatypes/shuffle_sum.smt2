@@ -1,0 +1,11 @@
+; sat by spacer-global
+(set-logic HORN)
+(declare-datatypes ((List 0)) (((nil) (cons (head Int) (tail List)))))
+(declare-fun insert (Int List List) Bool)
+(assert (forall ((e Int) (x List)) (insert e x (cons e x))))
+(assert (forall ((e Int) (x List) (y List)) (=> (and ((_ is cons) x) (insert e (tail x) y)) (insert e x (cons (head x) y)))))
+(declare-fun sum (List Int) Bool)
+(assert (sum nil 0))
+(assert (forall ((h Int) (x List) (s Int)) (=> (sum x s) (sum (cons h x) (+ h s)))))
+(assert (forall ((e Int) (x List) (y List) (s Int) (t Int)) (=> (and (insert e x y) (sum x s) (sum y t) (distinct t (+ s e))) false)))
+(check-sat)
