@@ -34,38 +34,7 @@ type enumeration struct {
 	classes   map[string]*class
 	bySize    [maxTermSize + 1][]*class
 	equated   []*term.Term // the equations so far, whose instances are no news
-	unproved  []*term.Law
 	count     int
-}
-
-// explore proves equations between ever larger terms, until the goals follow.
-func (t *theory) explore() bool {
-	e := &enumeration{theory: t, classes: map[string]*class{}}
-	e.addSignature()
-	for size := 2; size <= maxTermSize && e.count < maxTerms && t.ctx.Err() == nil; size++ {
-		known := len(t.prover.Known)
-		e.unproved = append(e.unproved, e.conjectures(size)...)
-		for before := -1; before != len(t.prover.Known); {
-			before = len(t.prover.Known)
-			e.unproved = slices.DeleteFunc(e.unproved, e.settle)
-			if len(t.prover.Known) > known && t.proveGoals() {
-				return true
-			}
-			known = len(t.prover.Known)
-		}
-	}
-	return false
-}
-
-// settle reports whether a conjecture has been proved. It is kept as a lemma only if that took induction.
-func (e *enumeration) settle(law *term.Law) bool {
-	if !e.prove(law, lemmaEffort) {
-		return false
-	}
-	if !slices.ContainsFunc(law.Proof, func(c term.Citation) bool { return c.Law == law }) {
-		e.prover.Known = e.prover.Known[:len(e.prover.Known)-1]
-	}
-	return true
 }
 
 // addSignature takes the functions of the goals, the constructors of their sorts, and some variables of each sort.
@@ -152,8 +121,8 @@ func keyOf(values []*term.Value) string {
 	return string(key)
 }
 
-// conjectures returns the new equations for the terms of a size. Those with more variables come first, as they say more.
-func (e *enumeration) conjectures(size int) (laws []*term.Law) {
+// equations returns the new equations for the terms of a size. Those with more variables come first, as they say more.
+func (e *enumeration) equations(size int) (laws []*term.Law) {
 	var made []*class
 	for _, o := range e.operators {
 		e.combine(o, nil, size-1, func(c *class) { made = append(made, c) })

@@ -24,7 +24,8 @@ import (
 // The effort spent on one proof.
 var (
 	ruleEffort  = unfold.Effort{Instances: 200, Depth: 4}
-	lemmaEffort = unfold.Effort{Instances: 40, Depth: 2}
+	quickEffort = unfold.Effort{Instances: 20, Depth: 2} // most lemmas need few instances, and a failure uses all
+	lemmaEffort = unfold.Effort{Instances: 60, Depth: 3}
 	goalEffort  = unfold.Effort{Instances: 80, Depth: 3}
 )
 
@@ -47,7 +48,8 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	}
 	defer solver.Close()
 	solver.SetTimeout(queryTime)
-	t := &theory{ctx: ctx, prover: unfold.Prover{Solver: solver}, tester: newTester(), readings: map[*chc.Pred]*reading{}}
+	t := &theory{ctx: ctx, prover: unfold.Prover{Solver: solver}, tester: newTester(), readings: map[*chc.Pred]*reading{},
+		failed: map[attempt]int{}}
 	model := t.recover(p.System)
 	for _, c := range p.System.Clauses {
 		if c.IsQuery() || model[c.Head.Pred] == term.False {
@@ -60,7 +62,7 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 		return chc.GiveUp("the queries do not hold of the functions that it recovered")
 	}
 	goals := slices.Clone(t.goals)
-	if !t.proveGoals() && !t.explore() {
+	if !t.proveGoals(goalEffort) && !t.explore() {
 		return chc.GiveUp("it found no proof by induction")
 	}
 	for _, goal := range goals {
@@ -73,22 +75,35 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 
 // A theory is the functions of one system, with what has been proved of them and what is still to be.
 type theory struct {
-	ctx      context.Context
-	prover   unfold.Prover
-	tester   *tester
-	readings map[*chc.Pred]*reading
-	goals    []*term.Law
+	ctx         context.Context
+	prover      unfold.Prover
+	tester      *tester
+	readings    map[*chc.Pred]*reading
+	goals       []*term.Law
+	conjectures []*term.Law     // nil once proved
+	failed      map[attempt]int // how many laws were known then
+}
+
+type attempt struct {
+	law    *term.Law
+	effort unfold.Effort
 }
 
 // proveGoals tries the open goals, and reports whether none is left.
-func (t *theory) proveGoals() bool {
-	t.goals = slices.DeleteFunc(t.goals, func(goal *term.Law) bool { return t.prove(goal, goalEffort) })
+func (t *theory) proveGoals(effort unfold.Effort) bool {
+	t.goals = slices.DeleteFunc(t.goals, func(goal *term.Law) bool { return t.prove(goal, effort) })
 	return len(t.goals) == 0
 }
 
 // prove tries an induction that starts from each variable on which a function recurs.
 func (t *theory) prove(law *term.Law, effort unfold.Effort) bool {
+	if known, ok := t.failed[attempt{law, effort}]; ok && known == len(t.prover.Known) {
+		return false
+	}
 	vars := law.Vars
+	if len(vars) == 0 && t.prover.Prove(effort, law) {
+		return true
+	}
 	for i, v := range vars {
 		if i > 0 && !controls(v, law.Claim) || t.ctx.Err() != nil {
 			break
@@ -97,7 +112,7 @@ func (t *theory) prove(law *term.Law, effort unfold.Effort) bool {
 			return true
 		}
 	}
-	law.Vars = vars
+	law.Vars, t.failed[attempt{law, effort}] = vars, len(t.prover.Known)
 	return false
 }
 
@@ -117,4 +132,37 @@ func lawOf(claim *term.Term) *term.Law {
 // controls reports whether v is the first argument of a call in t.
 func controls(v, t *term.Term) bool {
 	return term.Collect(func(u *term.Term) bool { return u.IsCall() && u.Args[0] == v }, t) != nil
+}
+
+// explore proves equations between ever larger terms, until the goals follow.
+func (t *theory) explore() bool {
+	e := &enumeration{theory: t, classes: map[string]*class{}}
+	e.addSignature()
+	for size := 2; size <= maxTermSize && t.ctx.Err() == nil; size++ {
+		smaller := len(t.conjectures)
+		t.conjectures = append(t.conjectures, e.equations(size)...)
+		if t.advance(quickEffort, len(t.conjectures)) || size >= maxTermSize-1 && t.advance(lemmaEffort, smaller) {
+			return true
+		}
+	}
+	return t.advance(lemmaEffort, len(t.conjectures))
+}
+
+// advance tries the first so many conjectures until none gives a further lemma, and reports whether the goals follow.
+// It keeps a conjecture as a lemma only if its proof took induction.
+func (t *theory) advance(effort unfold.Effort, count int) bool {
+	for before := -1; before != len(t.prover.Known); {
+		before = len(t.prover.Known)
+		for i, law := range t.conjectures[:count] {
+			if law == nil || !t.prove(law, effort) {
+				continue
+			}
+			if t.conjectures[i] = nil; !slices.ContainsFunc(law.Proof, func(c term.Citation) bool { return c.Law == law }) {
+				t.prover.Known = t.prover.Known[:len(t.prover.Known)-1]
+			} else if t.proveGoals(quickEffort) {
+				return true
+			}
+		}
+	}
+	return t.proveGoals(goalEffort)
 }

@@ -115,12 +115,19 @@ func (t *theory) read(group []*chc.Pred, rules map[*chc.Pred][]*chc.Clause, outp
 		}
 		if !isRecursive {
 			readings[0].value = functions[0].Body
+			return readings
 		}
-		if t.prover.Solver.Valid(ends) {
+		if !passesOn(functions[0]) && t.prover.Solver.Valid(ends) {
 			return readings
 		}
 	}
 	return nil
+}
+
+// passesOn reports whether f gives its first argument unchanged to each call of itself, and so recurs on another.
+func passesOn(f *term.Function) bool {
+	calls := term.Collect(func(t *term.Term) bool { return t.Func == f }, f.Body)
+	return calls != nil && !slices.ContainsFunc(calls, func(call *term.Term) bool { return call.Args[0] != f.Params[0] })
 }
 
 // ledBy returns params with datatypes first, and then with the one at a position in front.
