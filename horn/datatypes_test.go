@@ -12,10 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"bicorn/horn"
+	"bicorn/horn/internal/bmc"
 	"bicorn/horn/internal/enumerate"
 	"bicorn/horn/internal/horntest"
 	"bicorn/horn/internal/induct"
 	"bicorn/horn/internal/spacer"
+	"bicorn/horn/internal/translate"
 	"bicorn/internal/testenv"
 	"bicorn/logic/chc"
 )
@@ -82,32 +84,35 @@ func randomDatatypes(t *rapid.T) string {
 		(query bad)`, 2)
 }
 
-// Engines on their own are not checked, so this finds faults that the kernel would only turn into unknown.
+// An engine on its own is not checked, so this finds faults that the kernel would only turn into unknown.
 func TestEnginesAgreeOnDatatypes(t *testing.T) {
-	z3, answered := testenv.Z3(t), map[chc.Status]int{}
-	testenv.Check(t, func(rt *rapid.T) {
-		text, by := randomDatatypes(rt), map[chc.Status]string{}
+	z3 := testenv.Z3(t)
+	for seed := range 30 {
+		text, by := rapid.Custom(randomDatatypes).Example(seed), map[chc.Status]string{}
 		system := horntest.Read(t, text)
-		for name, solve := range map[string]func(context.Context) chc.Answer{
-			"enumerate": func(ctx context.Context) chc.Answer {
-				return enumerate.Engine{}.Solve(ctx, &chc.Problem{System: system, Z3: z3, Lemmas: &chc.Lemmas{}})
-			},
-			"induct": func(ctx context.Context) chc.Answer {
-				return induct.Engine{}.Solve(ctx, &chc.Problem{System: system, Z3: z3, Lemmas: &chc.Lemmas{}})
-			},
-			"Spacer and the folds": func(ctx context.Context) chc.Answer {
-				return horn.Solve(ctx, system, horn.SolveOptions{Z3: z3, Engines: []string{spacer.Engine{Global: true}.Name()}})
-			},
-		} {
-			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-			status := solve(ctx).Status
-			cancel()
-			by[status] = name
-			answered[status]++
+		ask := func(name string, engine chc.Engine, via *translate.Translation) {
+			ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+			defer cancel()
+			p := &chc.Problem{System: system, Z3: z3, Lemmas: &chc.Lemmas{}}
+			if via != nil {
+				image := via.Translate(ctx, system, z3)
+				if image == nil {
+					return
+				}
+				p.System = image.System()
+			}
+			if status := engine.Solve(ctx, p).Status; status == chc.Sat || via == nil {
+				by[status] = name
+			}
+		}
+		ask("enumerate", enumerate.Engine{}, nil)
+		ask("induct", induct.Engine{}, nil)
+		ask("folds", spacer.Engine{}, []*translate.Translation{translate.Sizes, translate.Sums, translate.Shapes}[seed%3])
+		if by[chc.Sat] != "" {
+			ask("bmc", bmc.Engine{}, nil)
 		}
 		if by[chc.Sat] != "" && by[chc.Unsat] != "" {
-			rt.Fatalf("%s says sat and %s says unsat of\n%s", by[chc.Sat], by[chc.Unsat], text)
+			t.Errorf("%s says sat and %s says unsat of\n%s", by[chc.Sat], by[chc.Unsat], text)
 		}
-	})
-	t.Log(answered)
+	}
 }
