@@ -135,14 +135,21 @@ func (l *Ledger) discharge(subject any, says verdict.Verdict, obligation chc.Sys
 	if err := l.Checker.Check(obligation.Clauses, l.known, m); err != nil {
 		return Verdict{}, err
 	}
-	return Verdict{subject: subject, says: says, proof: &proof{l, obligation, m}}, nil
+	return Verdict{subject: subject, says: says, proof: &proof{ledger: l, System: obligation, model: m}}, nil
 }
 
 // WriteCertificate writes the proofs of verdicts as one SMT-LIB script. Each line of about becomes a comment.
 func (l *Ledger) WriteCertificate(w io.Writer, about []string, verdicts ...Verdict) error {
 	system, m := l.encoding.With(), l.known.And(nil)
+	explored := map[*Exploration]bool{}
 	for _, v := range verdicts {
 		if v.proof == nil {
+			continue
+		}
+		if x := v.proof.exploration; x != nil {
+			if !explored[x] {
+				explored[x], system.Clauses = true, append(system.Clauses, x.queries(&l.Checker)...)
+			}
 			continue
 		}
 		if v.proof.ledger != l {

@@ -21,6 +21,8 @@ type proof struct {
 	ledger *Ledger
 	chc.System
 	model chc.Model
+	// In place of all that, a proof may be a complete exploration.
+	exploration *Exploration
 }
 
 // Says returns the verdict as reports print it.

@@ -49,6 +49,10 @@ func (z *Z3) Start(ctx context.Context) (*Solver, error) {
 	if err != nil {
 		return nil, err
 	}
+	return z.session(pipe), nil
+}
+
+func (z *Z3) session(pipe *Pipe) *Solver {
 	pipe.Send("(set-option :produce-unsat-cores true)\n" + smtlib.BitFunctions)
 	if z.plain != nil {
 		pipe.Send("(set-option :smt.arith.solver 2)")
@@ -56,7 +60,16 @@ func (z *Z3) Start(ctx context.Context) (*Solver, error) {
 	var names smtlib.Names
 	symbols := smtlib.NewSignature(func(string) string { return names.Numbered("d") })
 	symbols.Opaque = true
-	return &Solver{Pipe: pipe, z3: z, names: map[*term.Term]string{}, symbols: symbols}, nil
+	return &Solver{Pipe: pipe, z3: z, names: map[*term.Term]string{}, symbols: symbols}
+}
+
+// StartOrFail is Start, but if there can be no session it returns one that has failed.
+func (z *Z3) StartOrFail(ctx context.Context) *Solver {
+	s, err := z.Start(ctx)
+	if err != nil {
+		return z.session(&Pipe{ctx: ctx, stop: func() {}, wait: func() error { return nil }, err: err})
+	}
+	return s
 }
 
 // Sibling opens an empty session that is killed after limit or this session's timeout, or when this one ends.

@@ -47,7 +47,8 @@ type Prover struct {
 	questions [][3]Question // by Check.ID and goal
 	sources   map[*chc.Pred][]Invariant
 	kill      context.CancelFunc // ends the checker's solver
-	traced    int64              // steps spent on traces
+	searches  *searches
+	traced    int64 // steps spent on traces
 }
 
 // An Invariant is a checked fact about a cut point, over its signature, with the engine that found it.

@@ -1,0 +1,122 @@
+package prover
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"bicorn/bridge/internal/explore"
+	"bicorn/bridge/internal/fuzz"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/verdict"
+	"bicorn/horn"
+	"bicorn/kernel"
+	"bicorn/logic/smt"
+)
+
+// firstTurn is the time that each search gets at first. Turns then double, so that the best search costs a fixed share.
+const firstTurn = 20 * time.Millisecond
+
+// A searcher follows runs or paths until its context ends, and reports whether more time may help.
+type searcher struct {
+	name string
+	// weight is its share of the time.
+	weight time.Duration
+	run    func(context.Context) bool
+}
+
+// searches are those of one prover, which go on where they have stopped.
+type searches struct {
+	wanted  map[*cfg.Check]bool
+	waiting []searcher
+	turn    time.Duration
+
+	session *smt.Solver
+	ended   context.Context // with the session
+	hangUp  context.CancelFunc
+}
+
+// Search has guided runs and symbolic execution take turns at the questions whether checks fail, within the time limit.
+// It reports whether another call may help.
+func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished bool) {
+	if questions = Open(questions); len(questions) == 0 {
+		return false
+	}
+	if v.searches == nil {
+		v.searches = &searches{turn: firstTurn}
+		v.searches.waiting = v.searchers()
+	}
+	s := v.searches
+	s.wanted = map[*cfg.Check]bool{}
+	for _, q := range questions {
+		s.wanted[q.Check] = q.Goal == horn.Fails
+	}
+	ctx, cancel := context.WithTimeout(v.search, limit)
+	defer cancel()
+	defer s.close()
+	for len(s.waiting) > 0 && ctx.Err() == nil && len(Open(questions)) > 0 {
+		s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
+			return ctx.Err() == nil && len(Open(questions)) > 0 && !v.giveTurn(ctx, next)
+		})
+		s.turn = min(2*s.turn, limit)
+	}
+	return len(s.waiting) > 0
+}
+
+// giveTurn ends the solver if it is still at work well after the turn.
+func (v *Prover) giveTurn(ctx context.Context, next searcher) bool {
+	defer v.phase(next.name)()
+	v.progress("%s", next.name)
+	s := v.searches
+	if s.ended == nil || s.ended.Err() != nil {
+		s.close()
+		s.ended, s.hangUp = context.WithCancel(ctx)
+	}
+	defer time.AfterFunc(2*next.weight*s.turn+grace, s.hangUp).Stop()
+	ctx, cancel := context.WithTimeout(ctx, next.weight*s.turn)
+	defer cancel()
+	return next.run(ctx)
+}
+
+func (s *searches) close() {
+	if s.session != nil {
+		s.session.Close()
+	}
+	if s.hangUp != nil {
+		s.hangUp()
+	}
+	s.session = nil
+}
+
+func (v *Prover) searchers() []searcher {
+	s := v.searches
+	wanted := func(c *cfg.Check) bool { return s.wanted[c] && v.Ask(c, horn.Fails).IsOpen() }
+	solver := func() *smt.Solver {
+		if s.session == nil || s.session.Err() != nil && s.ended.Err() == nil {
+			s.session = v.options.Z3.StartOrFail(s.ended)
+		}
+		return s.session
+	}
+	exploring := func(name string, strategy explore.Strategy) searcher {
+		x := explore.New(v.Program, strategy, explore.Options{Solver: solver, Wanted: wanted, Ran: func(x *kernel.Execution) { v.record(name, x) }})
+		return searcher{name, 2, func(ctx context.Context) bool {
+			unfinished := x != nil && x.Run(ctx)
+			if x != nil && x.IsComplete() {
+				v.adoptExploration(name, x.Exploration)
+			}
+			return unfinished
+		}}
+	}
+	fuzzer := fuzz.New(v.Program, wanted, func(x *kernel.Execution) { v.record("run", x) })
+	return []searcher{exploring("paths", explore.Paths), {"runs", 1, fuzzer.Run}, exploring("merged paths", explore.Merging), {"runs", 2, fuzzer.RunLong}}
+}
+
+// adoptExploration takes the verdicts of a complete exploration.
+func (v *Prover) adoptExploration(engine string, x *kernel.Exploration) {
+	for _, c := range v.Program.Checks {
+		found, fails, reached := x.Verdict(c), v.Ask(c, horn.Fails), v.Ask(c, horn.Reached)
+		if fails.IsOpen() && fails.answer(engine, found) && found.Says() == verdict.Dead && reached.IsOpen() {
+			reached.answer(engine, found)
+		}
+	}
+}

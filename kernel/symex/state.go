@@ -1,0 +1,176 @@
+// Package symex executes a graph on symbolic data and concrete pointers.
+//
+// A [State] stands for the runs that have come one way to a point. Its numbers are terms over symbols, one for each
+// input so far, and its path says which values of them lead here. The object of each pointer is a constant.
+//
+//	n = input(); if (n > 0) p[1] = n + 1;        n = s0, p[1] = s0 + 1        on the path s0 > 0
+//
+// Each run of the interpreter from a state goes on in one of its successors. There may be more runs in them: an address
+// is any number, and a copy of uninitialised bytes need not equal them. What a state cannot express is an error, never a guess.
+package symex
+
+import (
+	"maps"
+	"slices"
+
+	"bicorn/frontend/cfg"
+	"bicorn/logic/term"
+)
+
+// A Machine holds what the states of one program share. They serve one goroutine.
+type Machine struct {
+	Program *cfg.Program
+	// CountsBlocks says that the program asks which blocks are alive or lost, so that pointers matter even if it never reads them.
+	CountsBlocks bool
+
+	ranges  []*cfg.Range // of each symbol, by its Index
+	initial [][]*term.Term
+	statics []*Object
+	code    map[*term.Term][]instruction
+	values  []*term.Term
+}
+
+// A State is a set of runs at one point.
+type State struct {
+	*Machine
+	Node    *cfg.Node
+	Frame   *Frame
+	Globals []*term.Term    // by Var.Slot
+	Objects map[int]*Object // the live ones, by number
+	Path    *Path
+	Trail   Trail
+
+	allocated int   // the highest number of an object
+	pins      []pin // for the step at hand
+	owner     *byte // marks the objects that no other state has
+}
+
+// A Frame is an activation. All but the topmost are shared between states, and do not change.
+type Frame struct {
+	Call   *cfg.Edge // nil for that of Main
+	Caller *Frame
+	Depth  int
+	Locals []*term.Term // by Var.Slot
+}
+
+var zero = term.Num(0)
+
+// Start returns the state in which p starts.
+func Start(p *cfg.Program) (*State, error) {
+	m := &Machine{Program: p, code: map[*term.Term][]instruction{}}
+	for _, f := range p.Procs {
+		m.initial = append(m.initial, initialValues(f.Locals))
+	}
+	m.CountsBlocks = slices.ContainsFunc(p.Nodes, func(n *cfg.Node) bool {
+		return len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory && slices.Contains([]cfg.MemOp{cfg.Blocks, cfg.Lost, cfg.LostAtEnd}, n.Out[0].Mem.Op)
+	})
+	s := &State{Machine: m, Node: p.Main.Entry, Frame: &Frame{Locals: initialValues(p.Main.Locals)}, Globals: initialValues(p.Globals),
+		Objects: map[int]*Object{}, Path: Everywhere, Trail: Trail{Cond: term.True}, allocated: len(p.Objects), owner: new(byte)}
+	for _, site := range p.Objects {
+		o, err := staticObject(site)
+		if err != nil {
+			return nil, err
+		}
+		m.statics, s.Objects[site.Object] = append(m.statics, o), o
+	}
+	for _, v := range slices.Concat(p.Globals, p.Main.Locals) {
+		if v.Arbitrary {
+			*s.cell(v) = m.Symbol(v.Range)
+			s.Trail.record(v, *s.cell(v))
+		}
+	}
+	return s, nil
+}
+
+func initialValues(vars []*cfg.Var) []*term.Term {
+	values := make([]*term.Term, len(vars))
+	for i, v := range vars {
+		values[i] = term.Const(v.Init)
+	}
+	return values
+}
+
+// Symbol returns a new symbol, which stands for any value in r.
+func (m *Machine) Symbol(r *cfg.Range) *term.Term {
+	m.ranges = append(m.ranges, r)
+	return term.NewIndexedVar("input", term.Int, len(m.ranges)-1)
+}
+
+// Range returns that of a symbol.
+func (m *Machine) Range(symbol *term.Term) *cfg.Range { return m.ranges[symbol.Index] }
+
+// Clone returns a copy of s. The two share each object until one of them changes it.
+func (s *State) Clone() *State {
+	s.owner = new(byte)
+	c := *s
+	c.Frame, c.Globals, c.Objects, c.owner = s.Frame.Clone(), slices.Clone(s.Globals), maps.Clone(s.Objects), new(byte)
+	return &c
+}
+
+// Clone returns a copy of f that may be changed.
+func (f *Frame) Clone() *Frame { return &Frame{f.Call, f.Caller, f.Depth, slices.Clone(f.Locals)} }
+
+func (s *State) cell(v *cfg.Var) **term.Term {
+	if v.Proc == nil {
+		return &s.Globals[v.Slot]
+	}
+	return &s.Frame.Locals[v.Slot]
+}
+
+// Activations yields each frame, from the topmost down, with the point at which it goes on.
+func (s *State) Activations(yield func(*Frame, *cfg.Node) bool) {
+	for f, n := s.Frame, s.Node; yield(f, n) && f.Call != nil; {
+		f, n = f.Caller, f.Call.To
+	}
+}
+
+// Variables yields the globals and the locals of each activation, with their values.
+func (s *State) Variables(yield func(*cfg.Var, *term.Term) bool) {
+	all := func(vars []*cfg.Var, values []*term.Term) bool {
+		return !slices.ContainsFunc(vars, func(v *cfg.Var) bool { return !yield(v, values[v.Slot]) })
+	}
+	if !all(s.Program.Globals, s.Globals) {
+		return
+	}
+	for f, n := range s.Activations {
+		if !all(n.Proc.Locals, f.Locals) {
+			return
+		}
+	}
+}
+
+// Tidy sets to 0 the variables that no longer matter, so that states which differ only in them become equal.
+func (s *State) Tidy() {
+	s.Frame.Locals = s.liveLocals(s.Node)
+	globals := s.roots(s.Program.Globals, s.Globals)
+	for _, n := range s.Activations {
+		for _, v := range s.Program.Live(n) {
+			if v.Proc == nil {
+				globals[v.Slot] = s.Globals[v.Slot]
+			}
+		}
+	}
+	s.Globals = globals
+}
+
+// liveLocals returns the locals of the topmost frame, with 0 for those that do not matter at n.
+func (s *State) liveLocals(n *cfg.Node) []*term.Term {
+	locals := s.roots(n.Proc.Locals, s.Frame.Locals)
+	for _, v := range s.Program.Live(n) {
+		if v.Proc != nil {
+			locals[v.Slot] = s.Frame.Locals[v.Slot]
+		}
+	}
+	return locals
+}
+
+// roots returns values with 0 for all but the variables that keep a block from being lost.
+func (m *Machine) roots(vars []*cfg.Var, values []*term.Term) []*term.Term {
+	kept := make([]*term.Term, len(vars))
+	for i, v := range vars {
+		if kept[i] = zero; m.CountsBlocks && v.IsObject && !v.Hidden {
+			kept[i] = values[i]
+		}
+	}
+	return kept
+}

@@ -1,0 +1,212 @@
+package symex
+
+import (
+	"errors"
+	"slices"
+
+	"bicorn/frontend/cfg"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// ErrInexpressible says that no state stands for what a step leads to.
+var ErrInexpressible = errors.New("symbolic execution cannot express the step")
+
+var errNotEnabled = errors.New("the edge is not enabled")
+
+// A Varying is the error of a step that needs Term to have one value. After a [State.Split] it can be tried again.
+type Varying struct{ Term *term.Term }
+
+func (Varying) Error() string { return "a pointer or a length has several values" }
+
+// Step makes one step, and appends the states that it leads to, of which s becomes the last. After an error s stands for the same runs as before.
+func (s *State) Step(next []*State) ([]*State, error) {
+	var err error
+	switch n := s.Node; {
+	case n == n.Proc.Exit && s.Frame.Call != nil:
+		s.leave()
+	case len(n.Out) == 0:
+		return next, nil
+	case n.Out[0].Kind == cfg.Assume:
+		return s.branch(next), nil
+	default:
+		err = s.follow(n.Out[0])
+	}
+	switch {
+	case errors.Is(err, errNotEnabled):
+		return next, nil
+	case err != nil:
+		return next, err
+	}
+	s.pins = nil
+	return append(next, s), nil
+}
+
+func (s *State) branch(next []*State) []*State {
+	var taken *cfg.Edge
+	var cond *term.Term
+	for _, e := range s.Node.Out {
+		c := s.Path.Decide(s.Eval(e.Expr))
+		if c == term.False {
+			continue
+		}
+		if taken != nil {
+			next = append(next, s.Clone().take(taken, cond))
+		}
+		if taken, cond = e, c; c == term.True {
+			break
+		}
+	}
+	if taken == nil {
+		return next
+	}
+	return append(next, s.take(taken, cond))
+}
+
+func (s *State) take(e *cfg.Edge, cond *term.Term) *State {
+	if s.Node = e.To; cond != term.True {
+		s.Assume(cond)
+	}
+	return s
+}
+
+func (s *State) follow(e *cfg.Edge) error {
+	switch {
+	case e.Kind == cfg.Call:
+		return s.enter(e)
+	case e.Kind == cfg.Sync:
+		return ErrInexpressible
+	case e.Kind == cfg.Memory:
+		if err := s.operate(e); err != nil {
+			return err
+		}
+	case e.Kind == cfg.Havoc:
+		*s.cell(e.Var) = s.Symbol(e.Var.Range)
+		s.Trail.record(e.Var, *s.cell(e.Var))
+	case e.Var != nil:
+		value, err := s.valueFor(e.Var, e.Expr)
+		if err != nil {
+			return err
+		}
+		*s.cell(e.Var) = value
+	}
+	s.Node = e.To
+	return nil
+}
+
+// valueFor returns the value of t, which must be a constant if v is the object of a pointer.
+func (s *State) valueFor(v *cfg.Var, t *term.Term) (*term.Term, error) {
+	value := term.AsInt(s.Eval(t))
+	if !v.IsObject || value.IsConst() {
+		return value, nil
+	}
+	object, err := s.constant(value)
+	return term.Num(object), err
+}
+
+func (s *State) enter(call *cfg.Edge) (err error) {
+	locals := slices.Clone(s.initial[call.Callee.ID])
+	for i, param := range call.Callee.Params {
+		if locals[param.Slot], err = s.valueFor(param, call.Args[i]); err != nil {
+			return err
+		}
+	}
+	s.Frame.Locals = s.liveLocals(call.To)
+	s.Frame, s.Node = &Frame{call, s.Frame, s.Frame.Depth + 1, locals}, call.Callee.Entry
+	return nil
+}
+
+func (s *State) leave() {
+	done := s.Frame
+	if s.Frame, s.Node = done.Caller.Clone(), done.Call.To; done.Call.Var != nil {
+		*s.cell(done.Call.Var) = done.Locals[done.Call.Callee.Result.Slot]
+	}
+}
+
+// maxConstant bounds offsets and lengths, so that they can be counted in bits.
+const maxConstant = 1 << 56
+
+// constant returns the one value of t.
+func (s *State) constant(t *term.Term) (int64, error) {
+	value := t.Val
+	if !t.IsConst() {
+		sum := term.Linearize(t)
+		value = sum.Const
+		for _, part := range sum.Summands {
+			i := slices.IndexFunc(s.pins, func(p pin) bool { return term.Equal(p.term, part.Atom) })
+			if i < 0 {
+				return 0, Varying{part.Atom}
+			}
+			value = value.Add(part.Coeff.Mul(s.pins[i].value.Val))
+		}
+	}
+	if num.Of(maxConstant).Less(value.Abs()) {
+		return 0, ErrInexpressible
+	}
+	small, _ := value.Int64()
+	return small, nil
+}
+
+// An instruction is a subterm, with the positions of its operands among those before it.
+type instruction struct {
+	*term.Term
+	operands []int
+}
+
+// Eval returns the value of a term over the globals and the topmost activation.
+func (s *State) Eval(t *term.Term) *term.Term {
+	switch t.Op {
+	case term.OpConst:
+		return t
+	case term.OpVar:
+		return *s.cell(s.Program.VarOf(t))
+	}
+	values := s.values[:0]
+	for _, in := range s.compiled(t) {
+		if len(in.operands) == 0 {
+			values = append(values, s.Eval(in.Term))
+		} else {
+			values = append(values, in.apply(values))
+		}
+	}
+	s.values = values
+	return values[len(values)-1]
+}
+
+func (m *Machine) compiled(t *term.Term) []instruction {
+	code := m.code[t]
+	if code == nil {
+		position := map[*term.Term]int{}
+		term.Walk(func(sub *term.Term) {
+			in := instruction{Term: sub}
+			for _, a := range sub.Args {
+				in.operands = append(in.operands, position[a])
+			}
+			position[sub], code = len(code), append(code, in)
+		}, t)
+		m.code[t] = code
+	}
+	return code
+}
+
+func (in instruction) apply(values []*term.Term) *term.Term {
+	if len(in.operands) == 2 {
+		switch a, b := values[in.operands[0]], values[in.operands[1]]; {
+		case in.Op == term.OpEq && term.Equal(a, b):
+			return term.True
+		case a.IsConst() && b.IsConst() && (in.IsComparison() || in.Op == term.OpAdd || in.Op == term.OpAnd):
+			v, _ := term.Apply(in.Op, a.Val, b.Val) // these cannot fail
+			return term.Literal(in.Sort, term.Value{Int: v})
+		}
+	}
+	if in.Op == term.OpFloatOfBits {
+		if word := values[in.operands[0]]; word.Op == term.OpIntToBV {
+			return term.FloatOf(word.Args[0], in.Sort)
+		}
+	}
+	args := make([]*term.Term, len(in.operands))
+	for i, at := range in.operands {
+		args[i] = values[at]
+	}
+	return in.With(args...)
+}
