@@ -8,6 +8,7 @@ import (
 	"bicorn/bridge/internal/explain"
 	"bicorn/bridge/internal/symbolic"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -27,6 +28,7 @@ type (
 
 // ExplainOptions says what to explain. The zero value asks for each check that counts
 // toward the result, each divisor that may be zero, each loop hint that was not proved, and the start of each Cycle.
+// Under a property that checks nearly each operation, it leaves out the checks that hold.
 type ExplainOptions struct {
 	// Line, if positive, asks instead for all on that line, or else on the next that has a statement.
 	Line int
@@ -49,14 +51,14 @@ func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err e
 		}
 	}
 	q := explain.Question{Program: r.Program, Invariants: r.cutInvariants(), Findings: map[*cfg.Check]explain.Finding{}}
-	heads := r.cycleLines()
+	heads, pervasive := r.cycleLines(), property.Named(r.Program.Property).Pervasive
 	if q.MaxFacts = math.MaxInt; o.EveryLine {
 		q.MaxFacts = 100_000
 	}
 	q.Lines = func(line int) bool { return o.EveryLine || line == o.Line || o.Line == 0 && heads[line] }
 	for _, f := range r.Findings {
 		counts := !f.Check.Kind.IsDivisor()
-		if q.Lines(f.Check.Pos.Line) && (counts || f.Check.Cond != term.True) || o.Line == 0 && (counts || !f.Verdict.Holds()) {
+		if q.Lines(f.Check.Pos.Line) && (counts || f.Check.Cond != term.True) || o.Line == 0 && (counts && !pervasive || !f.Verdict.Holds()) {
 			q.Findings[f.Check] = explain.Finding{Verdict: f.Verdict, Engine: f.Engine, Reason: f.Reason, Counterexample: f.Counterexample}
 		}
 	}

@@ -37,7 +37,7 @@ type frame struct {
 
 func (f *frame) atEntry(v *cfg.Var) *term.Term {
 	if f.entry[v] == nil {
-		f.entry[v] = term.NewIndexedVar(v.Name+"@entry", term.Int, v.ID)
+		f.entry[v] = term.NewIndexedVar(label(v)+"@entry", term.Int, v.ID)
 	}
 	return f.entry[v]
 }
@@ -184,7 +184,10 @@ func (p *Path) step(e *cfg.Edge) {
 		}
 		p.know(p.Now(e.Expr), kind, e.Pos)
 	case cfg.Call:
+		p.forget(e, nil)
 		p.call(e)
+	case cfg.Memory:
+		p.operate(e)
 	}
 }
 
@@ -230,10 +233,10 @@ func (f *frame) enterLoop(head *cfg.Node, p *Path) *Path {
 	written := map[*cfg.Var]bool{}
 	for _, n := range body {
 		for _, e := range n.Out {
-			if e.Var != nil {
-				written[e.Var] = true
+			for _, v := range e.Writes() {
+				written[v] = true
 			}
-			if e.Kind == cfg.Call {
+			if p.forget(e, nil); e.Kind == cfg.Call {
 				for _, g := range f.program.Modified(e.Callee) {
 					written[g] = true
 				}

@@ -47,6 +47,9 @@ func merge(n *cfg.Node, paths []*Path) *Path {
 	}
 	whole := ways[0].clone()
 	whole.last = fork
+	whole.answers = slices.DeleteFunc(slices.Clone(whole.answers), func(a *answer) bool {
+		return slices.ContainsFunc(ways, func(way *Path) bool { return !slices.Contains(way.answers, a) })
+	})
 	for _, v := range differing(ways) {
 		joined := whole.renew(v, pos)
 		if v.Hidden && !whole.frame.program.IsLive(n, v) {

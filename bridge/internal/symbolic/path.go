@@ -50,10 +50,11 @@ type Fact struct {
 
 // A Path stands for runs from a procedure's entry to one node.
 type Path struct {
-	frame  *frame
-	last   *Fact // the newest fact; paths share their older ones
-	values map[*cfg.Var]*term.Term
-	dead   bool // some fact is the constant false
+	frame   *frame
+	last    *Fact // the newest fact; paths share their older ones
+	values  map[*cfg.Var]*term.Term
+	answers []*answer // about memory; shared, so never changed in place
+	dead    bool      // some fact is the constant false
 }
 
 // Facts returns what is known, oldest first.
@@ -87,7 +88,18 @@ func (p *Path) Current(v *term.Term) *cfg.Var {
 // Name spells a version: by its variable alone if it is current, and else with the place where it was set.
 func (p *Path) Name(v *term.Term) string {
 	if owner := p.Current(v); owner != nil {
-		return owner.Name
+		return label(owner)
+	}
+	return v.Name
+}
+
+// label names v. The variable of a pointer holds only its offset, and that of a float its bits.
+func label(v *cfg.Var) string {
+	switch {
+	case v.Object != nil:
+		return v.Name + ".offset"
+	case v.Type != nil:
+		return v.Name + ".bits"
 	}
 	return v.Name
 }
@@ -122,13 +134,13 @@ func (p *Path) know(t *term.Term, kind Kind, pos source.Pos) {
 
 // renew gives v a version of which nothing is known yet.
 func (p *Path) renew(v *cfg.Var, pos source.Pos) *term.Term {
-	p.values[v] = term.NewIndexedVar(v.Name+"@"+pos.String(), term.Int, v.ID)
+	p.values[v] = term.NewIndexedVar(label(v)+"@"+pos.String(), term.Int, v.ID)
 	return p.values[v]
 }
 
-// assign makes value that of v. A variable that the source does not name is replaced by its value.
+// assign makes value that of v. A variable that the source does not name is replaced by its value, as is the object of a pointer.
 func (p *Path) assign(v *cfg.Var, value *term.Term, kind Kind, pos source.Pos) {
-	if v.Hidden && v != p.frame.proc.Result {
+	if v.Hidden && v != p.frame.proc.Result || v.IsObject {
 		p.values[v] = value
 		return
 	}

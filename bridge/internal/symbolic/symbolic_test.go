@@ -27,12 +27,32 @@ func parse(t rapid.TB, text string) *cfg.Program {
 
 // The facts must never exclude a state that a run is in.
 func TestRunsSatisfyTheFacts(t *testing.T) {
+	t.Run("VIMP", func(t *testing.T) {
+		runsSatisfyTheFacts(t, -3, 80, func(t *rapid.T, seed uint64) *cfg.Program { return parse(t, frontend.Generate(seed)) })
+	})
+	t.Run("memory", func(t *testing.T) {
+		runsSatisfyTheFacts(t, 0, 400, func(t *rapid.T, seed uint64) *cfg.Program {
+			p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: frontend.GenerateMemory(seed, false)}, frontend.Options{Property: "valid-memsafety"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return p
+		})
+	})
+}
+
+func runsSatisfyTheFacts(t *testing.T, leastInput, mostSteps int64, program func(*rapid.T, uint64) *cfg.Program) {
 	solver := testenv.Solver(t)
 	testenv.Check(t, func(t *rapid.T) {
-		p := parse(t, frontend.Generate(rapid.Uint64().Draw(t, "seed")))
-		steps := rapid.Int64Range(1, 80).Draw(t, "steps")
+		p := program(t, rapid.Uint64().Draw(t, "seed"))
+		steps := rapid.Int64Range(1, mostSteps).Draw(t, "steps")
 		m := frontend.NewMachine(p)
-		draw := func(*cfg.Var) num.Int { return num.Of(rapid.Int64Range(-3, 9).Draw(t, "input")) }
+		draw := func(v *cfg.Var) num.Int {
+			if input := num.Of(rapid.Int64Range(leastInput, 9).Draw(t, "input")); v.Range.Has(input) {
+				return input
+			}
+			return num.Int{}
+		}
 		stop := m.Run(t.Context(), frontend.RunOptions{Draw: draw, MaxSteps: steps}).Node
 		var state []*term.Term
 		for _, v := range p.Live(stop) {

@@ -10,6 +10,7 @@ import (
 	"bicorn/cmd/internal/analysis"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 )
 
@@ -76,6 +77,8 @@ func (x *Explanation) Print(out terminal.Printer) {
 	switch {
 	case x.Incomplete:
 		out.Printf("The time ran out, so some points are left out: raise --timeout, or name a line.\n")
+	case len(x.Points)+len(x.Cycles) == 0 && len(x.program.Obligations()) > 0:
+		out.Printf("All checks hold. Name a line, as in %s:3, to see why its own do.\n", x.File)
 	case len(x.Points)+len(x.Cycles) == 0:
 		out.Printf("%s has no checks. Name a line, as in %[1]s:3, to see the facts known there.\n", x.File)
 	}
@@ -121,13 +124,27 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	if remark != "" {
 		remark = "  (" + remark + ")"
 	}
-	w.out.Printf("%s:%s: %s %s%s\n", w.File, c.Pos, label, terminal.Plain(c.Condition), remark)
+	w.out.Printf("%s:%s: %s %s%s\n", w.File, c.Pos, label, terminal.Plain(w.phrase(c)), remark)
 	w.paths(point.Paths, &c)
+	isOpen := func(s bridge.Sequent) bool { return s.Status != "valid" }
+	if w.program.UsesMemory && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {
+		w.out.Printf("  The proof knows more of memory than these facts say. Its certificate has all of it.\n\n")
+	}
 	if c.Counterexample != nil {
 		w.out.Printf("  A run that violates it:\n")
 		newCounterexample(w.program, c.Counterexample, w.command, c.Place).Print(w.out)
 		w.out.Printf("\n")
 	}
+}
+
+// phrase names the fault if c is the check of an operation.
+func (w *writer) phrase(c bridge.Obligation) string {
+	for _, check := range w.program.Checks {
+		if check.Pos == c.Pos && w.program.Place(check) == c.Place && property.Named(w.program.Property).Pervasive {
+			return analysis.QuestionOf(w.program, check).Phrase(c.Verdict, check.Text)
+		}
+	}
+	return c.Condition
 }
 
 func (w *writer) paths(paths []bridge.Path, c *bridge.Obligation) {
