@@ -124,7 +124,7 @@ func (f *function) arguments(e *syntax.Expr, r role) []value {
 		switch arg, params := e.Args[i], e.Func.Params; {
 		case arg.IsString() && (r == fails || r == halts || r == computed):
 			return zero(arg.Type)
-		case r == defined && i < len(params) && !f.isPassed(params[i]) && arg.Traits == 0:
+		case r == defined && i < len(params) && !f.isPassed(params[i]) && arg.Traits == 0 && !f.checks(cfg.Initialised):
 			return value{}
 		case i < len(params) && params[i].Type.IsScalar():
 			return f.valueAs(arg, params[i].C)

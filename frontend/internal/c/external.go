@@ -29,10 +29,11 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 		case args[i].object == nil || args[i].object.Is(0):
 		case o != nil && o.site.Storage == cfg.Code || t.Kind == ctype.Pointer && t.Elem.Kind == ctype.Function:
 			f.unsupported(e, f.File.Rejectf(arg.Pos, "function pointers are not supported as arguments of %s, which has no body: %s", name, arg.Brief()))
-		case o != nil && o.isString || t.Kind == ctype.Pointer && isConst(t.Elem) || arg.Op == syntax.Name && isStream(arg.Var):
+		case o != nil && o.isString || arg.Op == syntax.Name && isStream(arg.Var):
+		case t.HasFields():
+			f.scrambleFrom(e, arg, args[i].pointer(), t, constDepth)
 		default:
-			f.assumption(name + " may write whatever it can reach through " + arg.Brief() + ", and does so validly")
-			f.operateOn(e, nil, &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: args[i].object}}, e.Brief())
+			f.scramble(e, arg, args[i], t.Elem, constDepth)
 		}
 	}
 	if !strings.HasSuffix(name, "rand") {
@@ -49,6 +50,61 @@ func (f *function) demandStreams(e *syntax.Expr, args []value) {
 			f.access(place{at: args[i].pointer(), e: e}, term.Num(1), false)
 		}
 	}
+}
+
+// constDepth is how many pointers to const are followed in search of others. It ends the search in a list.
+const constDepth = 2
+
+// scramble lets the call e write what it can reach through p, which comes from arg and points to a t.
+func (f *function) scramble(e, arg *syntax.Expr, p value, t *ctype.Type, depth int) {
+	if t == nil || !isConst(t) || depth == 0 && leadsToWritable(t, map[*ctype.Record]bool{}) {
+		f.assumption(e.Func.Name + " may write whatever it can reach through " + arg.Brief() + ", and does so validly, but moves no pointer there")
+		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: p.object}}, e.Brief())
+		return
+	}
+	if leadsToWritable(t, map[*ctype.Record]bool{}) {
+		size := f.ask(e, &cfg.Mem{Op: cfg.Readable, At: cfg.Pointer{Object: p.object}})
+		valid, invalid := f.fork(term.And(term.Le(term.Num(0), p.term), term.Le(term.Add(p.term, f.sizeOf(t)), size)), arg.Brief()+" can be read")
+		f.pending = valid
+		f.scrambleFrom(e, arg, p.pointer(), t, depth-1)
+		f.join(invalid)
+	}
+}
+
+// scrambleFrom is scramble for each pointer within the t at a place, which itself stays as it is.
+func (f *function) scrambleFrom(e, arg *syntax.Expr, at cfg.Pointer, t *ctype.Type, depth int) {
+	const longest = 8 // of the arrays that are taken element by element
+	switch {
+	case !leadsToWritable(t, map[*ctype.Record]bool{}):
+	case t.Kind == ctype.Pointer:
+		p := f.temporary(syntax.Pointer())
+		f.operateOn(e, p, &cfg.Mem{Op: cfg.Load, At: at, Cell: cellOf(t, nil)}, p.Name+" := a pointer in "+arg.Brief())
+		f.scramble(e, arg, held(p, syntax.Pointer()), t.Elem, depth)
+	case t.HasFields():
+		for _, field := range t.Record.Fields {
+			f.scrambleFrom(e, arg, moved(at, term.Num(field.Offset)), field.Type, depth)
+		}
+	case t.Len < 1 || t.Len > longest:
+		f.scramble(e, arg, pointerValue(at), nil, 0)
+	default:
+		for i := range t.Len {
+			f.scrambleFrom(e, arg, moved(at, term.Num(i*t.Elem.Size())), t.Elem, depth)
+		}
+	}
+}
+
+// leadsToWritable reports whether pointers lead from a t to data that is not const.
+func leadsToWritable(t *ctype.Type, seen map[*ctype.Record]bool) bool {
+	switch {
+	case t.Kind == ctype.Pointer && !isConst(t.Elem):
+		return t.Elem.Kind != ctype.Function
+	case t.Kind == ctype.Pointer || t.Kind == ctype.Array:
+		return leadsToWritable(t.Elem, seen)
+	case !t.HasFields() || seen[t.Record]:
+		return false
+	}
+	seen[t.Record] = true
+	return slices.ContainsFunc(t.Record.Fields, func(field *ctype.Field) bool { return leadsToWritable(field.Type, seen) })
 }
 
 // outside lowers what is left of a call whose only effect is an arbitrary result.

@@ -78,13 +78,23 @@ func (f *function) initialise(o *object, t *ctype.Type, init *syntax.Expr) {
 	if !covers(parts, values, t) {
 		f.operateOn(init, nil, &cfg.Mem{Op: cfg.Fill, At: o.start(), Value: cfg.Pointer{Offset: term.Num(0)}, Length: o.size}, o.site.Name+" := zeros")
 	}
+	uses, repeated := map[*syntax.Expr]int{}, map[*syntax.Expr]value{} // a range repeats a value, which is computed once
+	for _, e := range values {
+		uses[e]++
+	}
 	for i, part := range parts {
 		e := values[i]
 		p := place{at: moved(o.start(), term.Num(part.Offset)), typ: typeOfPart(part), field: part.Field, inside: true, e: e, name: o.site.Name}
-		if part.Type.Kind == ctype.Array {
+		switch v, known := repeated[e]; {
+		case part.Type.Kind == ctype.Array:
 			p.typ = ctype.ArrayOf(f.unit.Target.Char(), int64(len(textOf(part, e))))
 			f.write(p, pointerValue(f.place(e).at), e.Brief())
-		} else {
+		case known:
+			f.write(p, v, e.Brief())
+		case uses[e] > 1:
+			repeated[e] = f.save(f.valueAs(e, p.typ), e.Brief())
+			f.write(p, repeated[e], e.Brief())
+		default:
 			f.write(p, f.valueAs(e, p.typ), e.Brief())
 		}
 	}

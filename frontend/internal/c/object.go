@@ -15,6 +15,7 @@ type object struct {
 	number   *term.Term
 	size     *term.Term
 	holder   *cfg.Var // of its address, unless the number is constant
+	linked   *cfg.Var // see ifLinked
 	isString bool
 }
 
@@ -118,6 +119,15 @@ func (l *lowering) code(g *syntax.Func) *object {
 		l.codes[g] = l.constantObject(&cfg.Site{Name: g.Name, Pos: g.Pos, Storage: cfg.Code, ReadOnly: true, Align: 1})
 	}
 	return l.codes[g]
+}
+
+// ifLinked returns the address of a weak symbol. It is null unless another file defines that, which an initial value says.
+func (l *lowering) ifLinked(name string, pos source.Pos, o *object) value {
+	if o.linked == nil {
+		o.linked = l.NewVar(nil, name+".linked", pos)
+		o.linked.Arbitrary, o.linked.Range = true, l.rangeOf(syntax.Bool())
+	}
+	return choose(term.AsBool(o.linked.Term), pointerValue(o.start()), zero(syntax.Pointer()))
 }
 
 // foreign returns a pointer to an object of its own, for a pointer variable that is set outside the program.

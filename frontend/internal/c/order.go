@@ -259,7 +259,7 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 	var chosen []int
 	for k := range operands {
 		i := k
-		if e.Op == syntax.Call || e.Op == syntax.CallThrough {
+		if e.Op == syntax.Call || e.Op == syntax.CallThrough || isSwapped(e) {
 			i = len(operands) - 1 - k
 		}
 		if slices.Contains(dependent, i) {
@@ -294,6 +294,18 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 	})
 	f.copies /= orders
 	return values
+}
+
+// isSwapped reports whether gcc evaluates the right operand of e first, in a way that may show: it moves a plain variable
+// to the right of a comparison or of an operator that commutes.
+func isSwapped(e *syntax.Expr) bool {
+	if e.Op != syntax.Binary || e.Type.IsPointer() || slices.Contains([]string{"-", "/", "%", "<<", ">>"}, e.Token) {
+		return false
+	}
+	left, right := e.Args[0], e.Args[1]
+	isConverted := left.Type.IsInteger() && (right.Type.IsFloat() || left.C.Size() < max(right.C.Size(), e.C.Size())) ||
+		left.Type.IsFloat() && right.Type.IsFloat() && left.C.Size() < right.C.Size()
+	return left.Op == syntax.Name && left.Var.InMemory() && right.Traits&syntax.Effects != 0 && !isConverted
 }
 
 // everyOrder evaluates the operands in an order that inputs choose. Inputs of 0 choose the given one.

@@ -96,8 +96,13 @@ func isFlexible(array *syntax.Expr) bool {
 
 // address returns &e.
 func (f *function) address(e *syntax.Expr) value {
-	if e.Op == syntax.Function {
+	switch {
+	case e.Op == syntax.Function && e.Func.Optional:
+		return f.ifLinked(e.Func.Name, e.Func.Pos, f.code(e.Func))
+	case e.Op == syntax.Function:
 		return pointerValue(f.code(e.Func).start())
+	case e.Op == syntax.Name && e.Var.Optional:
+		return f.ifLinked(e.Var.Name, e.Var.Pos, f.object(e.Var))
 	}
 	return pointerValue(f.placeUpTo(e, true).at)
 }

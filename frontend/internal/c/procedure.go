@@ -108,11 +108,16 @@ func (f *function) supplyArguments() {
 	}
 }
 
-// supplyStrings gives argv as many strings as argc says, or the environment none.
+// supplyStrings gives argv as many strings as argc says, or the environment any number.
 func (f *function) supplyStrings(p *syntax.Var, counted bool) {
-	count := integer(0)
+	var count value
 	if argc := f.decl.Params[0]; counted && argc.Type.IsInteger() {
 		count = held(f.local(argc), argc.Type)
+	} else {
+		length := f.temporary(syntax.Int())
+		length.Range = &cfg.Range{Hi: ones(31)}
+		f.step(&cfg.Edge{Kind: cfg.Havoc, Var: length, Pos: p.Pos, Text: length.Name + " := the number of strings in " + p.Name})
+		count = held(length, syntax.Int())
 	}
 	at := &syntax.Expr{Op: syntax.Known, Pos: p.Pos, Token: p.Name}
 	f.store(f.local(p), f.callModel(at, "__bicorn_arguments", count), "the arguments")

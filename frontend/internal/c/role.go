@@ -43,7 +43,7 @@ func (r role) isCheck() bool { return r.checksCondition() || r == fails }
 // soundsLikeCheck reports whether a name speaks of asserting or assuming.
 func soundsLikeCheck(name string) bool {
 	name = strings.ToLower(name)
-	return strings.Contains(name, "assert") || strings.Contains(name, "assum")
+	return slices.ContainsFunc([]string{"assert", "assum", "precondition", "postcondition", "verifier_error"}, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // aborts reports whether a false condition makes g end the program, where a mere assumption would say that there is no such run.

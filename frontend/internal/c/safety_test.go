@@ -28,6 +28,7 @@ func faults(t *testing.T, name string, programs map[string]string) {
 
 func TestInvalidAccesses(t *testing.T) {
 	faults(t, property.MemSafety, map[string]string{
+		`struct s { int x; } *p = 0, unused = *p;`:                                                     "access",
 		`int a[2], i = 2; a[i] = 1;`:                                                                   "access",
 		`int a[2] = {0}; return a[-1];`:                                                                "access",
 		`int a[2], b[2], *p = a + 2; *p = 1; b[0] = 0;`:                                                "access",
@@ -94,6 +95,10 @@ func TestUndefinedBehaviour(t *testing.T) {
 		`struct { int a[2], b; } s; int i = 2; s.a[i] = 1;`:              "index",
 		`int a[2][2] = {0}, i = 2; return a[0][i];`:                      "index",
 		`int n = 2, a[n][n]; a[0][n] = 1;`:                               "index",
+		`int x; double unused = x;`:                                      "uninitialised",
+		`void f(double unused) {} int main() { int x; f(x); }`:           "uninitialised",
+		`double d = 1e30; int unused[1] = {d};`:                          "conversion",
+		`int n = -1, unused[n];`:                                         "undefined",
 		`int x; return x;`:                                               "uninitialised",
 		`int x, y = 0; if (y) x = 1; x++;`:                               "uninitialised",
 		`for (int i = 0; i < 2; i++) { int x; if (i) return x; x = 1; }`: "uninitialised",
@@ -124,6 +129,12 @@ func TestWhatComesFromOutside(t *testing.T) {
 		when(`int a[2], b[2]; __builtin_memcpy(b, a, 8); assert(a[1] == 5 && b[1] == 5);`, finishes, 5),
 		when(`void set(int **); int main() { int x = 1, *p = &x; set(&p); assert(x == 1); }`, fails, 2),
 		when(`void see(const int *); int main() { int x = 1; see(&x); assert(x == 1); }`, finishes),
+		when(`struct s { int a; }; void see(struct s); int main() { struct s v = {1}; see(v); assert(v.a == 1); }`, finishes),
+		when(`struct s { int *p; }; void set(struct s); int main() { int x = 1; set((struct s){&x}); assert(x == 1); }`, fails, 2),
+		when(`struct s { int a, *p[2]; }; void set(const struct s *);
+			int main() { int x = 1; struct s v = {1, {0, &x}}; set(&v); assert(v.a != 1 || x == 1); }`, fails, 2),
+		when(`struct s { int *p; }; void set(const struct s *); int main() { struct s *none = 0; set(none); }`, finishes),
+		when(`int main(int argc, char **argv, char **environment) { assert(!*environment); }`, fails, 1, 0),
 		when(`int *get(void); int main() { int *p = get(); assert(p); }`, fails, -1),
 		when(`int *get(void); int main() { assert(get()[1] == 3); }`, finishes, 4, 3),
 		when(`assert(__builtin_malloc(1));`, fails, 1),
@@ -131,4 +142,12 @@ func TestWhatComesFromOutside(t *testing.T) {
 		when(`struct { int on : 1; } s; int one = 1; assert((s.on = one > 0) == -1);`, finishes))
 	play(t, frontend.Options{Entry: "f"},
 		when(`struct s { int x; }; struct s f(struct s v, int *p) { assert(v.x != *p); if (0) f(v, p); return v; } int main();`, fails, 4, 4))
+}
+
+func TestAWeakSymbolMayBeMissing(t *testing.T) {
+	play(t, frontend.Options{},
+		when(`void hook(void) __attribute__((weak)); int main() { assert(hook); }`, fails),
+		when("void hook(void);\n#pragma weak hook\nint main() { if (hook) hook(); else reach_error(); }", fails),
+		when(`__attribute__((weak)) extern int table[]; int main() { assert(table); }`, fails),
+		when(`__attribute__((weak)) void hook(void) {} int main() { assert(hook); }`, finishes))
 }

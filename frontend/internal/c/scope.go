@@ -6,6 +6,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -191,7 +192,7 @@ func (f *function) declare(s *syntax.Stmt) {
 	switch v := s.Var; {
 	case v.Static:
 	case !f.isNeeded(v):
-		f.discard(v.Init)
+		f.discard(s)
 	case v.InMemory():
 		f.declareObject(s)
 	case v.Init == nil:
@@ -206,36 +207,53 @@ func (f *function) declare(s *syntax.Stmt) {
 
 func (f *function) declareObject(s *syntax.Stmt) {
 	v := s.Var
-	name := &syntax.Expr{Op: syntax.Known, Pos: v.Pos, Token: v.C.Declare(v.Name)}
 	switch {
 	case v.C.IsVariable():
 		f.begin(s.Pos)
-		for t := v.C; t != nil && t.IsVariable(); t = t.Elem {
-			if least := int64(0); t.Extent > 0 { // gcc allows an empty array
-				if f.checks(cfg.Defined) {
-					least = 1
-				}
-				f.demand(cfg.Defined, name, term.Le(term.Num(least), f.length(t.Extent).Term), nil)
-			}
-		}
+		f.demandLengths(v)
 		f.open(v)
 	case v.Init != nil:
 		f.begin(s.Pos)
 		f.initialise(f.object(v), v.C, v.Init)
 	case f.decl.HasLabels: // a run may have been here before
 		o := f.object(v)
-		f.operateOn(name, nil, &cfg.Mem{Op: cfg.Forget, At: o.start(), Length: o.size}, v.Name+" := uninitialised")
+		f.operateOn(declarator(v), nil, &cfg.Mem{Op: cfg.Forget, At: o.start(), Length: o.size}, v.Name+" := uninitialised")
 	}
 }
 
-// discard evaluates what may matter of an initialiser whose value nothing uses.
-func (f *function) discard(init *syntax.Expr) {
-	_, values := partsOf(nil, init)
-	for _, e := range values {
-		if e.Traits != 0 {
+func declarator(v *syntax.Var) *syntax.Expr {
+	return &syntax.Expr{Op: syntax.Known, Pos: v.Pos, Token: v.C.Declare(v.Name)}
+}
+
+// demandLengths demands that the variable lengths of an array are positive. Unless that is checked they may be 0, as gcc allows.
+func (f *function) demandLengths(v *syntax.Var) {
+	least := term.Const(num.OfBool(f.checks(cfg.Defined)))
+	for t := v.C; t != nil && t.IsVariable(); t = t.Elem {
+		if t.Extent > 0 {
+			f.demand(cfg.Defined, declarator(v), term.Le(least, f.length(t.Extent).Term), nil)
+		}
+	}
+}
+
+// discard evaluates what may matter of the declaration of a variable that nothing uses.
+func (f *function) discard(s *syntax.Stmt) {
+	if s.Var.C.IsVariable() && f.checks(cfg.Defined) {
+		f.begin(s.Pos)
+		f.demandLengths(s.Var)
+	}
+	parts, values := partsOf(s.Var.C, s.Var.Init)
+	done := map[*syntax.Expr]bool{} // a range repeats its value
+	for i, e := range values {
+		switch {
+		case done[e] || e.Op == syntax.Const || e.IsString():
+		case f.checks(cfg.ValidAccess): // reading or converting it may be a fault
+			f.begin(e.Pos)
+			f.valueAs(e, typeOfPart(parts[i]))
+		case e.Traits != 0:
 			f.begin(e.Pos)
 			f.effect(e)
 		}
+		done[e] = true
 	}
 }
 

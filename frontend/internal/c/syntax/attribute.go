@@ -11,6 +11,7 @@ import (
 // attributes holds those that change a type or the flow of control. The others are read and dropped.
 type attributes struct {
 	packed, noReturn, transparent bool
+	weak                          bool
 	aligned, vectorSize           int64
 	lastAligned                   int64 // which counts for a type, as the greatest does for an object
 	mode                          *cpp.Token
@@ -35,6 +36,17 @@ func (p *parser) attributes(a *attributes) {
 }
 
 var hookSection = regexp.MustCompile(`^\.(preinit|init|fini|ctors|dtors)`)
+
+// dialect matches the options of gcc that change what a program means.
+var dialect = regexp.MustCompile(`wrapv|no-strict-overflow|fast|finite-math|unsafe-math|associative-math|reciprocal-math|no-signed-zeros|` +
+	`single-precision-constant|short-enums|pack-struct`)
+
+// refuseDialect takes a token of an optimize attribute or pragma.
+func refuseDialect(t *cpp.Token) {
+	if t.Kind == cpp.String && dialect.MatchString(t.Text) {
+		rejectf(t, "the option %s changes the meaning of C, and is not supported", t.Text)
+	}
+}
 
 func (p *parser) attribute(a *attributes, at *cpp.Token) {
 	if p.token.Kind != cpp.Identifier && p.token.Kind != cpp.Keyword {
@@ -63,6 +75,12 @@ func (p *parser) attribute(a *attributes, at *cpp.Token) {
 		p.expect(")")
 	case "packed":
 		a.packed = true
+	case "weak":
+		a.weak = true
+	case "optimize":
+		for i := 0; p.ahead(i).Text != ")" && p.ahead(i).Kind != cpp.EOF; i++ {
+			refuseDialect(p.ahead(i))
+		}
 	case "noreturn":
 		a.noReturn = true
 	case "transparent_union":

@@ -32,7 +32,9 @@ func (p *parser) declaration() (list []*Stmt) {
 		if d.name == nil {
 			p.unexpected("a name")
 		}
-		list = append(list, p.takeMeasures(mark)...)
+		if list = append(list, p.takeMeasures(mark)...); d.weak {
+			p.weak = append(p.weak, d.name.Text)
+		}
 		switch {
 		case s.storage == "typedef":
 			p.typedef(&d)
@@ -191,6 +193,13 @@ func (p *parser) finish() {
 			v.setType(ctype.ArrayOf(v.C.Elem, 1))
 		} else {
 			v.setType(v.C) // an enum may have been completed
+		}
+	}
+	for _, name := range p.weak {
+		if sym := p.linked[name]; sym != nil && sym.f != nil {
+			sym.f.Optional = sym.f.Body == nil
+		} else if sym != nil && sym.v != nil {
+			sym.v.Optional = sym.v.Extern
 		}
 	}
 	// The headers of the C library rename functions that are defined elsewhere, which does no harm.

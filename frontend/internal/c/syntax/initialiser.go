@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 
 	"bicorn/frontend/internal/c/cpp"
@@ -63,6 +64,11 @@ func (p *parser) initialiser(t *ctype.Type, name *cpp.Token, given *Expr) *Expr 
 	case t.IsInteger():
 		return p.integer(num.Int{}, p.Basic(ctype.Int), name)
 	}
+	slices.SortStableFunc(b.entries, func(x, y entry) int { // gcc evaluates them so, whatever the order of the designators
+		first, _ := x.bits()
+		second, _ := y.bits()
+		return cmp.Compare(first, second)
+	})
 	e, parts := &Expr{Op: Initial, C: t, Token: name.Text, at: name}, make([]Part, len(b.entries))
 	for i, entry := range b.entries {
 		parts[i], e.Args = entry.Part, append(e.Args, entry.value)
@@ -97,12 +103,12 @@ func (part Part) bits() (from, to int64) {
 	return from, from + 8*part.Type.Size()
 }
 
-// clear drops the values within a part that is initialised again.
+// clear drops the values within a part that is initialised again. Like gcc it also drops that of a struct around the part.
 func (b *initialisation) clear(part Part) {
 	if from, to := part.bits(); from < b.end {
 		b.entries = slices.DeleteFunc(b.entries, func(e entry) bool {
 			lo, hi := e.bits()
-			return from <= lo && hi <= to
+			return from <= lo && hi <= to || e.Type.HasFields() && lo <= from && to <= hi && from < to
 		})
 	}
 }

@@ -19,7 +19,7 @@ func (p *parser) passNotes() {
 	}
 }
 
-// pragma follows #pragma pack. It refuses those that give a second name, start threads or change the order of bytes.
+// pragma follows #pragma pack and weak. It refuses those that give a second name, start threads or change the meaning of C.
 func (p *parser) pragma(note *cpp.Note) {
 	has := func(word string) bool {
 		return slices.ContainsFunc(note.Tokens, func(t cpp.Token) bool { return t.Text == word })
@@ -30,6 +30,12 @@ func (p *parser) pragma(note *cpp.Note) {
 		p.setPack(note.Tokens[1:])
 	case first == "weak" && has("=") || first == "redefine_extname":
 		family = "aliases"
+	case first == "weak" && len(note.Tokens) > 1:
+		p.weak = append(p.weak, note.Tokens[1].Text)
+	case first == "GCC" && has("optimize"):
+		for i := range note.Tokens {
+			refuseDialect(&note.Tokens[i])
+		}
 	case first == "omp" && (has("parallel") || has("teams") || has("target")):
 		family = "OpenMP threads"
 	case first == "scalar_storage_order" && has("big"):

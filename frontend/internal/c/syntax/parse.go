@@ -102,6 +102,7 @@ type parser struct {
 	linked   map[string]*symbol // the functions and variables with linkage, in whatever scope they were declared
 	defined  []*Func
 	renamed  []renaming
+	weak     []string // the names that are declared so
 	supplied map[string]bool
 
 	body

@@ -59,6 +59,7 @@ type Var struct {
 	Func       *Func // in which it is declared; nil at file scope
 	Static     bool  // lives as long as the program
 	Extern     bool  // is declared, but defined elsewhere
+	Optional   bool  // is weak and Extern, so its address may be null
 	Init       *Expr // nil, or else an Initial unless the variable is an integer
 
 	Volatile, Atomic, PerThread bool
@@ -86,6 +87,7 @@ type Func struct {
 	Variadic  bool // takes arguments beyond Params
 	NoReturn  bool
 	Alias     bool // is a second name for a function that the file defines
+	Optional  bool // is weak and not defined, so its address may be null
 	Included  bool // is defined in a header
 	HasLabels bool
 	Labels    []string // those whose address is taken
