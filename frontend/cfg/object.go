@@ -140,9 +140,10 @@ func (c Cell) Format() ieee.Format {
 // Range returns the values of a cell. For a pointer they are the offsets that go with object 0.
 func (c Cell) Range() *Range {
 	var lo num.Int
-	if c.Kind == Signed {
+	switch c.Kind {
+	case Signed:
 		lo = num.Pow2(uint(c.Bits) - 1).Neg()
-	} else if c.Kind == Floating {
+	case Floating:
 		c.Bits = uint8(c.Format().Width())
 	}
 	return &Range{lo, lo.Add(num.Pow2(uint(c.Bits))).Sub(num.Of(1))}

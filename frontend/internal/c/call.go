@@ -150,17 +150,18 @@ func (f *function) condition(e *syntax.Expr, r role) {
 		v = f.cast(arg, v, params[0].Type)
 	}
 	cond, text := f.holds(v), "assume("+arg.Brief()+")"
-	if r.checksCondition() {
+	switch {
+	case r.checksCondition():
 		c := f.check(cfg.Assertion, e.Pos, cond, arg.String(), arg)
 		c.Failure, c.Origin = failureIn(e.Func), e.Span()
 		text = "check(" + arg.Brief() + ")"
-	} else if r == assumes && aborts(e.Func) && (f.tracks(cfg.NoLeak) || f.tracks(cfg.NoneLost)) {
+	case r == assumes && aborts(e.Func) && (f.tracks(cfg.NoLeak) || f.tracks(cfg.NoneLost)):
 		var goesOn flow
 		goesOn, f.pending = f.fork(cond, arg.Brief())
 		f.end(e)
 		f.pending = goesOn
 		return
-	} else if r == assumes {
+	case r == assumes:
 		cond = f.assumeAt(cfg.Assumed, e, cond, arg.Brief())
 	}
 	switch {

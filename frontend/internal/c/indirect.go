@@ -80,11 +80,16 @@ func (f *function) jumpThrough(e *syntax.Expr) {
 	target := f.cast(e, f.value(e.Args[0]), syntax.Pointer()).pointer()
 	isLabel := term.And(term.Le(term.Num(0), target.Offset), term.Lt(target.Offset, term.Num(int64(len(f.decl.Labels)))))
 	f.demand(cfg.ValidAccess, e, term.And(term.Eq(target.Object, f.labels().number), isLabel), nil)
+	f.jumpBy(target.Offset, e.Args[0].Brief())
+	f.halt()
+}
+
+// jumpBy jumps to the label with a number, or goes on if there is none.
+func (f *function) jumpBy(number *term.Term, text string) {
 	for i, name := range f.decl.Labels {
-		yes, no := f.fork(term.Eq(target.Offset, term.Num(int64(i))), e.Args[0].Brief()+" == &&"+name)
+		yes, no := f.fork(term.Eq(number, term.Num(int64(i))), text+" == &&"+name)
 		f.pending = yes
 		f.jumpInto(name, "goto "+name)
 		f.pending = no
 	}
-	f.halt()
 }

@@ -44,5 +44,8 @@ func (f *function) skip(e *syntax.Expr, err error) value {
 			f.effect(operand)
 		}
 	}
+	if e.Op == syntax.Assembler { // it may be an asm goto
+		f.jumpBy(f.temporary(syntax.Int()).Term, "asm")
+	}
 	return held(f.temporary(e.Type), e.Type)
 }

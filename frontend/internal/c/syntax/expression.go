@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"slices"
-
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/logic/num"
@@ -106,11 +104,7 @@ func (p *parser) unary() (e *Expr) {
 		e = p.address(p.take(), p.unary())
 	case "&&":
 		p.take()
-		name := p.label(p.identifier())
-		if !slices.Contains(p.fn.Labels, name) {
-			p.fn.Labels = append(p.fn.Labels, name)
-		}
-		e = p.node(&Expr{Op: LabelAddress, C: p.PointerTo(p.Basic(ctype.Void)), Token: "&&" + name}, t)
+		e = p.node(&Expr{Op: LabelAddress, C: p.PointerTo(p.Basic(ctype.Void)), Token: "&&" + p.exposeLabel(p.identifier())}, t)
 	case "sizeof", "_Alignof", "__alignof__":
 		e = p.measurement(p.take())
 	case "__real__", "__imag__":

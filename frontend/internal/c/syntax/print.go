@@ -118,12 +118,13 @@ func (p *printer) expr(e *Expr, context, depth int) {
 		p.list(e.Args, depth)
 		p.WriteByte(')')
 	case Cast:
-		if e.Type.IsPointer() && e.IsNull() {
+		switch {
+		case e.Type.IsPointer() && e.IsNull():
 			p.WriteString("NULL")
-		} else if !e.Type.IsInteger() {
-			operand("("+e.C.String()+")", 0, prec)
-		} else {
+		case e.Type.IsInteger():
 			operand("("+e.Type.String()+")", 0, prec)
+		default:
+			operand("("+e.C.String()+")", 0, prec)
 		}
 	case Comma:
 		p.list(e.Args, depth)

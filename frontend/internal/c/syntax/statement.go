@@ -77,6 +77,15 @@ func (p *parser) label(t *cpp.Token) string {
 	return name
 }
 
+// exposeLabel is label for one that something other than a goto may lead to.
+func (p *parser) exposeLabel(t *cpp.Token) string {
+	name := p.label(t)
+	if !slices.Contains(p.fn.Labels, name) {
+		p.fn.Labels = append(p.fn.Labels, name)
+	}
+	return name
+}
+
 // inner reads a statement that is part of another, with any assertions before it.
 func (p *parser) inner() *Stmt {
 	p.open()
@@ -247,7 +256,8 @@ func (p *parser) jump(keyword *cpp.Token) *Stmt {
 // assembler reads an asm statement. Its operands are in the order of the source, and outputs stay lvalues.
 func (p *parser) assembler() *Expr {
 	keyword := p.take()
-	for p.accept("volatile") || p.accept("inline") || p.accept("goto") {
+	for p.is("volatile") || p.is("inline") || p.is("goto") {
+		p.take()
 	}
 	p.expect("(")
 	e := &Expr{Op: Assembler, C: p.Basic(ctype.Void), Token: "asm", detail: p.stringLiteral().Bytes()}
@@ -258,7 +268,7 @@ func (p *parser) assembler() *Expr {
 			p.identifier()
 			p.expect("]")
 		case p.token.Kind == cpp.Identifier:
-			p.label(p.take())
+			p.exposeLabel(p.take())
 		default:
 			if p.stringLiteral(); p.is("(") {
 				e.Args = append(e.Args, p.value(p.enclosed()))
