@@ -172,7 +172,7 @@ func (l *lowering) resultRange(name string) (*cfg.Range, string) {
 	switch strings.TrimSuffix(name, "_unlocked") {
 	case "rand", "random":
 		return &cfg.Range{Hi: ones(31)}, "any value from 0 to RAND_MAX"
-	case "getchar", "getc", "fgetc":
+	case "getchar", "getc", "fgetc", "putchar", "putc", "fputc":
 		return &cfg.Range{Lo: num.Of(-1), Hi: ones(8)}, "any byte or EOF"
 	}
 	return nil, "any value"

@@ -132,9 +132,16 @@ func (l *lowering) ifLinked(name string, pos source.Pos, o *object) value {
 
 // foreign returns a pointer to an object of its own, for a pointer variable that is set outside the program.
 func (l *lowering) foreign(v *syntax.Var) value {
-	s := &cfg.Site{Name: "*" + v.Name, Pos: v.Pos, Type: l.layout(v.C.Elem), Storage: cfg.Foreign, Contents: cfg.Unknown, Size: v.C.Elem.Size()}
-	if !v.C.Elem.IsComplete() || s.Size == 1 {
-		s.Size = openSize
-	}
+	size, _ := l.foreignSize(v)
+	s := &cfg.Site{Name: "*" + v.Name, Pos: v.Pos, Type: l.layout(v.C.Elem), Storage: cfg.Foreign, Contents: cfg.Unknown, Size: size}
 	return pointerValue(l.constantObject(s).start())
+}
+
+// foreignSize returns the size of that object, and how the report says it. A pointer to a number may well be one to an array.
+// Where accesses are only assumed to be valid, a short one would end in silence each run that goes beyond it.
+func (l *lowering) foreignSize(v *syntax.Var) (int64, string) {
+	if t := v.C.Elem; t.IsComplete() && t.Size() != 1 && (!t.IsArithmetic() || l.checks(cfg.ValidAccess)) {
+		return t.Size(), "a single " + t.Unqualified().String() + " of its own"
+	}
+	return openSize, "2^30 bytes of its own"
 }

@@ -33,17 +33,23 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 	if format != "" {
 		text.Format = f.literal([]byte(format+"\x00"), f.unit.Target.Char(), "a format", e.Pos).start()
 	}
-	shown := true
+	shown, isLiteral, toBuffer := true, true, p.params[0] == 'b'
+	// A string is read if that is checked, and to draw the inputs in it that a buffer gets.
+	read := func(s value, most *term.Term) {
+		if toBuffer || f.checks(cfg.ValidAccess) {
+			f.readString(e, s, most)
+		}
+	}
 	for i, v := range args {
 		switch arg := e.Args[i]; (p.params + strings.Repeat("a", len(args)))[i] {
 		case 'f':
 			text.Errors = arg.Op == syntax.Name && arg.Var.Name == "stderr"
 			shown = text.Errors || arg.Op == syntax.Name && arg.Var.Name == "stdout"
 		case '%':
-			if text.Format = v.pointer(); arg.Uncast().IsString() {
+			if text.Format, isLiteral = v.pointer(), arg.Uncast().IsString(); isLiteral {
 				format = string(arg.Uncast().Args[0].Bytes())
 			} else {
-				f.demandBytes(e, v, term.Num(-1))
+				read(v, term.Num(-1))
 			}
 		case 'v':
 			if text.List = v.pointer(); arg.Type.IsPointer() && arg.C.Elem.HasFields() {
@@ -56,8 +62,15 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 			text.Args = append(text.Args, cfg.Pointer{Object: v.object, Offset: f.exact(v).term})
 		}
 	}
-	f.demandDirectives(e, format, text)
-	if p.params[0] == 'b' {
+	switch isPlain := memory.IsPlain(format); {
+	case !isPlain && toBuffer:
+		f.unsupported(e, f.File.Rejectf(e.Pos, "this format is not supported: %s", e.Brief()))
+	case !isLiteral || !isPlain || text.List.Object != nil:
+		if f.checks(cfg.ValidAccess) {
+			f.assumption("the format of " + e.Brief() + " fits its arguments, has no %n, and prints only valid strings")
+		}
+	}
+	if f.demandDirectives(e, format, text, read); toBuffer {
 		return f.format(e, args, text, p.params[1] == 'n')
 	}
 	result := f.outside(e, prints, target, used)
@@ -68,7 +81,7 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 }
 
 // demandDirectives demands of the arguments what a format says of them.
-func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Print) {
+func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Print, read func(s value, most *term.Term)) {
 	args := text.Args
 	for _, d := range memory.Directives(format) {
 		switch {
@@ -86,7 +99,7 @@ func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Pri
 			if d.Precision == memory.Given {
 				most = args[d.Arguments-2].Offset
 			}
-			f.demandBytes(e, value{term: s.Offset, object: s.Object, typ: syntax.Pointer()}, most)
+			read(value{term: s.Offset, object: s.Object, typ: syntax.Pointer()}, most)
 			fallthrough
 		default:
 			args = args[d.Arguments:]
@@ -94,12 +107,12 @@ func (f *function) demandDirectives(e *syntax.Expr, format string, text *cfg.Pri
 	}
 }
 
-// demandBytes reads the string s, or most bytes of it unless that is negative, if accesses are checked.
-func (f *function) demandBytes(e *syntax.Expr, s value, most *term.Term) {
+// readString reads the string s, or most bytes of it unless that is negative.
+func (f *function) readString(e *syntax.Expr, s value, most *term.Term) {
 	s = pointerValue(s.pointer())
 	o := f.named[s.object]
 	switch {
-	case !f.checks(cfg.ValidAccess) || s.term.Is(0) && o != nil && o.isString:
+	case s.term.Is(0) && o != nil && o.isString:
 	case most.Is(-1):
 		f.callModel(e, "strlen", s)
 	default:

@@ -99,7 +99,8 @@ func (f *function) supplyArguments() {
 		case f.entry.Name == "main" && i > 0 && p.Type.IsPointer():
 			f.supplyStrings(p, i == 1)
 		case p.Type.IsPointer():
-			f.assumption(p.Name + " points to an object of its own, with any contents")
+			_, object := f.foreignSize(p)
+			f.assumption(p.Name + " points to " + object + ", with any contents")
 			f.store(f.local(p), f.foreign(p), "an argument")
 		default:
 			s := &cfg.Site{Name: p.Name, Pos: p.Pos, Type: f.layout(p.C), Storage: cfg.Foreign, Contents: cfg.Unknown, Size: p.C.Size()}

@@ -28,6 +28,8 @@ func TestRefusals(t *testing.T) {
 		`int n = 3; struct { int a[n]; } s; return sizeof s;`:                                "structs of variable size",
 		`double _Complex z; return z == 2;`:                                                  "complex numbers",
 		`int __attribute__((vector_size(8))) v; return v[0];`:                                "vectors",
+		`char s[9]; sprintf(s, "%2$d%1$d", 1, 2);`:                                           "this format is not supported",
+		`char s[9]; sprintf(s, "%ls", L"ab");`:                                               "this format is not supported",
 		`int n; printf("%n", &n);`:                                                           "%n is not supported",
 		`int n; void __VERIFIER_assert(int c) { n++; } int main() { __VERIFIER_assert(1); }`: "calls of __VERIFIER_assert",
 		`void abs(int); int main() { abs(1); }`:                                              "calls of abs",

@@ -135,12 +135,14 @@ func TestWhatComesFromOutside(t *testing.T) {
 			int main() { int x = 1; struct s v = {1, {0, &x}}; set(&v); assert(v.a != 1 || x == 1); }`, fails, 2),
 		when(`struct s { int *p; }; void set(const struct s *); int main() { struct s *none = 0; set(none); }`, finishes),
 		when(`int main(int argc, char **argv, char **environment) { assert(!*environment); }`, fails, 1, 0),
+		when(`char s[2], t[2]; s[1] = 0; assert(__builtin_sprintf(t, "%s", s) == 1 && t[0] == 'a');`, finishes, 'a'),
 		when(`int *get(void); int main() { int *p = get(); assert(p); }`, fails, -1),
 		when(`int *get(void); int main() { assert(get()[1] == 3); }`, finishes, 4, 3),
 		when(`assert(__builtin_malloc(1));`, fails, 1),
 		when(`int main(int argc, char **argv) { assert(!argv[argc]); }`, finishes),
 		when(`struct { int on : 1; } s; int one = 1; assert((s.on = one > 0) == -1);`, finishes))
 	play(t, frontend.Options{Entry: "f"},
+		when(`void f(int *a) { a[5] = 0; reach_error(); } int main();`, fails),
 		when(`struct s { int x; }; struct s f(struct s v, int *p) { assert(v.x != *p); if (0) f(v, p); return v; } int main();`, fails, 4, 4))
 }
 

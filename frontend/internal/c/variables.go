@@ -108,7 +108,8 @@ func (f *function) noteVariable(v *syntax.Var) {
 	switch {
 	case !v.Extern || isStream(v):
 	case v.Type.IsPointer() && !v.InMemory():
-		f.assumption(v.Name + " is defined elsewhere: it starts with an object of its own, and only this file changes it")
+		_, object := f.foreignSize(v)
+		f.assumption(v.Name + " is defined elsewhere: it starts by pointing to " + object + ", and only this file changes it")
 	default:
 		f.assumption(v.Name + " is defined elsewhere: it starts with any value, and only this file changes it")
 	}

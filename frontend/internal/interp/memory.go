@@ -178,11 +178,11 @@ func (m *Machine) Lost() []int {
 	}
 }
 
-// text returns that of the Print of the edge that leaves the current node.
-func (m *Machine) text() string {
+// text returns that of the Print of the edge that leaves the current node, and whether it is exact.
+func (m *Machine) text() (string, bool) {
 	code := &m.block(m.node).print
 	if m.execute(code) != nil {
-		return ""
+		return "", false
 	}
 	var values []memory.Pointer
 	for pair := range slices.Chunk(code.results, 2) {
@@ -197,12 +197,18 @@ func (r *run) print(p *cfg.Print) {
 		w = r.Errors
 	}
 	if w != nil {
-		_, _ = io.WriteString(w, r.text()) // the run does not depend on its reader
+		text, _ := r.text()
+		_, _ = io.WriteString(w, text) // the run does not depend on its reader
 	}
 }
 
+var errText = errors.New("the interpreter cannot tell the text: the format is unusual, or a string is invalid or an input that nothing has read")
+
 func (m *Machine) format(at memory.Pointer, room num.Int) (length memory.Pointer, err error) {
-	text := m.text()
+	text, exact := m.text()
+	if !exact {
+		return length, errText
+	}
 	length.Offset = num.Of(int64(len(text)))
 	if room.Sign() <= 0 {
 		return length, nil

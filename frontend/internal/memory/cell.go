@@ -177,16 +177,3 @@ func (m *Memory) value(c cfg.Cell, r *reading) Pointer {
 		return Pointer{int(r.ref), v.Sub(m.base(int(r.ref)))}
 	}
 }
-
-// Text returns the bytes from p up to a zero, up to one that is invalid, or else limit of them.
-func (m *Memory) Text(p Pointer, limit int) (text []byte) {
-	for ; len(text) < limit; p.Offset = p.Offset.Add(num.Of(1)) {
-		v, _ := m.Peek(p, cfg.Cell{Bits: 8})
-		b, _ := v.Offset.Int64()
-		if b == 0 {
-			break
-		}
-		text = append(text, byte(b))
-	}
-	return text
-}

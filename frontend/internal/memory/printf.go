@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,17 +55,26 @@ func Directives(format string) (list []Directive) {
 	return list
 }
 
+// IsPlain reports whether Directives knows each conversion of a format. It lacks wide characters, numbered arguments and %m.
+func IsPlain(format string) bool {
+	isWide := func(d Directive) bool { return d.length == "l" && (d.Verb == 's' || d.Verb == 'c') }
+	return !strings.Contains(directivePattern.ReplaceAllString(format, ""), "%") && !slices.ContainsFunc(Directives(format), isWide)
+}
+
 // A printer hands out the arguments of one call.
 type printer struct {
 	*Memory
-	args []Pointer
-	list Pointer
+	args    []Pointer
+	list    Pointer
+	guessed bool // some of the text is not what a library would write
 }
 
 // Sprintf returns what printf writes for the format at a pointer. The arguments after args lie at list.
-func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) string {
-	p := &printer{m, args, list}
-	return directivePattern.ReplaceAllStringFunc(string(m.Text(format, math.MaxInt)), func(text string) string {
+// The text is not exact if the format is not plain or has a %n, or if a string has a byte that is invalid or has no value yet.
+func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) (text string, exact bool) {
+	p := &printer{Memory: m, args: args, list: list}
+	pattern := p.text(format, math.MaxInt)
+	text = directivePattern.ReplaceAllStringFunc(pattern, func(text string) string {
 		d := Directives(text)[0]
 		if d.width == Given {
 			d.width = p.count()
@@ -77,6 +87,21 @@ func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) string {
 		}
 		return p.convert(d)
 	})
+	return text, !p.guessed && IsPlain(pattern)
+}
+
+// text returns the bytes from at up to a zero, or else limit of them.
+func (p *printer) text(at Pointer, limit int) string {
+	var text []byte
+	for ; len(text) < limit; at.Offset = at.Offset.Add(num.Of(1)) {
+		v, known := p.Peek(at, cfg.Cell{Bits: 8})
+		b, _ := v.Offset.Int64()
+		if p.guessed = p.guessed || !known; b == 0 {
+			break
+		}
+		text = append(text, byte(b))
+	}
+	return string(text)
 }
 
 func (d Directive) has(flag string) bool { return strings.Contains(d.flags, flag) }
@@ -104,6 +129,7 @@ func (p *printer) convert(d Directive) string {
 	switch d.Verb {
 	case 'n':
 		p.next(cfg.Cell{Kind: cfg.Address, Bits: word})
+		p.guessed = true
 		return ""
 	case '%':
 		return "%"
@@ -114,7 +140,7 @@ func (p *printer) convert(d Directive) string {
 		if d.Precision < 0 {
 			d.Precision = math.MaxInt
 		}
-		return d.pad("", string(p.Text(p.next(cfg.Cell{Kind: cfg.Address, Bits: word}), d.Precision)), false)
+		return d.pad("", p.text(p.next(cfg.Cell{Kind: cfg.Address, Bits: word}), d.Precision), false)
 	case 'p':
 		if address := p.Address(p.next(cfg.Cell{Kind: cfg.Address, Bits: word})); !address.IsZero() {
 			return d.pad("0x", address.Big().Text(16), false)
