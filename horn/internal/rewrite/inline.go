@@ -21,7 +21,12 @@ const (
 // Inline removes predicates that do not depend on themselves directly, by resolving their
 // uses with their definitions, where that does not add clauses. The system must be tidy.
 func (r *Rewriting) Inline(ctx context.Context, pinned func(*chc.Pred) bool) {
-	in := &inliner{Rewriting: r, defs: r.System.ByHead(), uses: r.System.ByBody(),
+	r.inline(ctx, pinned, nil)
+}
+
+// inline leaves the way back for models to its caller if removed is set, and enters there what it has inlined.
+func (r *Rewriting) inline(ctx context.Context, pinned func(*chc.Pred) bool, removed map[*chc.Pred]bool) {
+	in := &inliner{Rewriting: r, removed: removed, defs: r.System.ByHead(), uses: r.System.ByBody(),
 		clauses: slices.Clone(r.System.Clauses), gone: map[*chc.Clause]bool{}, budget: inlineBudget}
 	preds := slices.Clone(r.System.Preds)
 	// Chains go first, since they copy nothing.
@@ -43,6 +48,7 @@ type inliner struct {
 	clauses    []*chc.Clause
 	gone       map[*chc.Clause]bool
 	budget     int
+	removed    map[*chc.Pred]bool
 }
 
 func (in *inliner) live(clauses []*chc.Clause) []*chc.Clause {
@@ -53,7 +59,7 @@ func (in *inliner) live(clauses []*chc.Clause) []*chc.Clause {
 func (in *inliner) inline(p *chc.Pred, slack int) bool {
 	in.defs[p], in.uses[p] = in.live(in.defs[p]), in.live(in.uses[p])
 	defs, uses := in.defs[p], in.uses[p]
-	if len(defs)*len(uses)-len(defs)-len(uses) > slack || !inlinable(p, defs, uses) {
+	if len(defs)*len(uses)-len(defs)-len(uses) > slack || !inlinable(p, defs, uses) || in.removed == nil && !projectable(p, defs, uses) {
 		return false
 	}
 	for _, use := range uses {
@@ -64,7 +70,10 @@ func (in *inliner) inline(p *chc.Pred, slack int) bool {
 	for _, c := range slices.Concat(defs, uses) {
 		in.gone[c] = true
 	}
-	in.inlined++
+	if in.inlined++; in.removed != nil {
+		in.removed[p] = true
+		return true
+	}
 	in.undo = append(in.undo, func(s *session, m chc.Model) (err error) {
 		if m[p], err = between(s, m, p, defs, uses); err != nil {
 			return fmt.Errorf("cannot define the inlined predicate %s: %w", p.Name, err)
@@ -88,12 +97,12 @@ func inlinable(p *chc.Pred, defs, uses []*chc.Clause) bool {
 			return false
 		}
 	}
-	before, after := termsOf(defs), termsOf(uses)
-	if term.Size(before...)*(len(uses)-1)+term.Size(after...)*(len(defs)-1) > maxCopied {
-		return false
-	}
-	// The way back must project one side, which only linear arithmetic allows.
-	return logic.IsLinear(before...) && logic.IsLinear(after...) || !slices.ContainsFunc(uses, func(c *chc.Clause) bool {
+	return term.Size(termsOf(defs)...)*(len(uses)-1)+term.Size(termsOf(uses)...)*(len(defs)-1) <= maxCopied
+}
+
+// projectable reports whether the way back needs no quantifier. It must project one side, which only linear arithmetic allows.
+func projectable(p *chc.Pred, defs, uses []*chc.Clause) bool {
+	return logic.IsLinear(termsOf(defs)...) && logic.IsLinear(termsOf(uses)...) || !slices.ContainsFunc(uses, func(c *chc.Clause) bool {
 		return len(c.Vars()) > len(p.Params)
 	})
 }

@@ -10,6 +10,9 @@ import (
 	"bicorn/logic/term"
 )
 
+// maxGainSize bounds a conditional whose branches are followed one by one.
+const maxGainSize = 40
+
 // A loop is a rule that is repeated from some state, with a guess at its variables in each round.
 type loop struct {
 	*rule
@@ -60,10 +63,33 @@ func (l *loop) guessScalars(strides term.Binding) {
 		case !slices.ContainsFunc(term.Vars(l.next[i]), func(u *term.Term) bool { return irregular[u] }):
 			last := l.at(term.Sub(l.round, term.Num(1)), l.forms.Apply(l.next[i]))
 			l.forms[v] = term.Ite(term.Eq(l.round, term.Num(0)), l.forms[v], last)
+		case strides == nil && v.Sort == term.Int && l.gain(l.next[i], v) != nil:
+			l.forms[v] = term.Add(l.forms[v], l.gain(l.next[i], v))
 		case strides[v] != nil:
 			l.forms[v] = term.Add(l.forms[v], term.Mul(strides[v], l.round))
 		}
 	}
+}
+
+// gain returns what the rounds so far have added to v if they all took the same branches of next, whichever those are.
+// It is nil unless each branch adds a constant.
+func (l *loop) gain(next, v *term.Term) *term.Term {
+	sum := term.Linearize(next)
+	parts := []*term.Term{term.Mul(term.Const(sum.Const), l.round)}
+	for _, s := range sum.Summands {
+		if s.Atom == v {
+			continue
+		}
+		if s.Atom.Op != term.OpIte || term.Size(s.Atom) > maxGainSize {
+			return nil
+		}
+		one, other := l.gain(s.Atom.Args[1], v), l.gain(s.Atom.Args[2], v)
+		if one == nil || other == nil {
+			return nil
+		}
+		parts = append(parts, term.Mul(term.Const(s.Coeff), term.Ite(term.NewVar("branch", term.Bool), one, other)))
+	}
+	return term.Add(parts...)
 }
 
 // writes returns the indices at which t may differ from array, and whether there are no others.
