@@ -26,7 +26,7 @@ import (
 )
 
 // arrayEngines are tested here alone, since they need arrays to work on.
-var arrayEngines = []string{"quantified", "sweep"}
+var arrayEngines = []string{"quantified", "spacer-quantified", "sweep"}
 
 // The first line of each file is "; expect: STATUS --engine NAMES".
 func TestArrayPrograms(t *testing.T) {

@@ -42,13 +42,29 @@ var otherSortSlots = []schedule.Slot{
 	{Engine: houdini.Engine{}, Via: translate.IntegerPart, Start: 400 * time.Millisecond, Turn: time.Second},
 }
 
+// The engines that decide most array tasks have the first seconds to themselves.
 var arraySlots = []schedule.Slot{
-	{Engine: houdini.Engine{}, Via: cells.Reads, Start: 100 * time.Millisecond, Turn: 2 * time.Second},
-	{Engine: quantified.Engine{}, When: hasArrays, Start: 150 * time.Millisecond, Turn: 2 * time.Second},
-	{Engine: sweep.Engine{}, When: hasArrays, Start: 250 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: cells.Reads, When: overArrays, Start: 20 * time.Millisecond, Turn: 5 * time.Second},
+	{Engine: bmc.Engine{}, Via: translate.Inlined, When: overArrays, Start: 60 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: quantified.Engine{}, When: hasArrays, Start: 100 * time.Millisecond, Turn: 2 * time.Second},
+	{Engine: spacer.Engine{}, Via: translate.Inlined, When: overArrays, Start: 150 * time.Millisecond},
+	{Engine: sweep.Engine{}, Via: translate.Inlined, When: overArrays, Start: 200 * time.Millisecond, Turn: 1500 * time.Millisecond},
+	{Engine: spacer.Engine{Global: true}, When: overArrays, Start: 1700 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: houdini.Engine{}, Via: cells.Reads, Start: 2 * time.Second, Turn: 3 * time.Second},
+	{Engine: houdini.Engine{}, Via: translate.IntegerPart, When: overArrays, Start: 5 * time.Second, Turn: time.Second},
+	{Engine: spacer.Engine{Quantified: true}, When: overArrays, Start: 5 * time.Second, Turn: 4 * time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: cells.Cells, When: overArrays, Start: 6 * time.Second, Turn: 4 * time.Second},
+	{Engine: explicit.Engine{}, When: overArrays, Start: 8 * time.Second, Turn: 2 * time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: overArrays, Start: 9 * time.Second, Turn: 2 * time.Second},
+	{Engine: spacer.Engine{}, Plain: true, When: overArrays, Start: 10 * time.Second, Turn: 4 * time.Second},
+	{Engine: bmc.Engine{}, When: overArrays, Start: 10 * time.Second, Turn: 2 * time.Second},
 }
 
 func hasArrays(t term.Theory) bool { return t.Has(term.Arrays) }
+
+func overArrays(t term.Theory) bool {
+	return hasArrays(t) && t.Within(term.Integers|term.Arrays|term.Quantifiers)
+}
 
 // Arithmetic on words is far easier as integers, so the engines that take the words themselves wait.
 var bitVectorSlots = []schedule.Slot{

@@ -26,11 +26,11 @@ const (
 	maxReads     = 8
 )
 
-// Reads observes which arrays are equal, and the elements that the clauses read. Its models need no quantifier.
+// Reads observes which arrays are equal, and the elements that the clauses name. Its models need no quantifier.
 var Reads = &translate.Translation{From: term.Arrays, Shares: true, Translate: func(_ context.Context, source *chc.System, z3 *smt.Z3) translate.Image {
-	uses := source.ByBody()
+	uses, defs := source.ByBody(), source.ByHead()
 	return newImage(source, z3, func(p *chc.Pred) ([]*term.Term, []place) {
-		return slices.Concat(equations(p), reads(p, uses[p])), nil
+		return slices.Concat(equations(p), reads(p, uses[p], defs[p])), nil
 	})
 }}
 
@@ -61,8 +61,9 @@ func equations(p *chc.Pred) (all []*term.Term) {
 	return all
 }
 
-// reads returns the elements that clauses read of the arguments of p alone, over its parameters.
-func reads(p *chc.Pred, uses []*chc.Clause) []*term.Term {
+// reads returns the elements that clauses read of the arguments of p alone, and those that they write
+// on the way into p, such as the end of a string. They are terms over its parameters.
+func reads(p *chc.Pred, uses, defs []*chc.Clause) []*term.Term {
 	var found term.Set
 	n := logic.NewNormalizer(p.Params...)
 	for _, c := range uses {
@@ -73,6 +74,19 @@ func reads(p *chc.Pred, uses []*chc.Clause) []*term.Term {
 			covers, rename := logic.SetOf(a.Args).Coverer(), term.Bind(a.Args, p.Params).Substituter()
 			for _, t := range term.Collect(func(t *term.Term) bool { return t.Op == term.OpSelect && !instances.IsArray(t) && covers(t) }, c.Terms()...) {
 				found.Add(n.Normal(rename(t)))
+			}
+		}
+	}
+	for _, c := range defs {
+		if slices.ContainsFunc(c.Body, func(a chc.Atom) bool { return a.Pred == p }) {
+			continue
+		}
+		covers, rename := logic.SetOf(c.Head.Args).Coverer(), term.Bind(c.Head.Args, p.Params).Substituter()
+		for i, array := range c.Head.Args {
+			for ; array.Op == term.OpStore && !instances.IsArray(array.Args[2]); array = array.Args[0] {
+				if covers(array.Args[1]) {
+					found.Add(n.Normal(term.Select(p.Params[i], rename(array.Args[1]))))
+				}
 			}
 		}
 	}

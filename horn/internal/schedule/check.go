@@ -20,7 +20,7 @@ const manyInlined = 8
 func (s *scheduler) check(ctx context.Context, slot Slot, answer chc.Answer) chc.Answer {
 	defer s.spend("check", time.Now())
 	view := s.view(ctx, slot)
-	if slot.guesses() {
+	if slot.doubts(answer.Status) {
 		view = view.source
 	}
 	if answer.Status == chc.Sat && view.Inlined() >= manyInlined {
@@ -55,7 +55,7 @@ func (s *scheduler) certify(ctx context.Context, a *chc.Answer) error {
 	return err
 }
 
-// confirm turns an answer about a guess into one about its source, while the other engines go on.
+// confirm turns a doubtful answer about an image into one about its source, while the other engines go on.
 // A model that falls short there is shared as an invariant.
 func (s *scheduler) confirm(ctx context.Context, guess *view, answer chc.Answer) chc.Answer {
 	answer, err := guess.answerToSource(ctx, answer)
@@ -65,7 +65,7 @@ func (s *scheduler) confirm(ctx context.Context, guess *view, answer chc.Answer)
 		}
 	}
 	if err != nil {
-		return chc.GiveUp("its answer for a guess at the clauses does not carry over")
+		return chc.GiveUp("its answer for an image of the clauses does not carry over")
 	}
 	return answer
 }

@@ -18,12 +18,17 @@ import (
 // eliminationTime bounds the search for a model without quantifiers, which can be exponentially larger.
 const eliminationTime = 2 * time.Second
 
-// withoutQuantifiers returns a checked answer whose model has no quantifier, if Z3 can eliminate them, and else answer.
+// withoutQuantifiers returns a checked answer whose model has no quantifier, if it can do without them
+// or Z3 can eliminate them, and else answer.
 func (s *scheduler) withoutQuantifiers(ctx context.Context, answer chc.Answer) chc.Answer {
 	defer s.spend("check", time.Now())
 	ctx, cancel := context.WithTimeout(ctx, eliminationTime)
 	defer cancel()
-	plain := chc.Answer{Status: chc.Sat, Model: maps.Clone(answer.Model), Engine: answer.Engine}
+	plain := chc.Answer{Status: chc.Sat, Model: answer.Model.QuantifierFree(), Engine: answer.Engine}
+	if !maps.Equal(plain.Model, answer.Model) && s.certify(ctx, &plain) == nil {
+		return plain
+	}
+	plain.Model = maps.Clone(answer.Model)
 	for p, def := range answer.Model {
 		if term.TheoryOf(def).Has(term.Quantifiers) {
 			var err error

@@ -33,7 +33,10 @@ type Slot struct {
 	When func(term.Theory) bool
 }
 
-func (slot Slot) guesses() bool { return slot.Via != nil && slot.Via.Guesses }
+// doubts reports whether such an answer about the image of a slot often fails to carry over to its source.
+func (slot Slot) doubts(status chc.Status) bool {
+	return slot.Via != nil && (status == chc.Unsat || status == chc.Sat && slot.Via.Guesses)
+}
 
 // Options says how to solve a system. horn.SolveOptions describes the fields.
 type Options struct {
@@ -195,7 +198,7 @@ func (s *scheduler) run(ctx context.Context, slot Slot, v *view) chc.Answer {
 		}
 	}
 	answer := slot.Engine.Solve(ctx, p)
-	if slot.guesses() && answer.Status != chc.Unknown {
+	if slot.doubts(answer.Status) {
 		return s.confirm(ctx, v, answer)
 	}
 	return answer

@@ -11,7 +11,7 @@ import (
 
 // Inlined resolves away the predicates that the simplified clauses keep because a model could not define them without
 // a quantifier. It loses nothing, and its image is the source itself if there are none.
-var Inlined = &Translation{From: ^term.Integers, Translate: func(ctx context.Context, source *chc.System, z3 *smt.Z3) Image {
+var Inlined = &Translation{From: term.Arrays, Translate: func(ctx context.Context, source *chc.System, z3 *smt.Z3) Image {
 	r := rewrite.New(source, z3)
 	r.Tidy(ctx)
 	r.InlineAny(ctx)
