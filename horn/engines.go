@@ -68,13 +68,13 @@ func overArrays(t term.Theory) bool {
 
 // Arithmetic on words is far easier as integers, so the engines that take the words themselves wait.
 var bitVectorSlots = []schedule.Slot{
-	{Engine: bmc.Engine{}, Via: translate.Ideal, When: overWords, Start: 100 * time.Millisecond, Turn: 2500 * time.Millisecond},
+	{Engine: bmc.Engine{}, Via: translate.Ideal, When: overWords, Start: 100 * time.Millisecond, Turn: 4 * time.Second},
 	{Engine: houdini.Engine{}, Via: translate.Ideal, When: overWords, Start: 100 * time.Millisecond, Turn: 3 * time.Second},
 	{Engine: spacer.Engine{Global: true}, Via: translate.WordsAsIntegers, Start: 100 * time.Millisecond},
-	{Engine: bmc.Engine{}, When: overWords, Start: 1500 * time.Millisecond, Turn: 500 * time.Millisecond},
-	{Engine: bmc.Engine{}, Via: translate.WordsAsIntegers, Start: 2500 * time.Millisecond, Turn: time.Second},
-	{Engine: spacer.Engine{Global: true}, When: overWords, Start: 3 * time.Second, Turn: 2 * time.Second},
-	{Engine: houdini.Engine{}, Via: translate.WordsAsIntegers, Start: 3 * time.Second, Turn: 3 * time.Second},
+	{Engine: bmc.Engine{}, When: overWords, Start: 2500 * time.Millisecond, Turn: 500 * time.Millisecond},
+	{Engine: bmc.Engine{}, Via: translate.WordsAsIntegers, Start: 3500 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, When: overWords, Start: 3500 * time.Millisecond, Turn: 2 * time.Second},
+	{Engine: houdini.Engine{}, Via: translate.WordsAsIntegers, Start: 4 * time.Second, Turn: 3 * time.Second},
 	{Engine: spacer.Engine{Global: true}, Via: translate.Ideal, When: overWords, Start: 5 * time.Second, Turn: 4 * time.Second},
 	{Engine: kind.Engine{}, Plain: true, When: overWords, Start: 5 * time.Second, Turn: 2 * time.Second},
 	{Engine: spacer.Engine{}, Plain: true, When: overWords, Start: 6 * time.Second},

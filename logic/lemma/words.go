@@ -16,6 +16,8 @@ import (
 const (
 	// glance is the time in which Z3 settles a formula over bit-vectors whose arithmetic does not matter.
 	glance = 30 * time.Millisecond
+	// glanceSize is the size beyond which merely building the circuit takes longer than deciding the integers.
+	glanceSize = 120
 	// firstTry is the time in which it settles most of the others that it ever will.
 	firstTry = 300 * time.Millisecond
 	// restatedTime is the time for a restated formula.
@@ -45,9 +47,10 @@ func Twiddles(terms ...*term.Term) bool {
 // decideWords takes turns at the formula as it is and as integers. It tries integers before the tactic for bits,
 // since a solver that reads the certificate has no such tactic either.
 func (a *Abstraction) decideWords(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
-	result, env := s.SolveBy(smt.Core, glance, formula, wanted...)
-	if result != smt.Unknown {
-		return result, env
+	if term.Size(formula) <= glanceSize || len(wanted) > 0 {
+		if result, env := s.SolveBy(smt.Core, glance, formula, wanted...); result != smt.Unknown {
+			return result, env
+		}
 	}
 	restated := words.AsIntegers(formula).Formula(formula)
 	for limit, hopeful := firstTry, !Needed(restated); hopeful && limit <= restatedTime; limit *= 10 {

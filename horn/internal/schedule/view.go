@@ -48,7 +48,9 @@ func (s *scheduler) translated(ctx context.Context, v *view, t *translate.Transl
 	r := rewrite.New(image.System(), s.Z3)
 	r.Tidy(ctx)
 	r.DropUnused()
-	simplify(ctx, r, func(*chc.Pred) bool { return false })
+	if !t.Guesses { // a guess keeps the shape of its source, which is simple already
+		simplify(ctx, r, func(*chc.Pred) bool { return false })
+	}
 	next := newView(r)
 	next.source, next.image = v, image
 	return next

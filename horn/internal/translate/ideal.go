@@ -78,15 +78,19 @@ func (m idealImage) Model(ctx context.Context, image chc.Model) (chc.Model, erro
 		return plain, nil
 	}
 	for p, all := range candidates {
-		kept, wrapped := term.Conjuncts(plain.Def(p)), m.wrapper(words.Ranges(term.And(all...)))
-		lost := slices.DeleteFunc(all, func(t *term.Term) bool { return slices.Contains(kept, t) })
-		candidates[p] = term.Conjuncts(term.And(slices.Concat(lost, term.Map(wrapped, lost))...))
+		kept, natural := term.Conjuncts(plain.Def(p)), term.True
+		for _, v := range p.Params {
+			natural = term.And(natural, term.Le(term.Num(0), term.AsInt(v)))
+		}
+		small := words.Ranges(term.And(natural, term.And(all...))) // these have an upper bound, and so never overflow
+		lost := term.And(slices.DeleteFunc(all, func(t *term.Term) bool { return slices.Contains(kept, t) })...)
+		candidates[p] = term.Conjuncts(term.And(lost, m.wrapped(lost, nil), m.wrapped(lost, small)))
 	}
 	return plain.And(inductive.ByModels(solver, m.source.Clauses, plain, candidates)), solver.Err()
 }
 
-// wrapper returns a function that wraps, in each comparison, the sum of the variables that have no bounds.
-func (m idealImage) wrapper(bounded map[*term.Term]words.Range) func(*term.Term) *term.Term {
+// wrapped wraps, in each comparison of formula, the sum of the variables that are not bounded.
+func (m idealImage) wrapped(formula *term.Term, bounded map[*term.Term]words.Range) *term.Term {
 	return term.Rewriter(func(t *term.Term) *term.Term {
 		if !t.IsComparison() {
 			return t
@@ -108,7 +112,7 @@ func (m idealImage) wrapper(bounded map[*term.Term]words.Range) func(*term.Term)
 			wrapping.Summands[i].Coeff = s.Coeff.Quo(factor)
 		}
 		return term.Make(t.Op, term.Mul(term.Const(factor), m.word.Wrap(wrapping.Term())), term.Neg(l.Term()))
-	})
+	})(formula)
 }
 
 // Derivation implements Image. If a value of d is out of range, it looks for others that fit the same steps.
