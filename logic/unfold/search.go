@@ -125,8 +125,8 @@ func (s *search) against(m *model) []candidate {
 	if len(sure) > 0 || len(open) == 0 {
 		return sure
 	}
-	least := slices.MinFunc(open, byDepth).depth
-	return slices.DeleteFunc(open, func(c candidate) bool { return c.depth > least })
+	first := slices.MinFunc(open, byDepth) // an instance, if one is as shallow as the splits
+	return slices.DeleteFunc(open, func(c candidate) bool { return c.depth > first.depth || (c.Law == nil) != (first.Law == nil) })
 }
 
 func byDepth(a, b candidate) int { return a.depth - b.depth }

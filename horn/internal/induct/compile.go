@@ -49,16 +49,28 @@ type run struct {
 // on variables that the inputs do not determine.
 func (t *theory) run(r *reading, c *chc.Clause) (guard, result *term.Term) {
 	c, _ = c.Fresh()
-	x := &run{values: term.Bind(r.pred.Params, r.pred.Params), pending: term.Conjuncts(c.Constraint)}
-	for i, arg := range r.inputs(c.Head.Args) {
-		x.match(arg, r.inputs(r.pred.Params)[i])
+	x := t.execute(c, r.inputs(c.Head.Args), r.inputs(r.pred.Params))
+	switch guard = term.And(x.guards...); {
+	case r.output < 0:
+		return guard, term.True
+	case !x.knows(c.Head.Args[r.output]):
+		return nil, nil
+	}
+	return guard, x.value(c.Head.Args[r.output])
+}
+
+// execute runs c from the values of some of its terms.
+func (t *theory) execute(c *chc.Clause, patterns, inputs []*term.Term) *run {
+	x := &run{values: term.Bind(term.Vars(inputs...), term.Vars(inputs...)), pending: term.Conjuncts(c.Constraint)}
+	for i, pattern := range patterns {
+		x.match(pattern, inputs[i])
 	}
 	atoms := slices.DeleteFunc(slices.Clone(c.Body), func(a chc.Atom) bool { return t.readings[a.Pred] == nil })
 	for {
 		x.settle()
 		i := slices.IndexFunc(atoms, func(a chc.Atom) bool { return x.knows(t.readings[a.Pred].inputs(a.Args)...) })
 		if i < 0 {
-			break
+			return x
 		}
 		a, callee := atoms[i], t.readings[atoms[i].Pred]
 		if atoms = slices.Delete(atoms, i, i+1); callee.output < 0 {
@@ -67,13 +79,6 @@ func (t *theory) run(r *reading, c *chc.Clause) (guard, result *term.Term) {
 			x.match(a.Args[callee.output], x.value(a.Of(callee.value)))
 		}
 	}
-	switch guard = term.And(x.guards...); {
-	case r.output < 0:
-		return guard, term.True
-	case !x.knows(c.Head.Args[r.output]):
-		return nil, nil
-	}
-	return guard, x.value(c.Head.Args[r.output])
 }
 
 func (x *run) knows(terms ...*term.Term) bool {

@@ -137,17 +137,11 @@ func (e *enumeration) equations(size int) (laws []*term.Law) {
 		if first == c || !e.isNews(c.term, first.term) {
 			continue
 		}
-		if law := lawOf(term.Eq(c.term, first.term)); !e.tester.refutes(renamed(law)) {
+		if law := lawOf(term.Eq(c.term, first.term)); e.tester.counterexample(law, 1) == nil {
 			e.equated, laws = append(e.equated, c.term, first.term), append(laws, law)
 		}
 	}
 	return laws
-}
-
-// renamed returns law over new variables, so that it meets new tests.
-func renamed(law *term.Law) *term.Law {
-	vars := term.Copies(law.Vars)
-	return &term.Law{Vars: vars, Claim: term.Bind(law.Vars, vars).Apply(law.Claim)}
 }
 
 // combine applies o in each way to args and further classes, whose sizes add up to size.

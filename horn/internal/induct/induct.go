@@ -7,7 +7,7 @@
 //
 // has the model z = f(x, y). What the queries claim of those functions it proves by induction. The lemmas that this
 // needs are equations between small terms, found by testing, as in HipSpec (Claessen, Johansson, Rosén and
-// Smallbone, CADE 2013). The engine never refutes a system.
+// Smallbone, CADE 2013). A test that breaks a query is replayed as a derivation.
 package induct
 
 import (
@@ -48,18 +48,24 @@ func (Engine) Solve(ctx context.Context, p *chc.Problem) chc.Answer {
 	}
 	defer solver.Close()
 	solver.SetTimeout(queryTime)
-	t := &theory{ctx: ctx, prover: unfold.Prover{Solver: solver}, tester: newTester(), readings: map[*chc.Pred]*reading{},
+	t := &theory{ctx: ctx, prover: unfold.Prover{Solver: solver}, tester: newTester(ctx), readings: map[*chc.Pred]*reading{},
 		failed: map[attempt]int{}}
 	model := t.recover(p.System)
 	for _, c := range p.System.Clauses {
-		if c.IsQuery() || model[c.Head.Pred] == term.False {
-			if rest, _ := logic.NewNormalizer().Eliminate(model.Violation(c), nil); rest != term.False {
-				t.goals = append(t.goals, lawOf(term.Not(rest)))
-			}
+		if !c.IsQuery() && model[c.Head.Pred] != term.False {
+			continue
 		}
-	}
-	if slices.ContainsFunc(t.goals, t.tester.refutes) {
-		return chc.GiveUp("the queries do not hold of the functions that it recovered")
+		rest, defined := logic.NewNormalizer().Eliminate(model.Violation(c), nil)
+		goal := lawOf(term.Not(rest))
+		if values := t.tester.counterexample(goal, testRounds); values != nil {
+			if d := t.refutation(p.System, c, func(v *term.Term) *term.Term { return values.Apply(defined.Apply(v)) }); d != nil {
+				return chc.Answer{Status: chc.Unsat, Refutation: d}
+			}
+			return chc.GiveUp("the queries do not hold of the functions that it recovered")
+		}
+		if rest != term.False {
+			t.goals = append(t.goals, goal)
+		}
 	}
 	goals := slices.Clone(t.goals)
 	if !t.proveGoals(goalEffort) && !t.explore() {

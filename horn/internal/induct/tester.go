@@ -1,6 +1,7 @@
 package induct
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -16,12 +17,13 @@ const (
 
 // A tester evaluates terms on random values, which each variable keeps.
 type tester struct {
+	ctx     context.Context
 	random  *rand.Rand
 	samples map[*term.Term][]term.Value
 }
 
-func newTester() *tester {
-	return &tester{random: rand.New(rand.NewPCG(1, 1)), samples: map[*term.Term][]term.Value{}}
+func newTester(ctx context.Context) *tester {
+	return &tester{ctx: ctx, random: rand.New(rand.NewPCG(1, 1)), samples: map[*term.Term][]term.Value{}}
 }
 
 // sample returns the value of the variable v in each test.
@@ -69,7 +71,7 @@ func (t *tester) draw(sort term.Sort, nodes int) *term.Term {
 // results returns the constant that u is in each test, or nil where it has none.
 func (t *tester) results(u *term.Term) []*term.Term {
 	vars, results := term.Vars(u), make([]*term.Term, tests)
-	for i := range results {
+	for i := 0; i < tests && t.ctx.Err() == nil; i++ {
 		env := term.Env{}
 		for _, v := range vars {
 			env[v] = t.sample(v)[i]
@@ -85,8 +87,6 @@ func (t *tester) results(u *term.Term) []*term.Term {
 func (t *tester) count(condition *term.Term) int {
 	return len(slices.DeleteFunc(t.results(condition), func(result *term.Term) bool { return result != term.True }))
 }
-
-func (t *tester) refutes(law *term.Law) bool { return t.count(term.Not(law.Claim)) > 0 }
 
 // constant returns the one value of u in the tests in which condition holds, or nil.
 func (t *tester) constant(u, condition *term.Term) *term.Term {

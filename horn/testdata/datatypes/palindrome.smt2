@@ -1,0 +1,11 @@
+; unsat by induct
+(set-logic HORN)
+(declare-datatypes ((List 0)) (((nil) (cons (head Int) (tail List)))))
+(declare-fun append (List List List) Bool)
+(assert (forall ((y List)) (append nil y y)))
+(assert (forall ((h Int) (x List) (y List) (z List)) (=> (append x y z) (append (cons h x) y (cons h z)))))
+(declare-fun reverse (List List) Bool)
+(assert (reverse nil nil))
+(assert (forall ((h Int) (x List) (y List) (z List)) (=> (and (reverse x y) (append y (cons h nil) z)) (reverse (cons h x) z))))
+(assert (forall ((x List) (y List) (z List) (w List)) (=> (and (reverse x y) (append x x z) (append y x w) (distinct z w)) false)))
+(check-sat)
