@@ -71,7 +71,7 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		for _, a := range linear.clause.Body {
 			violation = append(violation, known.At(a))
 		}
-		if formula := term.And(violation...); k.functions != nil && callees(formula) != nil {
+		if formula := term.And(violation...); k.functions != nil && term.Callees(formula) != nil {
 			k.remember(c, linear)
 			errs[i] = k.refuteByCitations(linear, formula)
 		} else if len(linear.Operations) == 0 && lemma.IsPlain(formula) {

@@ -49,19 +49,9 @@ func conjoin(formula *term.Term, cited []citation) *term.Term {
 	return term.And(all...)
 }
 
-// callees returns the recursive functions that terms call, directly or not.
-func callees(terms ...*term.Term) (functions []*term.Function) {
-	term.WalkBodies(func(t *term.Term) {
-		if t.IsCall() && !slices.Contains(functions, t.Func) {
-			functions = append(functions, t.Func)
-		}
-	}, terms...)
-	return functions
-}
-
 // requireTotal shows that each function of the well-formed t ends on all arguments.
 func (k *Checker) requireTotal(t *term.Term) error {
-	for _, group := range scc.Of(callees(t), func(f *term.Function) []*term.Function { return callees(f.Body) }) {
+	for _, group := range scc.Of(term.Callees(t), func(f *term.Function) []*term.Function { return term.Callees(f.Body) }) {
 		if slices.Contains(k.functions, group[0]) {
 			continue
 		}

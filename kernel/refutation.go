@@ -155,7 +155,7 @@ func (s *segment) ranges() *term.Term {
 // but need not be a constant: it may be a value that SMT-LIB leaves unspecified.
 func (s *segment) admits(t *term.Term, sort term.Sort) bool {
 	return t != nil && t.Sort == sort && (t.IsConst() && t.IsWellSorted() ||
-		requireWellFormed(t) == nil && callees(t) == nil && !slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool { return !s.binds(v) }))
+		requireWellFormed(t) == nil && term.Callees(t) == nil && !slices.ContainsFunc(term.Vars(t), func(v *term.Term) bool { return !s.binds(v) }))
 }
 
 // check returns the fact of a place whose parts have been checked.

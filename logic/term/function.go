@@ -73,6 +73,16 @@ func WalkBodies(visit func(*Term), roots ...*Term) {
 	}
 }
 
+// Callees returns the recursive functions that terms call, directly or not.
+func Callees(terms ...*Term) (functions []*Function) {
+	WalkBodies(func(t *Term) {
+		if t.IsCall() && !slices.Contains(functions, t.Func) {
+			functions = append(functions, t.Func)
+		}
+	}, terms...)
+	return functions
+}
+
 func application(t Term) (Sort, bool) {
 	f := t.Func
 	if f == nil || len(t.Args) > len(f.Params) || (t.Op == OpCall) != (len(t.Args) == len(f.Params)) {

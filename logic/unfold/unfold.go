@@ -20,11 +20,9 @@ type Effort struct {
 // Refute decides formula, with the laws of its functions. After Unsat, it contradicts the citations.
 func Refute(s *smt.Solver, formula *term.Term, limit Effort) (smt.Result, []term.Citation) {
 	var laws []*term.Law
-	term.WalkBodies(func(t *term.Term) {
-		if t.IsCall() {
-			laws = append(laws, slices.DeleteFunc(slices.Clone(t.Func.Laws), func(l *term.Law) bool { return slices.Contains(laws, l) })...)
-		}
-	}, formula)
+	for _, f := range term.Callees(formula) {
+		laws = append(laws, slices.DeleteFunc(slices.Clone(f.Laws), func(l *term.Law) bool { return slices.Contains(laws, l) })...)
+	}
 	return (&search{solver: s, laws: laws, limit: limit}).refute(formula)
 }
 

@@ -13,6 +13,7 @@ const (
 	maxTerms     = 20_000
 	varsPerSort  = 3
 	maxFunctions = 12
+	fingerprint  = tests / 2 // the tests that sort terms into classes
 )
 
 // An operator is a function, a constructor or a built-in from which terms are made.
@@ -27,29 +28,30 @@ type class struct {
 	values []*term.Value // nil where it has none
 }
 
+// An equation joins a term to the first of its class.
+type equation struct{ later, first *term.Term }
+
 // An enumeration lists terms by size, and equates those that no test tells apart, as QuickSpec does.
 type enumeration struct {
 	*theory
 	operators []*operator
 	classes   map[string]*class
 	bySize    [maxTermSize + 1][]*class
-	equated   []*term.Term // the equations so far, whose instances are no news
+	equated   []equation // whose instances are no news
+	listed    term.Set
 	count     int
 }
 
 // addSignature takes the functions of the goals, the constructors of their sorts, and some variables of each sort.
 func (e *enumeration) addSignature() {
-	var functions []*term.Function
+	var claims []*term.Term
 	for _, goal := range e.goals {
-		term.WalkBodies(func(t *term.Term) {
-			if t.IsCall() && !slices.Contains(functions, t.Func) && len(functions) < maxFunctions {
-				functions = append(functions, t.Func)
-			}
-		}, goal.Claim)
+		claims = append(claims, goal.Claim)
 	}
+	functions := term.Callees(claims...)
 	var sorts []term.Sort
 	var templates []*term.Term
-	for _, f := range functions {
+	for _, f := range functions[:min(len(functions), maxFunctions)] {
 		templates = append(templates, f.Call(f.Params...))
 		if x, y := term.NewVar("x", f.Result), term.NewVar("y", f.Result); f.Result == term.Int {
 			templates = append(templates, term.Add(x, y), term.Num(0), term.Num(1))
@@ -94,7 +96,7 @@ func constructors(sort term.Sort) (templates []*term.Term) {
 
 func (e *enumeration) addLeaf(t *term.Term, values []term.Value) {
 	c := &class{term: t}
-	for i := range values {
+	for i := range fingerprint {
 		c.values = append(c.values, &values[i])
 	}
 	e.classify(c, 1)
@@ -134,11 +136,12 @@ func (e *enumeration) equations(size int) (laws []*term.Law) {
 	slices.SortStableFunc(made, func(a, b *class) int { return variety[b] - variety[a] })
 	for _, c := range made {
 		first := e.classify(c, size)
-		if first == c || !e.isNews(c.term, first.term) {
+		isNews := first != c && e.isNews(c.term, first.term)
+		if e.listed.Add(c.term); !isNews {
 			continue
 		}
 		if law := lawOf(term.Eq(c.term, first.term)); e.tester.counterexample(law, 1) == nil {
-			e.equated, laws = append(e.equated, c.term, first.term), append(laws, law)
+			e.equated, laws = append(e.equated, equation{c.term, first.term}), append(laws, law)
 		}
 	}
 	return laws
@@ -174,7 +177,7 @@ func (e *enumeration) apply(o *operator, args []*class) *class {
 	}
 	e.count++
 	point, values := make([]*term.Value, len(args)), make([]term.Value, len(args))
-	for test := range tests {
+	for test := range fingerprint {
 		for i, a := range args {
 			point[i] = a.values[test]
 		}
@@ -194,19 +197,19 @@ func (e *enumeration) apply(o *operator, args []*class) *class {
 	return c
 }
 
-// isNews reports whether a = b is about functions, and no earlier equation rewrites a or turns it into b.
+// isNews reports whether a = b is about functions, and no earlier equation rewrites a.
 func (e *enumeration) isNews(a, b *term.Term) bool {
-	if term.Collect((*term.Term).IsCall, a, b) == nil || !a.IsCall() && !b.IsCall() {
+	if !a.IsCall() && !b.IsCall() {
 		return false
 	}
-	for pair := range slices.Chunk(e.equated, 2) {
-		for _, sides := range [][]*term.Term{pair, {pair[1], pair[0]}} {
-			if values := (term.Binding{}); sides[0].Op != term.OpVar && matches(sides[0], a, values) && (sides[0] == pair[0] || matches(sides[1], b, values)) {
-				return false
-			}
+	return !slices.ContainsFunc(e.equated, func(earlier equation) bool {
+		values := term.Binding{}
+		if !matches(earlier.later, a, values) {
+			return false
 		}
-	}
-	return true
+		// One that only permutes, such as x + y = y + x, must leave one of the two forms.
+		return !matches(earlier.later, earlier.first, term.Binding{}) || e.listed.Find(values.Apply(earlier.first)) >= 0
+	})
 }
 
 // matches extends values so that pattern is t, if it can.

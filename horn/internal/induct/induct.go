@@ -87,7 +87,7 @@ type theory struct {
 	readings    map[*chc.Pred]*reading
 	goals       []*term.Law
 	conjectures []*term.Law     // nil once proved
-	failed      map[attempt]int // how many laws were known then
+	failed      map[attempt]int // how many known laws bore on it then
 }
 
 type attempt struct {
@@ -103,7 +103,8 @@ func (t *theory) proveGoals(effort unfold.Effort) bool {
 
 // prove tries an induction that starts from each variable on which a function recurs.
 func (t *theory) prove(law *term.Law, effort unfold.Effort) bool {
-	if known, ok := t.failed[attempt{law, effort}]; ok && known == len(t.prover.Known) {
+	bearing := t.bearingOn(law)
+	if before, ok := t.failed[attempt{law, effort}]; ok && before == bearing {
 		return false
 	}
 	vars := law.Vars
@@ -118,8 +119,23 @@ func (t *theory) prove(law *term.Law, effort unfold.Effort) bool {
 			return true
 		}
 	}
-	law.Vars, t.failed[attempt{law, effort}] = vars, len(t.prover.Known)
+	law.Vars, t.failed[attempt{law, effort}] = vars, bearing
 	return false
+}
+
+// bearingOn counts the known laws that have a side about nothing but the functions on which law rests.
+func (t *theory) bearingOn(law *term.Law) (count int) {
+	own := term.Callees(law.Claim)
+	isAbout := func(side *term.Term) bool {
+		called := term.Callees(side)
+		return called != nil && !slices.ContainsFunc(called, func(f *term.Function) bool { return !slices.Contains(own, f) })
+	}
+	for _, known := range t.prover.Known {
+		if isAbout(known.Claim) || slices.ContainsFunc(known.Claim.Args, isAbout) {
+			count++
+		}
+	}
+	return count
 }
 
 // lawOf returns claim as a law, whose first variables are those on which functions recur.
