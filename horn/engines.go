@@ -102,20 +102,20 @@ var realSlots = []schedule.Slot{
 func overReals(t term.Theory) bool { return t.Has(term.Reals) && t.Within(term.Integers|term.Reals) }
 
 // Datatypes with arrays are the heap of a program. Without, they are the data of a functional one, in which Spacer
-// finds a shallow bug at once and hardly ever a model.
+// finds a shallow bug at once and hardly ever a model. The slots take turns, since on one core all that run share it.
 var datatypeSlots = []schedule.Slot{
 	{Engine: enumerate.Engine{}, When: hasDatatypes, Turn: 2 * time.Second},
-	{Engine: enumerate.Engine{}, When: overDatatypes, Start: 100 * time.Millisecond, Turn: 300 * time.Millisecond},
 	{Engine: induct.Engine{}, Plain: true, When: overDatatypes, Turn: 6 * time.Second},
-	{Engine: spacer.Engine{Global: true}, When: overDatatypes, Start: 20 * time.Millisecond, Turn: 500 * time.Millisecond},
-	{Engine: spacer.Engine{Global: true}, Via: translate.Sizes, When: overDatatypes, Start: 200 * time.Millisecond, Turn: 2500 * time.Millisecond},
-	{Engine: houdini.Engine{}, Via: translate.Sizes, When: overDatatypes, Start: 700 * time.Millisecond, Turn: 800 * time.Millisecond},
-	{Engine: bmc.Engine{}, Via: translate.Sizes, When: overDatatypes, Start: time.Second, Turn: 700 * time.Millisecond},
-	{Engine: spacer.Engine{Global: true}, Via: translate.Sums, When: overDatatypes, Start: 1400 * time.Millisecond, Turn: time.Second},
-	{Engine: spacer.Engine{}, Plain: true, When: overDatatypes, Start: 2200 * time.Millisecond},
-	{Engine: bmc.Engine{}, When: overDatatypes, Start: 3 * time.Second, Turn: time.Second},
-	{Engine: houdini.Engine{}, Via: translate.Sums, When: overDatatypes, Start: 2400 * time.Millisecond, Turn: time.Second},
-	{Engine: spacer.Engine{Global: true}, Via: translate.Shapes, When: overDatatypes, Start: 3 * time.Second, Turn: 2 * time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Sizes, When: overDatatypes, Start: 100 * time.Millisecond, Turn: 2500 * time.Millisecond},
+	{Engine: spacer.Engine{Global: true}, When: overDatatypes, Start: 300 * time.Millisecond, Turn: 800 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.Sizes, When: overDatatypes, Start: 1100 * time.Millisecond, Turn: time.Second},
+	{Engine: bmc.Engine{}, Via: translate.Sizes, When: overDatatypes, Start: 2100 * time.Millisecond, Turn: 700 * time.Millisecond},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Sums, When: overDatatypes, Start: 2600 * time.Millisecond, Turn: time.Second},
+	{Engine: spacer.Engine{}, Plain: true, When: overDatatypes, Start: 2800 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.Sums, When: overDatatypes, Start: 3600 * time.Millisecond, Turn: time.Second},
+	{Engine: enumerate.Engine{}, When: overDatatypes, Start: 4 * time.Second, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, Via: translate.Shapes, When: overDatatypes, Start: 4 * time.Second, Turn: 2 * time.Second},
+	{Engine: bmc.Engine{}, When: overDatatypes, Start: 5 * time.Second, Turn: time.Second},
 	{Engine: houdini.Engine{}, Via: translate.IntegerPart, When: overDatatypes, Start: 6 * time.Second, Turn: time.Second},
 }
 

@@ -57,13 +57,14 @@ func (t *tester) draw(sort term.Sort, nodes int) *term.Term {
 	c := order[max(0, slices.IndexFunc(order, func(c int) bool { return (recurs(c) > 0) == (nodes > 0) }))]
 	var fields []*term.Term
 	for _, f := range d.Constructors[c].Fields {
-		if f.Sort == sort {
-			fields = append(fields, t.draw(sort, (nodes-1+t.random.IntN(recurs(c)))/recurs(c)))
-		} else if nodes >= 0 && len(f.Sort.Components()) == 1 {
-			fields = append(fields, t.draw(f.Sort, t.random.IntN(maxNumber)))
-		} else {
-			fields = append(fields, t.draw(f.Sort, nodes-1))
+		share := nodes - 1
+		switch {
+		case f.Sort == sort:
+			share = (nodes - 1 + t.random.IntN(recurs(c))) / recurs(c)
+		case nodes >= 0 && len(f.Sort.Components()) == 1: // such as a unary number, as the element of a list
+			share = t.random.IntN(maxNumber)
 		}
+		fields = append(fields, t.draw(f.Sort, share))
 	}
 	return d.Construct(c, fields...)
 }

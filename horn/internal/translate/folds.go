@@ -11,9 +11,8 @@ import (
 	"bicorn/logic/unfold"
 )
 
-// These replace each recursive datatype by some of its folds, and any other by its constructor and its fields
-// (Katsura, Kobayashi, Sakayori and Sato, "Automated Catamorphism Synthesis for Solving Constrained Horn
-// Clauses over Algebraic Data Types", SAS 2025). The folds come from a fixed list.
+// These replace each recursive datatype by some of its folds, and any other by its constructor and its fields.
+// Catalia synthesises its folds from spurious refutations; ours come from a fixed list.
 var (
 	// Sizes keeps the length of a list and the nodes of a tree. It loses nothing of enumerations and unary numbers.
 	Sizes = byFolds(false, func([]term.Sort) []fold { return nil })
