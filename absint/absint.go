@@ -13,6 +13,7 @@ import (
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/equations"
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/logic/term"
@@ -25,6 +26,10 @@ type Result struct {
 	// Config is how, with every default spelled out.
 	Config Config
 
+	// The solution is that of the image, in which a node or a check may have several copies.
+	image    *frontend.Image
+	nodes    map[*cfg.Node][]*cfg.Node
+	checks   [][]*cfg.Check // by Check.ID
 	solution *equations.Solution
 	verdicts []verdict.Verdict // by Check.ID
 }
@@ -34,12 +39,12 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 	if p.Threads {
 		return nil, cfg.ErrThreads
 	}
-	if p.UsesMemory {
-		return nil, cfg.ErrMemory
-	}
-	if p.UsesFloats {
-		return nil, cfg.ErrFloats
-	}
+	return AnalyzeImage(ctx, frontend.Flatten(p, false), c)
+}
+
+// AnalyzeImage is Analyze for the source of an image, which must have only integers.
+func AnalyzeImage(ctx context.Context, image *frontend.Image, c Config) (*Result, error) {
+	p := image.Source
 	options, err := c.options()
 	if err != nil {
 		return nil, err
@@ -47,16 +52,17 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 	if c.Trace != nil {
 		options.Observer = &tracer{config: c}
 	}
-	solution, err := equations.Solve(ctx, p, options)
+	solution, err := equations.Solve(ctx, image.Program, options)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Program: p, Config: c, solution: solution, verdicts: make([]verdict.Verdict, len(p.Checks))}
+	r := &Result{Program: p, Config: c, solution: solution, image: image, verdicts: make([]verdict.Verdict, len(p.Checks))}
+	r.findCopies()
 	for i, check := range p.Checks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		r.verdicts[i] = solution.Verdict(check)
+		r.verdicts[i] = r.agreed(check, solution.Verdict)
 	}
 	if c.Trace != nil {
 		traceResults(r)
@@ -69,32 +75,47 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 func (r *Result) Verdict(c *cfg.Check) verdict.Verdict { return r.verdicts[c.ID] }
 
 // Decide is Verdict for a check that is not among those of the program, such as one of a guard.
-func (r *Result) Decide(c *cfg.Check) verdict.Verdict { return r.solution.Verdict(c) }
+func (r *Result) Decide(c *cfg.Check) verdict.Verdict {
+	if r.hasImage() {
+		return verdict.Unknown
+	}
+	return r.solution.Verdict(c)
+}
 
 // Invariant returns a formula over the signature of n. Together these formulas
 // are a model of the program's Horn clauses, from which each verdict follows.
-func (r *Result) Invariant(n *cfg.Node) *term.Term { return r.solution.Invariant(n) }
+// In a program with memory that holds of the nodes of the image. Of one of the source it returns LiveCondition.
+func (r *Result) Invariant(n *cfg.Node) *term.Term {
+	if r.hasImage() && n.ID < len(r.Program.Nodes) && r.Program.Nodes[n.ID] == n {
+		return r.LiveCondition(n)
+	}
+	return r.solution.Invariant(n)
+}
 
 // Condition returns what holds whenever a run is at n, over the variables that the source
 // names. It is false if n is unreachable. Unlike Invariant it says nothing of entry values.
 func (r *Result) Condition(n *cfg.Node) *term.Term {
-	return r.solution.Reachable(n, r.solution.Shown(n))
+	return r.condition(n, r.solution.Shown)
 }
 
 // LiveCondition is Condition over the variables that are live at n, which no analysis forgets.
 func (r *Result) LiveCondition(n *cfg.Node) *term.Term {
-	return r.solution.Reachable(n, r.Program.Live(n))
+	return r.condition(n, r.image.Program.Live)
 }
 
 // State describes the state at n, as in "interval: x=[1,5] | [7,7]; order: {x≤y}", where
 // bars part the values from different contexts. It is empty if n is unreachable.
 func (r *Result) State(n *cfg.Node) string {
-	return describe(r.solution, r.solution.Activations(n.Proc), n, r.solution.Shown(n))
+	return r.describeNode(n)
 }
 
 // StateOf is State for the variables of a check.
 func (r *Result) StateOf(c *cfg.Check) string {
-	return describe(r.solution, r.solution.Activations(c.Node.Proc), c.Node, c.Vars)
+	var states []string
+	for _, copied := range r.copiesOf(c) {
+		states = append(states, describe(r.solution, r.solution.Activations(copied.Node.Proc), copied.Node, copied.Vars))
+	}
+	return alternatives(states)
 }
 
 func describe(s *equations.Solution, activations []*equations.Activation, n *cfg.Node, shown []*cfg.Var) string {

@@ -74,16 +74,17 @@ type session struct {
 	hints       []*prover.Question
 	hintsCutOff bool
 	answer      *answer
+	integers    bool // the first clauses have no other sort
 }
 
 func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, error) {
 	if p.Threads {
 		return nil, cfg.ErrThreads
 	}
-	if p.UsesMemory {
+	if p.UsesMemory && p.Property == property.Termination {
 		return nil, cfg.ErrMemory
 	}
-	if p.UsesFloats {
+	if p.UsesFloats && p.Property == property.Termination {
 		return nil, cfg.ErrFloats
 	}
 	_, err := o.Analysis.Resolve()
@@ -95,11 +96,12 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	}
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
 	inner.SplitRows = o.Answer == nil // an answer is for the clauses as exported
+	inner.NoArrays = o.NoArrays || o.Answer == nil
 	if len(o.Analysis.Analyses) > 0 {
 		// The engine absint would escalate the analysis.
 		inner.Solve, inner.Engines = horn.Solve, slices.DeleteFunc(slices.Clone(o.Engines), func(name string) bool { return name == nativeEngine })
 	}
-	return &session{Prover: prover.New(ctx, p, inner), options: o}, nil
+	return &session{Prover: prover.New(ctx, p, inner), options: o, integers: inner.NoArrays || !p.UsesMemory && !p.UsesFloats}, nil
 }
 
 // nativeEngine is the name under which SolveOptions.Engines asks for the native analysis.
@@ -122,6 +124,7 @@ const (
 	stepShare    = 4  // hints, an answer, or one query a check
 	divisorShare = 8  // kept for divisors, which seldom change a result
 	runShare     = 10 // random runs, which find a bug at once or hardly ever
+	coarseShare  = 8  // the engines on an image that knows arrays only by bounds
 	extraShare   = 20 // a stronger analysis, or the search for DEAD
 	// maxGamble bounds runs and stronger analyses under a long time limit.
 	maxGamble = time.Second
@@ -140,18 +143,27 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })
-	if len(divisors) > 0 {
+	if s.refines() {
+		s.solve(others, s.Left()/coarseShare)
+	} else {
+		s.solveInOrder(others, divisors)
+	}
+	s.sharpen(checks, wanted)
+	s.solveWithArrays(others, divisors)
+}
+
+func (s *session) solveInOrder(others, divisors []*prover.Question) {
+	if len(prover.Open(divisors)) > 0 {
 		s.solve(others, s.Left()-s.Left()/divisorShare)
 		s.solve(divisors, s.Left())
 	} else {
 		s.solve(others, s.Left())
 	}
-	s.sharpen(checks, wanted)
 }
 
 // analyze runs the native analyses, and between them the other cheap methods.
 func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
-	first := analyzer(s.Program, s.options.Analysis)
+	first := s.analyzer(s.options.Analysis)
 	result, err := s.Analyze(first, s.Left()/firstShare)
 	// Runs come before the check of the invariants, which on a large program can take all the time.
 	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return err == nil && s.supports(result, q) }))
@@ -175,10 +187,10 @@ func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 // operations, and then with a context for each entry state, which follows recursion on known values.
 func (s *session) escalate(checks []*cfg.Check, wanted []*prover.Question) {
 	configs := []absint.Config{{Analyses: []string{"int"}}}
-	if len(s.Program.Procs) > 1 {
+	if len(s.Encoding.Program.Procs) > 1 {
 		configs = append(configs, absint.Config{Analyses: []string{"int"}, Context: "entry-state"})
 	}
-	if slices.ContainsFunc(s.Program.Nodes, func(n *cfg.Node) bool { return !n.Is(cfg.Cut) && s.Encoding.Pred(n) != nil }) {
+	if slices.ContainsFunc(s.Encoding.Program.Nodes, func(n *cfg.Node) bool { return !n.Is(cfg.Cut) && s.Encoding.Pred(n) != nil }) {
 		// The engines would inline these predicates, and face all the paths again.
 		configs = append(configs, absint.Config{Analyses: []string{"interval", "affine"}})
 	}
@@ -187,7 +199,7 @@ func (s *session) escalate(checks []*cfg.Check, wanted []*prover.Question) {
 		if len(open) == 0 {
 			return
 		}
-		stronger, limit := analyzer(s.Program, config), min(s.Left()/extraShare, maxGamble)
+		stronger, limit := s.analyzer(config), min(s.Left()/extraShare, maxGamble)
 		result, err := s.Analyze(stronger, limit)
 		if err == nil && slices.ContainsFunc(open, func(q *prover.Question) bool { return s.supports(result, q) }) {
 			s.Certify(stronger.Name, result, checks, s.Left()/stepShare)
@@ -202,10 +214,10 @@ func (s *session) supports(a prover.Analysis, q *prover.Question) bool {
 	return claim == q || claim != nil && claim.Goal == horn.Reached
 }
 
-func analyzer(p *cfg.Program, config absint.Config) prover.Analyzer {
+func (s *session) analyzer(config absint.Config) prover.Analyzer {
 	resolved, _ := config.Resolve() // a session has checked its options
 	return prover.Analyzer{Name: strings.Join(resolved.Analyses, ","), Analyze: func(ctx context.Context) (prover.Analysis, error) {
-		return absint.Analyze(ctx, p, config)
+		return s.analyzeImage(ctx, config)
 	}}
 }
 
@@ -217,8 +229,8 @@ func (s *session) implied(questions []*prover.Question) []*prover.Question {
 // restingOnHints returns those of questions whose procedures have an accepted hint, or call one that has.
 func (s *session) restingOnHints(questions []*prover.Question) []*prover.Question {
 	hinted := map[*cfg.Proc]bool{}
-	for _, h := range s.Program.Hints {
-		if slices.ContainsFunc(s.Invariants(h.Node), func(i prover.Invariant) bool { return i.Engine == "hint" }) {
+	for i, h := range s.Program.Hints {
+		if s.hints[i] != nil && s.hints[i].Never || slices.ContainsFunc(s.Invariants(h.Node), func(i prover.Invariant) bool { return i.Engine == "hint" }) {
 			hinted[h.Node.Proc] = true
 			for _, call := range h.Node.Proc.Callers {
 				hinted[call.From.Proc] = true
@@ -246,7 +258,7 @@ func (s *session) perhapsDead(checks []*cfg.Check) []*prover.Question {
 		return nil
 	}
 	return prover.Open(s.AskEach(slices.DeleteFunc(slices.Clone(checks), func(c *cfg.Check) bool {
-		return c.Kind.IsDivisor() || !s.Ask(c, horn.Fails).Never
+		return c.Kind.IsDivisor() || c.Kind >= cfg.ValidAccess || !s.Ask(c, horn.Fails).Never
 	}), horn.Reached))
 }
 

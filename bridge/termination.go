@@ -37,7 +37,7 @@ func (s *session) support() []func() {
 		if s.options.NoInvariants {
 			return
 		}
-		a := analyzer(s.Program, config)
+		a := s.analyzer(config)
 		if result, err := s.Analyze(a, s.Left()/6); err == nil {
 			s.Certify(a.Name, result, nil, s.Left()/4)
 		}

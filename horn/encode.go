@@ -3,6 +3,7 @@ package horn
 import (
 	"io"
 
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
@@ -18,6 +19,8 @@ type EncodeOptions struct {
 	SmallBlock bool
 	// SplitRows adds predicates within long rows of branches or of products, which an SMT solver cannot take whole.
 	SplitRows bool
+	// NoArrays keeps the clauses of a program with memory to integers. They know large arrays by bounds alone, and nothing of floats.
+	NoArrays bool
 }
 
 // What a query can ask of a check: whether some run finds it false, finds it true, or reaches it.
@@ -30,13 +33,14 @@ const (
 // A Goal is Fails, Passes or Reached.
 type Goal = encode.Goal
 
-// Encode returns the clauses of p. They are exact, and use no result of any analysis.
+// Encode returns the clauses of p. They are exact, and use no result of any analysis, unless p has memory:
+// then they are those of its [frontend.Image], so a model is still a proof, but a refutation may be no run.
 // It panics if p has threads, which it has only if frontend.Options.Threads admitted them.
 func Encode(p *cfg.Program, o EncodeOptions) *Encoding {
 	if p.Threads {
 		panic(cfg.ErrThreads)
 	}
-	return encode.New(p, o.SmallBlock, o.SplitRows)
+	return encode.New(frontend.Flatten(p, !o.NoArrays), o.SmallBlock, o.SplitRows)
 }
 
 // Write writes system in the format of CHC-COMP, after the given comment lines.

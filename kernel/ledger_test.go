@@ -34,7 +34,7 @@ func open(t *testing.T, text string) subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := encode.New(p, false, false)
+	e := encode.New(frontend.Flatten(p, true), false, false)
 	s := subject{kernel.NewLedger(e), e}
 	s.Checker.Solver = testenv.Solver(t)
 	return s

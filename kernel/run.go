@@ -148,6 +148,9 @@ func (l *Ledger) Refute(ctx context.Context, z3 *smt.Z3, q Question, d *chc.Deri
 	if err := CheckRefutation(ctx, z3, l.encoding.With(l.Queries(q)...), d); err != nil {
 		return Verdict{}, nil, err
 	}
+	if l.encoding.Image.Source != l.encoding.Program {
+		return l.follow(ctx, q, d)
+	}
 	choices, err := l.encoding.Choices(d)
 	long := &Run{Initial: choices.Initial, Segments: l.encoding.Segments(d)}
 	if err == nil {

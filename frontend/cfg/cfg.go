@@ -84,7 +84,7 @@ type Proc struct {
 	inputs, olds, outputs []*Var
 }
 
-// A Var is an integer variable.
+// A Var is an integer variable. In the image of a program with memory, its Term may be an array instead.
 type Var struct {
 	ID   int
 	Name string // unique among the variables of its procedure and the globals

@@ -78,6 +78,7 @@ func (p *Program) computeSignatures() {
 			if v.Proc == nil && p.Modifies(f, v) || v.Proc != nil && len(writers[v.ID]) > 0 {
 				old = p.newVar(f, v.Name+"@entry", v.Pos)
 				old.CopyOf, old.Slot, old.Range = v, -1, v.Range
+				old.Term = term.NewIndexedVar(old.Name, v.Term.Sort, old.ID)
 			}
 			f.olds = append(f.olds, old)
 		}

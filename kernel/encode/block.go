@@ -22,7 +22,7 @@ type choice struct {
 	v     *cfg.Var
 	value *term.Term
 	path  *path
-	havoc *cfg.Edge // nil for an initial value
+	havoc *cfg.Edge // nil for an initial value. In an image it may be the Assign that stands for a Load, with any term as the value
 }
 
 // An origin places a clause in a block: after the given number of its inputs.
@@ -95,7 +95,7 @@ func (x *executor) start(n *cfg.Node) state {
 }
 
 func (x *executor) choose(list *[]choice, v *cfg.Var, p *path, havoc *cfg.Edge) *term.Term {
-	value := term.NewVar(v.Name, term.Int)
+	value := term.NewVar(v.Name, v.Term.Sort)
 	*list = append(*list, choice{v, value, p, havoc})
 	if v.Range != nil {
 		if x.block.ranges == nil {
@@ -115,7 +115,8 @@ func (x *executor) value(n *cfg.Node, s state, v *cfg.Var) *term.Term {
 func (x *executor) visit(n *cfg.Node, s state) {
 	eval := term.Substituter(func(v *term.Term) *term.Term { return x.value(n, s, x.Program.VarOf(v)) })
 	for _, c := range n.Checks {
-		x.sightings[c.ID] = append(x.sightings[c.ID], sighting{x.here(), s.path, eval(c.Cond)})
+		id := x.Image.Check(c).ID
+		x.sightings[id] = append(x.sightings[id], sighting{x.here(), s.path, eval(c.Cond)})
 	}
 	for _, e := range n.Out {
 		p, written := s.path, map[*cfg.Var]*term.Term{}
@@ -131,7 +132,9 @@ func (x *executor) visit(n *cfg.Node, s state) {
 		case e.Kind == cfg.Call:
 			x.call(e, eval, written)
 		case e.Var != nil:
-			written[e.Var] = eval(e.Expr)
+			if written[e.Var] = eval(e.Expr); x.Image.Input(e) != nil {
+				x.block.inputs = append(x.block.inputs, choice{e.Var, written[e.Var], p, e})
+			}
 		}
 		next := state{path: p, values: make([]*term.Term, len(x.Program.Live(e.To)))}
 		for i, v := range x.Program.Live(e.To) {
@@ -152,7 +155,7 @@ func (x *executor) call(e *cfg.Edge, eval func(*term.Term) *term.Term, written m
 	summary := chc.Atom{Pred: x.Pred(f.Exit), Args: slices.Clone(args)}
 	var result *term.Term
 	for _, v := range x.Program.Signature(f.Exit)[len(args):] {
-		value := term.NewVar(v.Name, term.Int)
+		value := term.NewVar(v.Name, v.Term.Sort)
 		summary.Args = append(summary.Args, value)
 		if v == f.Result {
 			value.Name, result = f.Name+"_result", value

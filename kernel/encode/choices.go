@@ -46,26 +46,41 @@ type round struct {
 // Choices returns the choices of the run that a checked refutation of these clauses describes.
 // With ErrTooLong it still returns the initial values.
 func (e *Encoding) Choices(refutation *chc.Derivation) (cfg.Choices, error) {
+	choices := cfg.Choices{Initial: e.Initial(refutation), Inputs: []num.Int{}}
+	inputs, err := e.Inputs(refutation)
+	for _, input := range inputs {
+		choices.Inputs = append(choices.Inputs, input.Value)
+	}
+	return choices, err
+}
+
+// An Input is the value that a Havoc or a Load of the source gives to its variable.
+type Input struct {
+	Edge  *cfg.Edge
+	Value num.Int
+}
+
+// Inputs returns those of the run of a refutation, in order. Of the loads, a run draws only those that find nothing written.
+func (e *Encoding) Inputs(refutation *chc.Derivation) (inputs []Input, _ error) {
 	u := unfolding{Encoding: e, yields: map[task]yield{}}
-	choices := cfg.Choices{Initial: e.initial(refutation), Inputs: []num.Int{}}
 	stack := []task{{within, refutation, nil}, {before, refutation, nil}}
 	for work := 0; len(stack) > 0; work++ {
-		if work > maxUnfoldings || len(choices.Inputs) > MaxInputs {
-			choices.Inputs = []num.Int{}
-			return choices, ErrTooLong
+		if work > maxUnfoldings || len(inputs) > MaxInputs {
+			return nil, ErrTooLong
 		}
 		t := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if t.part == own {
-			choices.Inputs = e.appendInputs(choices.Inputs, t)
+			inputs = e.appendInputs(inputs, t)
 		} else if t.rounds != nil || u.yield(t).inputs {
 			stack = append(stack, u.expand(t)...)
 		}
 	}
-	return choices, nil
+	return inputs, nil
 }
 
-func (e *Encoding) initial(d *chc.Derivation) map[string]num.Int {
+// Initial returns the first values that the run of a refutation chooses, by the names of the source.
+func (e *Encoding) Initial(d *chc.Derivation) map[string]num.Int {
 	for d.Repeat != nil || len(d.Premises) > 0 {
 		if d.Repeat != nil {
 			d = d.Repeat.Start
@@ -74,9 +89,9 @@ func (e *Encoding) initial(d *chc.Derivation) map[string]num.Int {
 		}
 	}
 	values, b := map[string]num.Int{}, e.origins[d.Clause].block
-	env := task{fact: d}.values(b.initial)
+	eval := task{fact: d}.evaluator(b.initial)
 	for _, c := range b.initial {
-		values[c.v.Name] = env[c.value].Int
+		values[e.Image.Var(c.v).Name] = eval(c.value)
 	}
 	return values
 }
@@ -193,28 +208,45 @@ func (r *round) env() term.Env {
 	return env
 }
 
-// values returns the values of the step's variables. A choice that its clause does not mention is free.
-func (t task) values(choices []choice) term.Env {
-	env, eval := term.Env{}, t.rounds.env().IntEvaluator()
+// evaluator returns the value of a term over the step's variables. A choice that its clause does not mention is free.
+// The derivation has been checked, and a wrong value would fail its replay, so errors do not matter.
+func (t task) evaluator(choices []choice) func(*term.Term) num.Int {
+	env, arrays, ofRounds := t.rounds.env(), term.Binding{}, t.rounds.env().IntEvaluator()
 	for _, c := range choices {
-		if env.Set(c.value, num.Int{}); !c.v.Range.Has(num.Int{}) {
+		switch {
+		case c.havoc != nil && c.havoc.Kind != cfg.Havoc:
+		case c.value.Sort != term.Int:
+			arrays[c.value] = term.Zero(c.value.Sort)
+		case c.v.Range.Has(num.Int{}):
+			env.Set(c.value, num.Int{})
+		default:
 			env.Set(c.value, c.v.Range.Lo)
 		}
 	}
 	for v, value := range t.fact.Values {
-		n, _ := eval(value) // the derivation has been checked, and a wrong value would fail its replay
-		env.Set(v, n)
+		if _, _, isArray := v.Sort.Array(); isArray {
+			arrays[v] = value // it may be a lambda, which has no value but folds when it is read
+		} else {
+			n, _ := ofRounds(value)
+			env.Set(v, n)
+		}
 	}
-	return env
+	eval, substitute := env.IntEvaluator(), arrays.Substituter()
+	return func(t *term.Term) num.Int {
+		if len(arrays) > 0 {
+			t = substitute(t)
+		}
+		n, _ := eval(t)
+		return n
+	}
 }
 
-func (e *Encoding) appendInputs(inputs []num.Int, t task) []num.Int {
+func (e *Encoding) appendInputs(inputs []Input, t task) []Input {
 	from := e.origins[t.fact.Clause]
-	env := t.values(append(from.block.inputs[:from.inputs:from.inputs], from.block.initial...))
-	eval := env.IntEvaluator()
+	eval := t.evaluator(append(from.block.inputs[:from.inputs:from.inputs], from.block.initial...))
 	for _, c := range from.block.inputs[:from.inputs] {
-		if taken, _ := eval(c.path.since(nil)); !taken.IsZero() {
-			inputs = append(inputs, env[c.value].Int)
+		if source := e.Image.Input(c.havoc); source != nil && !eval(c.path.since(nil)).IsZero() {
+			inputs = append(inputs, Input{source, eval(c.value)})
 		}
 	}
 	return inputs
@@ -236,7 +268,7 @@ func (e *Encoding) inputsOf(step *chc.Derivation) []*term.Term {
 func (e *Encoding) Havocs(c *chc.Clause) iter.Seq2[*term.Term, *cfg.Edge] {
 	return func(yield func(*term.Term, *cfg.Edge) bool) {
 		for _, input := range e.origins[c].block.inputs {
-			if !yield(input.value, input.havoc) {
+			if input.havoc.Kind == cfg.Havoc && !yield(input.value, input.havoc) {
 				return
 			}
 		}

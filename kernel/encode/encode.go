@@ -3,13 +3,15 @@
 // The predicate of a cut point n holds of the values of cfg.Program.Signature(n) that
 // some run has there: those at the procedure's entry and the current ones. A call passes
 // its inputs to the predicate of the callee's entry, and goes on from that of its exit.
-// The encoding is exact, and uses no result of any analysis.
+// The encoding is exact, and uses no result of any analysis. A program with memory is encoded by way of its image,
+// which may have more runs than the program.
 package encode
 
 import (
 	"fmt"
 	"slices"
 
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/logic/chc"
 	"bicorn/logic/term"
@@ -19,6 +21,8 @@ import (
 // Only Queries and Escape change it, so it is not for concurrent use with those.
 type Encoding struct {
 	Program *cfg.Program
+	// Image says of which source Program is the image. Checks are always those of the source.
+	Image *frontend.Image
 	// Rules has no queries. A predicate's parameters are the terms of its node's signature.
 	Rules *chc.System
 
@@ -54,19 +58,14 @@ type question struct {
 	invariant *term.Term
 }
 
-// New encodes p, with a predicate at each cut point. With smallBlock there is one at every
+// New encodes an image, with a predicate at each cut point. With smallBlock there is one at every
 // node, and with splitRows there are some within each long row of branches or of products.
-func New(p *cfg.Program, smallBlock, splitRows bool) *Encoding {
-	if p.UsesMemory {
-		panic(cfg.ErrMemory)
-	}
-	if p.UsesFloats {
-		panic(cfg.ErrFloats)
-	}
+func New(image *frontend.Image, smallBlock, splitRows bool) *Encoding {
+	p := image.Program
 	e := &Encoding{
-		Program: p, Rules: &chc.System{},
+		Program: p, Image: image, Rules: &chc.System{},
 		preds: make([]*chc.Pred, len(p.Nodes)), nodes: map[*chc.Pred]*cfg.Node{},
-		sightings: make([][]sighting, len(p.Checks)), queries: map[question][]*chc.Clause{}, origins: map[*chc.Clause]origin{},
+		sightings: make([][]sighting, len(image.Source.Checks)), queries: map[question][]*chc.Clause{}, origins: map[*chc.Clause]origin{},
 	}
 	rank := make([]int, len(p.Nodes))
 	for _, f := range p.Procs {
@@ -117,8 +116,13 @@ func Describe(n *cfg.Node) string {
 	return fmt.Sprintf("%s point in %s", n.Pos, n.Proc.Name)
 }
 
-// Pred returns the predicate of n, or nil if it has none.
-func (e *Encoding) Pred(n *cfg.Node) *chc.Pred { return e.preds[n.ID] }
+// Pred returns the predicate of n, or nil if it has none or is no node of Program.
+func (e *Encoding) Pred(n *cfg.Node) *chc.Pred {
+	if n.ID >= len(e.preds) || e.Program.Nodes[n.ID] != n {
+		return nil
+	}
+	return e.preds[n.ID]
+}
 
 // Node returns the node of a predicate.
 func (e *Encoding) Node(p *chc.Pred) *cfg.Node { return e.nodes[p] }

@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"bicorn/frontend/cfg"
@@ -66,8 +67,8 @@ func (v *Prover) Certify(name string, a Analysis, checks []*cfg.Check, limit tim
 
 // hintTerm returns the condition of h over the signature of its node, which at an entry has only entry copies.
 func (v *Prover) hintTerm(h *cfg.Hint) *term.Term {
-	if f := h.Node.Proc; h.Node == f.Entry {
-		return term.Bind(cfg.Terms(v.Program.Inputs(f)), cfg.Terms(v.Program.Olds(f))).Apply(h.Cond)
+	if p, f := v.Encoding.Program, h.Node.Proc; h.Node == f.Entry {
+		return term.Bind(cfg.Terms(p.Inputs(f)), cfg.Terms(p.Olds(f))).Apply(h.Cond)
 	}
 	return h.Cond
 }
@@ -76,8 +77,8 @@ func (v *Prover) hintTerm(h *cfg.Hint) *term.Term {
 // It returns for each hint the question whether a run breaks it, or nil if its node has no predicate.
 func (v *Prover) ProposeHints(limit time.Duration) (_ []*Question, cutOff bool) {
 	m, questions := chc.Model{}, make([]*Question, len(v.Program.Hints))
-	for i, h := range v.Program.Hints {
-		if p := v.Encoding.Pred(h.Node); p != nil {
+	for _, h := range v.Encoding.Program.Hints {
+		if p, i := v.Encoding.Pred(h.Node), slices.Index(v.Program.Hints, v.Encoding.Image.Hint(h)); p != nil {
 			m[p], questions[i] = term.And(m.Def(p), v.hintTerm(h)), v.AskInvariant(h.Node, v.hintTerm(h))
 		}
 	}

@@ -40,6 +40,7 @@ type Prover struct {
 	// Phases has the wall time so far by kind of work, in seconds.
 	Phases map[string]float64
 
+	coarse           *kernel.Ledger // the one before Refine
 	options          Options
 	search, evidence context.Context
 	stop             func()
@@ -65,9 +66,7 @@ func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	v.evidence, v.stop = evidence, func() { forget(); cancel() }
 
-	defer v.phase("encode")()
-	v.Encoding = horn.Encode(p, o.EncodeOptions)
-	v.Ledger = kernel.NewLedger(v.Encoding)
+	v.encode()
 	v.questions = make([][3]Question, len(p.Checks))
 	for _, c := range p.Checks {
 		for _, goal := range []horn.Goal{horn.Fails, horn.Passes, horn.Reached} {
@@ -94,7 +93,7 @@ func (v *Prover) WriteCertificate(w io.Writer, about []string, questions []*Ques
 	for _, q := range questions {
 		verdicts = append(verdicts, q.Verdict)
 	}
-	return v.Ledger.WriteCertificate(w, about, verdicts...)
+	return v.writeCertificates(w, about, verdicts)
 }
 
 // phase starts a clock, and returns the function that stops it.

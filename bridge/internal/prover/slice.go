@@ -36,7 +36,7 @@ func (v *Prover) slice(queries []*chc.Clause, limit int) (system *chc.System, ex
 	slices.SortFunc(system.Preds, func(a, b *chc.Pred) int { return v.Encoding.Node(a).ID - v.Encoding.Node(b).ID })
 	rank := func(c *chc.Clause) int {
 		if c.IsQuery() {
-			return len(v.Program.Nodes)
+			return len(v.Encoding.Program.Nodes)
 		}
 		return v.Encoding.Node(c.Head.Pred).ID
 	}

@@ -96,10 +96,14 @@ func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.C
 	for _, w := range analysis.Warnings(p) {
 		fmt.Fprintf(f.stderr, "%s:%s: warning: %s\n", w.File, w.Pos, w.Message)
 	}
+	options.NoArrays = f.invariants // the native analysis knows no arrays
 	encoding, strengthen := horn.Encode(p, options), func(s *chc.System) *chc.System { return s }
 	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, p.Assumptions...)
+	if encoding.Program != p {
+		comments = append(comments, "Memory is split into regions, and some values may be left to chance: unsat need not mean that a check fails.")
+	}
 	if f.invariants {
-		result, err := f.analyzeWithin(ctx, f.analysis, p)
+		result, err := f.analyzeWithin(ctx, f.analysis, encoding.Program)
 		if err != nil {
 			return nil, nil, err
 		}

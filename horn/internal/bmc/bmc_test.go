@@ -40,7 +40,7 @@ func clausesOf(t *testing.T, program string) *chc.System {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return encode.New(p, false, false).System(p.Obligations()...)
+	return encode.New(frontend.Flatten(p, true), false, false).System(p.Obligations()...)
 }
 
 func TestFindsDeepBugs(t *testing.T) {

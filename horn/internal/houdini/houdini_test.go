@@ -26,7 +26,7 @@ func program(t *testing.T, text string) *chc.Problem {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &chc.Problem{System: encode.New(p, false, false).System(p.Obligations()...), Z3: testenv.Z3(t), Lemmas: &chc.Lemmas{}}
+	return &chc.Problem{System: encode.New(frontend.Flatten(p, true), false, false).System(p.Obligations()...), Z3: testenv.Z3(t), Lemmas: &chc.Lemmas{}}
 }
 
 func clauses(t *testing.T, text string) *chc.Problem {

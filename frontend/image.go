@@ -1,0 +1,26 @@
+package frontend
+
+import (
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/image"
+	"bicorn/frontend/internal/layout"
+	"bicorn/frontend/internal/pointsto"
+)
+
+// An Image is a graph without memory that simulates a program: what no run of the image does, no run of the program does.
+type Image = image.Image
+
+// Flatten returns the image of p, which is p itself unless it UsesMemory or UsesFloats. With arrays, some of its variables
+// may have that sort. Without, all are integers, and a large array is known only by bounds on its cells.
+func Flatten(p *cfg.Program, arrays bool) *Image {
+	if !p.UsesMemory && !p.UsesFloats {
+		return image.Identity(p)
+	}
+	inlined := image.Inline(p, layout.Inlining(p))
+	facts := pointsto.Analyze(inlined.Program)
+	flat, err := image.Flatten(inlined, facts, layout.Regions(facts), arrays)
+	if err != nil {
+		panic(err)
+	}
+	return flat
+}
