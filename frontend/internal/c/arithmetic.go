@@ -121,9 +121,9 @@ func (f *function) noOverflow(e *syntax.Expr, ok *term.Term) {
 	if f.caller != nil { // a model has none
 		return
 	}
-	isLiteral := e.Op == syntax.Unary && e.Args[0].Op == syntax.Const && ok == term.True
+	isNegated := e.Op == syntax.Unary && e.Args[0].Op == syntax.Const && ok == term.True
 	kind := cfg.NoOverflow
-	if f.checksOverflow() && !f.quiet && !isLiteral {
+	if f.checksOverflow() && !f.quiet && !isNegated {
 		f.check(cfg.Overflow, e.Pos, ok, e.Brief(), e)
 		kind = checked
 	}

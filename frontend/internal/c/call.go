@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/library"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/term"
 )
@@ -62,6 +63,9 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 		decl := f.definition(e.Func)
 		if len(args) < len(decl.Params) {
 			return f.refusef(e.Pos, "%s takes %d arguments, not %d", decl.Name, len(decl.Params), len(args))
+		}
+		if f.caller == nil && library.IsOpen(decl.Name) {
+			f.assumption("where the standard leaves a result of the C library open, it is that of the GNU library")
 		}
 		return f.invoke(e, f.model(e, decl), args, target, used)
 	case scans:

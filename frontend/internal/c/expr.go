@@ -38,6 +38,7 @@ func (f *function) value(e *syntax.Expr) value {
 	case syntax.Unary:
 		return f.unary(e, f.value(e.Args[0]))
 	case syntax.Binary:
+		defer f.foldRounding(e)()
 		operands := f.nullTest(e)
 		v := f.unsequenced(e, operands, func(i int) value { return f.value(operands[i]) })
 		return f.operate(e, v[0], v[1])

@@ -33,6 +33,12 @@ func (f *function) operateFloats(e *syntax.Expr, a, b value) value {
 	t := wider(a.typ, b.typ)
 	a, b = f.cast(e, a, t), f.cast(e, b, t)
 	if op, ok := map[string]term.Op{"+": term.OpFloatAdd, "-": term.OpFloatSub, "*": term.OpFloatMul, "/": term.OpFloatDiv}[e.Token]; ok {
+		switch {
+		case t.Format.Width() == 16: // gcc keeps the results within an expression as floats
+			f.unsupported(e, f.File.Rejectf(e.Pos, "arithmetic in _Float16 is not supported: %s", e.Brief()))
+		case f.ILP32 && !f.quiet && f.caller == nil:
+			f.assumption("each floating-point operation rounds to its own type, as with gcc -mfpmath=sse")
+		}
 		return f.rounded(op, t, a.float(), b.float())
 	}
 	return truth(compareFloats(e.Token, a, b))

@@ -165,6 +165,9 @@ func (f *function) callFloat(e *syntax.Expr, args []value) value {
 		args[i] = f.cast(e, args[i], t)
 	}
 	result := c.lower(f, args)
+	if strings.Contains(e.Func.Name, "sign") && !strings.Contains(e.Func.Name, "isinf") && !f.quiet && f.caller == nil {
+		f.assumption("a NaN that an operation gives is positive")
+	}
 	if name := e.Func.Name; strings.Contains(name, "sqrt") || strings.Contains(name, "rem") { // a new NaN is an error of the domain
 		isNew := term.And(result.isNaN(), term.Not(args[0].isNaN()), term.Not(args[len(args)-1].isNaN()))
 		f.setErrno(e, choose(isNew, integer(errnoDomain), integer(0)))
@@ -206,6 +209,24 @@ func (f *function) useRounding(e *syntax.Expr, args []value) value {
 	failure := f.save(truth(term.Not(isKnown)), e.Brief())
 	f.put(f.rounding, term.Ite(isKnown, code, f.rounding.Term), e.Pos, e.Brief())
 	return failure
+}
+
+// foldRounding suspends the direction of rounding if e is made of literals, as gcc then computes it while it compiles.
+// The result resumes it.
+func (f *function) foldRounding(e *syntax.Expr) (resume func()) {
+	rounding := f.rounding
+	if rounding != nil && isLiteral(e) {
+		f.rounding = nil
+	}
+	return func() { f.rounding = rounding }
+}
+
+func isLiteral(e *syntax.Expr) bool {
+	switch e.Op {
+	case syntax.Unary, syntax.Binary, syntax.Cast, syntax.Choice:
+		return !slices.ContainsFunc(e.Args, func(a *syntax.Expr) bool { return !isLiteral(a) })
+	}
+	return e.Op == syntax.Const || e.Op == syntax.Float
 }
 
 // rounded applies an operator in the current direction of rounding, to give a value of type t.

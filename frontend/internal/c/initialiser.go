@@ -100,18 +100,38 @@ func (f *function) initialise(o *object, t *ctype.Type, init *syntax.Expr) {
 	}
 }
 
-// covers reports whether the parts are in a row that fills an object of type t.
+// covers reports whether the parts leave out nothing of an object of type t but padding, which gcc then does not clear.
 func covers(parts []syntax.Part, values []*syntax.Expr, t *ctype.Type) bool {
-	var end int64
+	var end, bits int64
 	for i, part := range parts {
-		switch {
-		case part.Offset != end || part.Field != nil:
+		from, length, filled := 8*part.Offset, 8*part.Type.Size(), dataBits(part.Type)
+		if part.Field != nil {
+			from, length, filled = from+int64(part.Field.Bit), int64(part.Field.Width), int64(part.Field.Width)
+		} else if part.Type.Kind == ctype.Array {
+			filled = 8 * int64(len(textOf(part, values[i])))
+		}
+		if from < end {
 			return false
-		case part.Type.Kind == ctype.Array:
-			end += int64(len(textOf(part, values[i])))
-		default:
-			end += part.Type.Size()
+		}
+		end, bits = from+length, bits+filled
+	}
+	return bits >= dataBits(t)
+}
+
+// dataBits returns how many bits of a t are not the padding of a struct.
+func dataBits(t *ctype.Type) (bits int64) {
+	switch {
+	case t.Kind == ctype.Array:
+		return max(t.Len, 0) * dataBits(t.Elem)
+	case t.Kind != ctype.Struct:
+		return 8 * t.Size()
+	}
+	for _, field := range t.Record.Fields {
+		if !field.BitField {
+			bits += dataBits(field.Type)
+		} else if field.Name != "" {
+			bits += int64(field.Width)
 		}
 	}
-	return end >= t.Size()
+	return bits
 }

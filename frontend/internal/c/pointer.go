@@ -70,6 +70,7 @@ func (f *function) addressOf(e *syntax.Expr, p value) value {
 
 // valueAs lowers e and converts it to t. A block that has just been allocated takes its type from that.
 func (f *function) valueAs(e *syntax.Expr, t *ctype.Type) value {
+	defer f.foldRounding(e)()
 	v := f.cast(e, f.value(e), syntax.TypeOf(t))
 	if s := f.untyped[v.object]; s != nil && s.Type == nil && t.Kind == ctype.Pointer {
 		s.Type = f.layout(t.Elem)
@@ -120,6 +121,9 @@ func (f *function) operatePointers(e *syntax.Expr, a, b value) value {
 	}
 	p, q := f.cast(e, a, syntax.Pointer()).pointer(), f.cast(e, b, syntax.Pointer()).pointer()
 	together := term.Eq(p.Object, q.Object)
+	if (e.Token == "==" || e.Token == "!=") && together != term.True && !p.Object.Is(0) && !q.Object.Is(0) && !f.quiet && f.caller == nil {
+		f.assumption("pointers are equal only within one object, even if one is past its end, dangling or uninitialised")
+	}
 	switch equal := term.And(together, term.Eq(p.Offset, q.Offset)); {
 	case e.Token == "==":
 		return truth(equal)

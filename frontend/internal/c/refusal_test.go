@@ -30,6 +30,7 @@ func TestRefusals(t *testing.T) {
 		`int __attribute__((vector_size(8))) v; return v[0];`:                                "vectors",
 		`char s[9]; sprintf(s, "%2$d%1$d", 1, 2);`:                                           "this format is not supported",
 		`char s[9]; sprintf(s, "%ls", L"ab");`:                                               "this format is not supported",
+		`_Float16 h = 1.1; return h * h * h;`:                                                "arithmetic in _Float16",
 		`int n; printf("%n", &n);`:                                                           "%n is not supported",
 		`int n; void __VERIFIER_assert(int c) { n++; } int main() { __VERIFIER_assert(1); }`: "calls of __VERIFIER_assert",
 		`void abs(int); int main() { abs(1); }`:                                              "calls of abs",

@@ -136,6 +136,8 @@ func TestWhatComesFromOutside(t *testing.T) {
 		when(`struct s { int *p; }; void set(const struct s *); int main() { struct s *none = 0; set(none); }`, finishes),
 		when(`int main(int argc, char **argv, char **environment) { assert(!*environment); }`, fails, 1, 0),
 		when(`char s[2], t[2]; s[1] = 0; assert(__builtin_sprintf(t, "%s", s) == 1 && t[0] == 'a');`, finishes, 'a'),
+		when(`struct { char c; int i; } s = {1, 2}; assert(((char *)&s)[1] == 0);`, fails, 7),
+		when(`struct { char c; int i, j : 3; } s = {1, 2}; assert(((char *)&s)[1] == 0 && s.j == 0);`, finishes),
 		when(`int *get(void); int main() { int *p = get(); assert(p); }`, fails, -1),
 		when(`int *get(void); int main() { assert(get()[1] == 3); }`, finishes, 4, 3),
 		when(`assert(__builtin_malloc(1));`, fails, 1),
@@ -152,4 +154,23 @@ func TestAWeakSymbolMayBeMissing(t *testing.T) {
 		when("void hook(void);\n#pragma weak hook\nint main() { if (hook) hook(); else reach_error(); }", fails),
 		when(`__attribute__((weak)) extern int table[]; int main() { assert(table); }`, fails),
 		when(`__attribute__((weak)) void hook(void) {} int main() { assert(hook); }`, finishes))
+}
+
+func TestTheReportSaysWhatAProofRestsOn(t *testing.T) {
+	for text, want := range map[string]string{
+		`int a[1], b[1]; return a + 1 == b;`:             "pointers are equal only within one object",
+		`return strcmp("a", "c") == -2;`:                 "it is that of the GNU library",
+		`double z = 0; return __builtin_signbit(z / z);`: "a NaN that an operation gives is positive",
+		`char *format = "%s"; printf(format, format);`:   "prints only valid strings",
+	} {
+		f := program(text)
+		f.Text = safetyPrelude + f.Text
+		p, err := frontend.Parse(f, frontend.Options{Property: property.NoUB})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if said := strings.Join(p.Assumptions, "\n"); !strings.Contains(said, want) {
+			t.Errorf("%s assumes\n%s\nwant %q", text, said, want)
+		}
+	}
 }

@@ -50,6 +50,11 @@ var definite = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
+var open = regexp.MustCompile(`cmp$|coll$|^is[a-z]+$|^__ctype_b_loc$|^qsort$|^bsearch$`)
+
+// IsOpen reports whether the model of a function takes one of several results that the standard allows, as any negative number for strcmp.
+func IsOpen(name string) bool { return open.MatchString(name) }
+
 // IsDefinite reports whether the C library says so much of a function that it must not be taken for any function without a body.
 // That would show runs that no library makes, as with any value for sin(0), or hide some, as with getopt and optind.
 func IsDefinite(name string) bool {
