@@ -40,12 +40,6 @@ type ExplainOptions struct {
 
 // Explain returns the facts and sequents behind r, in order of position. Once ctx ends, points are left out.
 func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err error) {
-	if r.Program.UsesMemory {
-		return nil, cfg.ErrMemory
-	}
-	if r.Program.UsesFloats {
-		return nil, cfg.ErrFloats
-	}
 	if o.Z3 == nil {
 		if o.Z3, err = smt.Find(""); err != nil {
 			return nil, err

@@ -25,7 +25,7 @@ var faults = map[string]Fault{
 	cfg.NoLeak.String():       {"memory leak", "Free each block before the program ends.", " at "},
 	cfg.NoneLost.String():     {"lost block", "Free a block before the last pointer to it is overwritten or ends.", " by "},
 	cfg.InBounds.String():     {"index out of bounds", "Test the index against the length of its array.", " in "},
-	cfg.Initialised.String():  {"uninitialised read", "Give the object a value on each path that leads here.", " of "},
+	cfg.Initialised.String():  {"uninitialised read", "Give the object a value on each path that leads here.", " in "},
 	cfg.SameObject.String():   {"mix of objects", "Subtract and order only pointers into one object, or convert them to uintptr_t.", " in "},
 	cfg.NoOverlap.String():    {"overlapping copy", "Use memmove.", " in "},
 	cfg.Convertible.String():  {"conversion out of range", "Test the number first, also for NaN.", " in "},

@@ -14,13 +14,17 @@ import (
 
 // Print writes the report for people. Its last line sums it up.
 func (r *Verification) Print(out terminal.Printer) {
-	routine := analysis.Routine{}
+	routine, advised := analysis.Routine{}, map[string]bool{}
 	for _, c := range r.Checks {
 		if c.IsRoutine(c.Verdict) && !r.ListAll {
 			routine[c.Kind]++
-		} else {
-			r.printCheck(out, c, paint(out, c.Verdict), c.Phrase(c.Verdict, c.Condition))
+			continue
 		}
+		if _, isOperation := c.Fault(); isOperation && advised[c.advice] { // one loop is often in the way of many
+			c.Reason, c.advice = strings.TrimSuffix(c.Reason, "; "+c.advice), ""
+		}
+		advised[c.advice] = true
+		r.printCheck(out, c, paint(out, c.Verdict), c.Phrase(c.Verdict, c.Condition))
 	}
 	for _, d := range r.Diagnostics {
 		r.printCheck(out, d.Check, out.Paint(terminal.Open, d.Severity), d.Message)

@@ -74,7 +74,7 @@ func (p Printer) Quote(f *source.File, pos source.Pos) {
 func (p Printer) Trace(indent string, steps []frontend.Step) {
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	for _, s := range steps {
+	for i, s := range steps {
 		place := "…"
 		if s.Line > 0 {
 			place = s.String()
@@ -82,13 +82,20 @@ func (p Printer) Trace(indent string, steps []frontend.Step) {
 		if s.Thread > 0 {
 			place = fmt.Sprintf("thread %d  %s", s.Thread, place)
 		}
-		fmt.Fprintf(table, "%s\t%s%s\t%s\n", place, strings.Repeat("  ", min(s.Depth, maxIndent)), Plain(s.Text), Plain(s.Effect()))
+		gap := "\t"
+		if i == len(steps)-1 && len(s.Text) > longConclusion {
+			gap = "  "
+		}
+		fmt.Fprintf(table, "%s\t%s%s%s%s\n", place, strings.Repeat("  ", min(s.Depth, maxIndent)), Plain(s.Text), gap, Plain(s.Effect()))
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	for line := range strings.Lines(b.String()) {
 		p.Printf("%s%s\n", indent, strings.TrimRight(line, " \n"))
 	}
 }
+
+// A last step of more than longConclusion bytes does not push the values of the others to the right.
+const longConclusion = 40
 
 // Plain returns users' text as one short line that cannot control a terminal.
 func Plain(text string) string {

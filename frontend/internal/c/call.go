@@ -56,7 +56,7 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 	switch r {
 	case defined:
 		if f.caller != nil && f.unit.Func(e.Func.Name) != e.Func { // a part of a model, and no function that it calls back
-			return f.invoke(e, f.model(e, e.Func), args, target, used)
+			return f.runModel(e, e.Func, args, target, used)
 		}
 		return f.invoke(e, f.function(e.Func), args, target, used)
 	case modelled:
@@ -67,7 +67,7 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 		if f.caller == nil && library.IsOpen(decl.Name) {
 			f.assumption("where the standard leaves a result of the C library open, it is that of the GNU library")
 		}
-		return f.invoke(e, f.model(e, decl), args, target, used)
+		return f.runModel(e, decl, args, target, used)
 	case scans:
 		return f.scan(e, args, target, used)
 	case builtIn:

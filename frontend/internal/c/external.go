@@ -138,7 +138,9 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	if named, ok := f.unit.NondetType(name); ok && named.IsInteger() {
 		t = named
 	}
-	if target == nil || t != e.Type || within != nil {
+	if f.caller != nil {
+		target = f.hidden("input", t, e.Pos)
+	} else if target == nil || t != e.Type || within != nil {
 		target = f.temporary(t)
 	}
 	if within != nil && t.IsInteger() && t.Holds(within.Lo) && t.Holds(within.Hi) {

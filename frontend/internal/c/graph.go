@@ -15,8 +15,9 @@ type function struct {
 	decl   *syntax.Func
 	proc   *cfg.Proc
 	locals map[*syntax.Var]*cfg.Var
-	taken  map[string]int // how many locals have each name
-	caller *syntax.Expr   // of a model, the call in the program that it stands for
+	taken  map[string]int        // how many locals have each name
+	caller *syntax.Expr          // of a model, the call in the program that it stands for
+	fixed  map[*syntax.Var]value // of a model, the parameters that are constants
 
 	objects map[*syntax.Var]*object
 	lengths map[int]*cfg.Var // of the arrays of variable length, by their extent

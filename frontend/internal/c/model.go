@@ -19,6 +19,8 @@ import (
 type modelKey struct {
 	decl *syntax.Func
 	pos  source.Pos
+	// constants spells the arguments that the copy takes for granted.
+	constants string
 }
 
 // definition returns the model of a function that has no body, if there is one, and else g.
@@ -57,32 +59,41 @@ func (f *function) scan(e *syntax.Expr, args []value, target *cfg.Var, used bool
 	if i, _ := library.ScanFormat(e.Func.Name); i < len(args) && e.Args[i].Uncast().IsString() {
 		format, _, _ := strings.Cut(string(e.Args[i].Uncast().Args[0].Bytes()), "\x00")
 		if m := library.Scanner(e.Func.Name, format, len(args)-i-1, f.ILP32); m != nil {
-			return f.invoke(e, f.model(e, m), args, target, used)
+			return f.runModel(e, m, args, target, used)
 		}
 	}
 	f.unsupported(e, f.File.Rejectf(e.Pos, "the format is no literal, lacks an argument or is not supported: %s", e.Brief()))
 	return held(f.temporary(e.Type), e.Type)
 }
 
-// model returns the copy of a model for the call e.
-func (f *function) model(e *syntax.Expr, decl *syntax.Func) *function {
-	caller := cmp.Or(f.caller, e)
-	key := modelKey{decl, caller.Pos}
+// runModel calls the copy of a model for e. In that, a parameter that is given a constant and never written is that constant.
+// So the size of an element multiplies linearly, and an access to a named array is checked against its length.
+func (f *function) runModel(e *syntax.Expr, decl *syntax.Func, args []value, target *cfg.Var, used bool) value {
+	caller, given := cmp.Or(f.caller, e), map[*syntax.Var]value{}
+	key := modelKey{decl: decl, pos: caller.Pos}
+	for i, p := range decl.Params {
+		v := args[i]
+		if !p.Written && !p.InMemory() && !v.typ.IsFloat() && v.typ.IsPointer() == p.Type.IsPointer() && v.term != nil && v.number().IsConst() && v.pointer().Object.IsConst() {
+			given[p] = f.exact(f.cast(e, v, p.Type))
+			key.constants += fmt.Sprint(i, given[p].pointer())
+		}
+	}
 	if f.models[key] == nil {
 		name := fmt.Sprintf("%s.%d.%d", strings.TrimPrefix(decl.Name, "__bicorn_"), caller.Pos.Line, caller.Pos.Column)
-		if f.names[name]++; f.names[name] > 1 { // a macro has made several calls
+		if f.names[name]++; f.names[name] > 1 { // one call has several copies
 			name = fmt.Sprint(name, ".", f.names[name])
 		}
 		m := f.enqueue(decl, f.NewProc(name, caller.Pos))
 		m.caller, m.proc.Model, f.models[key] = caller, true, m
+		m.fixed = given
 		m.declareInterface()
 	}
-	return f.models[key]
+	return f.invoke(e, f.models[key], args, target, used)
 }
 
 // callModel calls the model with a name, on behalf of e.
 func (f *function) callModel(e *syntax.Expr, name string, args ...value) value {
-	return f.invoke(e, f.model(e, library.Find(name, f.ILP32)), args, nil, true)
+	return f.runModel(e, library.Find(name, f.ILP32), args, nil, true)
 }
 
 // relocate gives all of a model the position of its call.
@@ -102,6 +113,8 @@ func (f *function) relocate() {
 		for _, e := range n.Out {
 			if e.Pos = pos; e.Input != nil && e.Input.Function == "getchar" {
 				e.Text = "a byte, or EOF, for " + text
+			} else if e.Kind == cfg.Memory && e.Mem.Op == cfg.Load {
+				e.Text = e.Var.Name + " := what " + text + " reads"
 			} else if e.Input != nil {
 				e.Text = "a number for " + text
 			}

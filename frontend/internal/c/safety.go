@@ -43,6 +43,8 @@ func (f *function) demand(kind cfg.CheckKind, e *syntax.Expr, ok *term.Term, sub
 	switch {
 	case ok == term.True || f.caller != nil && kind == cfg.SameObject: // a model has only walked along one
 		return
+	case f.caller != nil && f.caller.Op == syntax.Known: // no call of the program, but the making of argv
+		return
 	case f.checks(kind) && !f.quiet:
 		c := f.check(kind, e.Pos, term.Implies(term.And(f.when...), ok), e.Brief(), e)
 		if c.Subject = subject; kind == cfg.Defined {

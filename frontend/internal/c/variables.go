@@ -192,6 +192,9 @@ func (f *function) fold(e *syntax.Expr, t syntax.Type) (value, bool) {
 
 // read returns the current value of a variable. A static one that nothing writes is a constant.
 func (f *function) read(v *syntax.Var) value {
+	if constant, ok := f.fixed[v]; ok {
+		return constant
+	}
 	if isFixed(v) {
 		f.noteVariable(v)
 		return f.initial(v)
