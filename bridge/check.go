@@ -27,6 +27,8 @@ type CheckOptions struct {
 	Answer *frontend.File
 	// Progress, if set, is told from time to time what is being done.
 	Progress func(status string)
+	// Found, if set, is told once of each check that is decided, while the work goes on. The report may sharpen PROVED to DEAD.
+	Found func(*cfg.Program, Finding)
 }
 
 // Check decides the checks of p, cheap methods first, until ctx ends. What is undecided by then is UNKNOWN.
@@ -63,6 +65,7 @@ func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	if err := s.readAnswer(checks); err != nil {
 		return nil, err
 	}
+	defer s.announcing(checks)()
 	s.settle(checks, s.AskEach(checks, horn.Fails))
 	return s.report(checks), nil
 }

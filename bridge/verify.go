@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
@@ -16,38 +19,102 @@ type VerifyOptions struct {
 	CheckOptions
 	// Digests is as in ThreadOptions.
 	Digests []string
+	// Finished, if set, gets the report on each graph as soon as the work on that is over.
+	Finished func(*Report)
 }
 
 // Verify decides several graphs, such as those of one file under several properties or from several entries, and returns
-// a report on each. Of o.Checks each graph takes its own. They share the time until ctx ends, so that a hard one starves no other.
+// a report on each. Of o.Checks each graph takes its own. Up to o.Jobs graphs are worked on at once, but the functions in o
+// are called one at a time. The graphs share the time until ctx ends, so that a hard one starves no other.
 func Verify(ctx context.Context, programs []*cfg.Program, o VerifyOptions) ([]*Report, error) {
-	reports, granted := make([]*Report, len(programs)), make([]time.Duration, len(programs))
-	var waiting []int
-	for i := range programs {
-		waiting = append(waiting, i)
+	o.serialise()
+	var all []*attempt
+	for _, p := range programs {
+		all = append(all, &attempt{program: p})
 	}
-	for len(waiting) > 0 {
-		var again []int
-		for k, i := range waiting {
-			share := timeLeft(ctx) / time.Duration(len(waiting)-k)
-			if reports[i] != nil && share <= granted[i] {
-				continue
-			}
-			part, cancel := context.WithTimeout(ctx, share)
-			r, err := o.verify(part, programs[i])
-			if cancel(); err != nil {
-				return nil, err
-			}
-			if reports[i] == nil || r.undecided() <= reports[i].undecided() {
-				reports[i] = r
-			}
-			if granted[i] = share; r.undecided() > 0 && usedUp(part, share) {
-				again = append(again, i)
-			}
+	for waiting := slices.Clone(all); len(waiting) > 0; {
+		if err := o.round(ctx, waiting); err != nil {
+			return nil, err
 		}
-		waiting = again
+		waiting = slices.DeleteFunc(waiting, func(a *attempt) bool { return !a.wantsMore })
+	}
+	reports := make([]*Report, len(all))
+	for i, a := range all {
+		reports[i] = a.best
 	}
 	return reports, nil
+}
+
+// An attempt is the work so far on one graph.
+type attempt struct {
+	program   *cfg.Program
+	best      *Report
+	granted   time.Duration // last time
+	wantsMore bool
+}
+
+// round gives each of waiting its share of the cores and of the time that is left when its turn comes.
+func (o VerifyOptions) round(ctx context.Context, waiting []*attempt) error {
+	workers := min(max(o.Jobs, 1), len(waiting))
+	o.Jobs /= workers
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for k, a := range waiting {
+		turns := (len(waiting) - k + workers - 1) / workers // that a worker still has to take
+		group.Go(func() error {
+			err := o.attempt(ctx, a, timeLeft(ctx)/time.Duration(turns))
+			if err == nil && !a.wantsMore && o.Finished != nil {
+				o.Finished(a.best)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// attempt works on a graph for the given time, unless it has had as much before.
+func (o VerifyOptions) attempt(ctx context.Context, a *attempt, share time.Duration) error {
+	if a.wantsMore = false; a.best != nil && share <= a.granted {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, share)
+	defer cancel()
+	r, err := o.verify(ctx, a.program)
+	if err != nil {
+		return err
+	}
+	if a.best == nil || r.undecided() <= a.best.undecided() {
+		a.best = r
+	}
+	a.granted, a.wantsMore = share, r.undecided() > 0 && usedUp(ctx, share)
+	return nil
+}
+
+// serialise makes the caller's functions safe to call from several graphs, and Found deaf to what a second attempt finds again.
+func (o *VerifyOptions) serialise() {
+	var mutex sync.Mutex
+	given, told := *o, map[*cfg.Check]bool{}
+	locked := func(f func()) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		f()
+	}
+	if given.Progress != nil {
+		o.Progress = func(status string) { locked(func() { given.Progress(status) }) }
+	}
+	if given.Finished != nil {
+		o.Finished = func(r *Report) { locked(func() { given.Finished(r) }) }
+	}
+	if given.Found != nil {
+		o.Found = func(p *cfg.Program, f Finding) {
+			locked(func() {
+				if !told[f.Check] {
+					told[f.Check] = true
+					given.Found(p, f)
+				}
+			})
+		}
+	}
 }
 
 // WriteCertificates writes the certificates of several reports as one script.

@@ -39,6 +39,8 @@ type Prover struct {
 	Notes []string
 	// Phases has the wall time so far by kind of work, in seconds.
 	Phases map[string]float64
+	// BetweenSteps, if set, is called before each piece of work, when the answers of the last one are in.
+	BetweenSteps func()
 
 	coarse           *kernel.Ledger // the one before Refine
 	options          Options
@@ -98,6 +100,9 @@ func (v *Prover) WriteCertificate(w io.Writer, about []string, questions []*Ques
 
 // phase starts a clock, and returns the function that stops it.
 func (v *Prover) phase(name string) func() {
+	if v.BetweenSteps != nil {
+		v.BetweenSteps()
+	}
 	start := time.Now()
 	return func() { v.Phases[name] += time.Since(start).Seconds() }
 }

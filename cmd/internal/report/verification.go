@@ -105,17 +105,23 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 	return out
 }
 
+// NewCheck lays out one finding about p. The words of command start one that replays a run.
+func NewCheck(p *cfg.Program, f bridge.Finding, command []string) Check {
+	c := Check{Pos: f.Check.Pos, Question: analysis.QuestionOf(p, f.Check), Condition: f.Check.Text,
+		Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
+	if f.Counterexample != nil {
+		c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
+	}
+	return c
+}
+
 func layOut(r *bridge.Report, command []string) *Verification {
 	p := r.Program
 	out := &Verification{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
 		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File,
 		Properties: []string{property.Named(p.Property).Name}, Digests: r.Digests}
 	for _, f := range r.Findings {
-		c := Check{Pos: f.Check.Pos, Question: analysis.QuestionOf(p, f.Check), Condition: f.Check.Text,
-			Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
-		if f.Counterexample != nil {
-			c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
-		}
+		c := NewCheck(p, f, command)
 		switch {
 		case !f.Check.Kind.IsDivisor():
 			out.Checks = append(out.Checks, c)
