@@ -109,8 +109,11 @@ func (r *Result) State(n *cfg.Node) string {
 	return r.describeNode(n)
 }
 
-// StateOf is State for the variables of a check.
+// StateOf is State for the variables of a check, which need not be among those of the program.
 func (r *Result) StateOf(c *cfg.Check) string {
+	if r.hasImage() && (c.ID >= len(r.Program.Checks) || r.Program.Checks[c.ID] != c) {
+		return r.describeCopies(c.Node, func(v *cfg.Var) bool { return slices.Contains(c.Vars, v) })
+	}
 	var states []string
 	for _, copied := range r.copiesOf(c) {
 		states = append(states, describe(r.solution, r.solution.Activations(copied.Node.Proc), copied.Node, copied.Vars))

@@ -74,9 +74,15 @@ func (r *Result) describeNode(n *cfg.Node) string {
 	if !r.hasImage() {
 		return describe(s, s.Activations(n.Proc), n, s.Shown(n))
 	}
+	return r.describeCopies(n, func(*cfg.Var) bool { return true })
+}
+
+// describeCopies describes the state at the copies of n, for the live variables whose source is wanted.
+func (r *Result) describeCopies(n *cfg.Node, wanted func(*cfg.Var) bool) string {
+	s := r.solution
 	var states []string
 	for _, copied := range r.nodes[n] {
-		shown := slices.DeleteFunc(r.own(n, r.image.Program.Live(copied)), func(v *cfg.Var) bool { return v.Hidden })
+		shown := slices.DeleteFunc(r.own(n, r.image.Program.Live(copied)), func(v *cfg.Var) bool { return v.Hidden || !wanted(r.image.Var(v)) })
 		states = append(states, describe(s, s.Activations(copied.Proc), copied, shown))
 	}
 	return alternatives(states)

@@ -3,6 +3,7 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -17,6 +18,7 @@ import (
 const (
 	MaxBytes   = 64 << 20 // the size of a file
 	MaxNesting = 10_000   // open parentheses, blocks and prefix operators in a program
+	MaxFaults  = 100      // the syntax errors of a file that are reported
 )
 
 // A Pos is a place in a file. Both numbers start at 1, and a column counts characters.
@@ -113,6 +115,25 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%s: %s", e.File, e.Pos, e.Message) }
+
+// Chain returns the first of faults with the others behind it, or nil if there is none.
+func Chain(faults []*Error) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	for i, fault := range faults[1:] {
+		faults[i].Next = fault
+	}
+	return faults[0]
+}
+
+// Faults returns each fault in a file that err stands for.
+func Faults(err error) (all []*Error) {
+	for fault, _ := errors.AsType[*Error](err); fault != nil; fault = fault.Next {
+		all = append(all, fault)
+	}
+	return all
+}
 
 // Syntaxf returns a syntax error at pos.
 func (f *File) Syntaxf(pos Pos, format string, args ...any) error {

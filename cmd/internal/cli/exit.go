@@ -44,6 +44,11 @@ func (c *console) exitCode(err error) int {
 	}
 	if message := err.Error(); message != "" {
 		fmt.Fprintln(c.stderr, prefix+message)
+		if faults := source.Faults(err); len(faults) > 0 && message == faults[0].Error() { // advice says that the others mean nothing
+			for _, further := range faults[1:] {
+				fmt.Fprintln(c.stderr, further)
+			}
+		}
 	}
 	return int(code)
 }

@@ -20,35 +20,8 @@ func (l *Log) end(file string, pos source.Pos) (source.Pos, bool) {
 			}
 		}
 	}
-	line := []rune(l.source.Line(pos.Line))
-	if pos.Column < 1 || pos.Column > len(line) {
-		return pos, false
-	}
-	return pos.After(phrase(string(line[pos.Column-1:]))), true
-}
-
-// phrase returns the start of a line up to the end of its first statement, argument or head of a block.
-func phrase(line string) string {
-	depth, quote, escaped := 0, rune(0), false
-	for i, r := range line {
-		switch {
-		case escaped:
-			escaped = false
-		case quote != 0:
-			if escaped = r == '\\'; r == quote {
-				quote = 0
-			}
-		case r == '"' || r == '\'':
-			quote = r
-		case r == '(' || r == '[':
-			depth++
-		case depth > 0 && (r == ')' || r == ']'):
-			depth--
-		case i > 0 && (depth == 0 && strings.ContainsRune(";,{})]", r) || strings.HasPrefix(line[i:], "//")):
-			return strings.TrimSpace(line[:i])
-		}
-	}
-	return strings.TrimSpace(line)
+	text := l.source.Phrase(pos)
+	return pos.After(text), text != ""
 }
 
 // fingerprint identifies a result across runs (section 3.27.17), also when its line has moved or its verdict has changed.

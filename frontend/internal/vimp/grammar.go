@@ -75,39 +75,48 @@ func (h *Here) Parse(lex *lexer.PeekingLexer) error {
 
 func at(p lexer.Position) source.Pos { return source.Pos{Line: p.Line, Column: p.Column} }
 
-// Parse returns the syntax tree of f.
+// Parse returns the syntax tree of f. A *source.Error has any further syntax errors behind it.
 func Parse(f *source.File) (*File, error) {
 	// With an LL(1) grammar and no lookahead, an error blames the first token that cannot follow.
 	parser, err := participle.Build[File](participle.Lexer(tokens{}), participle.UseLookahead(0))
 	if err != nil {
 		return nil, err
 	}
-	lex, err := lexer.Upgrade(newScanner(f))
+	scanner := newScanner(f)
+	lex, err := lexer.Upgrade(scanner)
 	if err != nil {
-		return nil, err
+		return nil, inOrder(scanner.strays, []*source.Error{reword(f, err)})
 	}
+	start := lex.MakeCheckpoint()
 	tree, err := parser.ParseFromLexer(lex)
+	var faults []*source.Error
 	if err != nil {
-		return nil, reword(f, err)
+		lex.LoadCheckpoint(start)
+		if faults, err = faultsFrom(reword(f, err), f, parser, lex); err != nil {
+			return nil, err
+		}
+	}
+	if err := inOrder(scanner.strays, faults); err != nil {
+		return nil, err
 	}
 	return tree, nil
 }
 
 // reword turns an error of the parser into one that names no part of the grammar.
-func reword(f *source.File, err error) error {
+func reword(f *source.File, err error) *source.Error {
 	if own, ok := errors.AsType[*source.Error](err); ok {
 		own.File = f.Name
 		return own
 	}
 	if e, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		return f.Syntaxf(at(e.Unexpected.Pos), "%s", mismatch(&e.Unexpected, expectation(e.Message())))
+		return reword(f, syntaxError(&e.Unexpected, mismatch(&e.Unexpected, expectation(e.Message()))))
 	}
 	pos := source.Pos{Line: 1, Column: 1}
 	if e, ok := errors.AsType[participle.Error](err); ok {
 		pos = at(e.Position())
 	}
 	// The only other failure of this grammar is the parser's bound on repetitions.
-	return f.Rejectf(pos, "this list is longer than the limit of %d items", participle.MaxIterations)
+	return reword(f, f.Rejectf(pos, "this list is longer than the limit of %d items", participle.MaxIterations))
 }
 
 func expectation(message string) string {

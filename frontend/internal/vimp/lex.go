@@ -40,8 +40,9 @@ type scanner struct {
 	file     *source.File
 	rest     string
 	pos      source.Pos
-	open     int // parentheses and braces
-	prefixes int // the length of the current row of ! and -
+	open     int             // parentheses and braces
+	prefixes int             // the length of the current row of ! and -
+	strays   []*source.Error // the first character on each line that starts no token
 }
 
 func newScanner(f *source.File) *scanner {
@@ -99,8 +100,6 @@ func (s *scanner) admit(token lexer.Token) error {
 	row := s.prefixes
 	s.prefixes = 0
 	switch token.Value {
-	case "":
-		return s.strayCharacter()
 	case "(", "{":
 		if s.open++; s.open > source.MaxNesting {
 			return s.file.Rejectf(s.pos, "blocks and parentheses are nested deeper than the nesting limit of %d", source.MaxNesting)
@@ -118,6 +117,17 @@ func (s *scanner) admit(token lexer.Token) error {
 	return nil
 }
 
+// noteStray records that no token starts here. It fails if there are enough such faults.
+func (s *scanner) noteStray() error {
+	switch n := len(s.strays); {
+	case n == source.MaxFaults:
+		return s.strayCharacter()
+	case n == 0 || s.strays[n-1].Pos.Line < s.pos.Line:
+		s.strays = append(s.strays, reword(s.file, s.strayCharacter()))
+	}
+	return nil
+}
+
 func (s *scanner) strayCharacter() error {
 	switch r, size := utf8.DecodeRuneInString(s.rest); {
 	case r == 0:
@@ -131,6 +141,7 @@ func (s *scanner) strayCharacter() error {
 	}
 }
 
+// skipBlanks passes white space, comments and stray characters.
 func (s *scanner) skipBlanks() error {
 	for s.rest != "" {
 		n := 1
@@ -145,7 +156,13 @@ func (s *scanner) skipBlanks() error {
 				return s.file.Syntaxf(s.pos, "this comment is never closed")
 			}
 		default:
-			return nil
+			if _, length := classify(s.rest); length > 0 {
+				return nil
+			}
+			if err := s.noteStray(); err != nil {
+				return err
+			}
+			_, n = utf8.DecodeRuneInString(s.rest)
 		}
 		s.pos, s.rest = s.pos.After(s.rest[:n]), s.rest[n:]
 	}

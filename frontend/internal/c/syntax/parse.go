@@ -130,18 +130,13 @@ func (p *parser) stop(err error) {
 	panic(err)
 }
 
-// maxFaults is how many errors are worth reading.
-const maxFaults = 20
-
 func (p *parser) translationUnit() (err error) {
 	defer func() {
 		if p.stopped {
 			err = recover().(error)
 		}
-		for i, fault := range slices.Backward(p.faults) {
-			if err = fault; i > 0 {
-				p.faults[i-1].Next = fault
-			}
+		if len(p.faults) > 0 {
+			err = source.Chain(p.faults)
 		}
 	}()
 	p.predeclare()
@@ -176,7 +171,7 @@ func (p *parser) attempt(parse func()) {
 			p.close()
 		}
 		p.depth, p.body, p.prototypes, p.measures = depth, outer, prototypes, nil
-		if p.skipFrom(start); len(p.faults) == maxFaults || p.token.Kind == cpp.EOF {
+		if p.skipFrom(start); len(p.faults) == source.MaxFaults || p.token.Kind == cpp.EOF {
 			p.stop(fault)
 		}
 	}()
