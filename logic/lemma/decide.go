@@ -19,7 +19,7 @@ const (
 
 // IsPlain reports whether formula is best left to the solver as it is.
 func IsPlain(formula *term.Term) bool {
-	return !Needed(formula) && !IsQuantified(formula) && !isOverWords(formula) && !Twiddles(formula)
+	return !Needed(formula) && !IsQuantified(formula) && !isOverWords(formula) && !Twiddles(formula) && !term.TheoryOf(formula).Has(term.Floats)
 }
 
 // Solve decides formula under the true meaning of every operator, on a solver that holds no assertions.
@@ -53,6 +53,8 @@ func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted
 	switch {
 	case Needed(formula):
 		methods = append(methods[1:], a.linearize)
+	case len(a.Operations) == 0 && term.TheoryOf(formula).Has(term.Floats):
+		return s.SolveBy(smt.Floats, 0, formula, wanted...)
 	case len(a.Operations) == 0 && isOverWords(formula):
 		return a.decideWords(s, formula, wanted)
 	case len(a.Operations) == 0 && Twiddles(formula):

@@ -16,6 +16,8 @@ const (
 	Core Tactic = "smt"
 	// Bits simplifies a formula over bit-vectors as a whole, and then hands its circuit to a SAT solver.
 	Bits Tactic = "qfbv"
+	// Floats does likewise for one that also has floating-point numbers.
+	Floats Tactic = "qffp"
 )
 
 // SolveBy is Solve with a tactic, and within a time limit unless that is zero.

@@ -89,6 +89,8 @@ func (b bounds) compute(t *term.Term) *Range {
 	switch {
 	case t.IsConst():
 		return new(only(t.Val))
+	case t.Op == term.OpBVToInt:
+		return new(Type{Width: t.Args[0].Sort.Width()}.Range())
 	case t.Op == term.OpIte:
 		operands = t.Args[1:]
 	case t.Op == term.OpDiv || t.Op == term.OpMod:

@@ -81,6 +81,9 @@ func (w *Words) keepSort(t *term.Term) *term.Term {
 	if word := w.leaves[t]; word != nil {
 		return Value(word, w.bounds[t].Type().Signed)
 	}
+	if t.Op == term.OpIntToBV {
+		return w.Word(t.Args[0], t.Sort.Width())
+	}
 	if t.IsComparison() {
 		if compared := w.compare(t.Op, term.Linearize(term.Sub(t.Args[0], t.Args[1]))); compared != nil {
 			return compared
@@ -207,6 +210,8 @@ func (w *Words) lowBits(t *term.Term, width int) *term.Term {
 		return both(term.OpBVOr)
 	case term.OpBitXor:
 		return both(term.OpBVXor)
+	case term.OpBVToInt:
+		return resize(w.Formula(t.Args[0]), false, width)
 	case term.OpIte:
 		return term.Ite(w.Formula(t.Args[0]), w.Word(t.Args[1], width), w.Word(t.Args[2], width))
 	case term.OpDiv, term.OpMod, term.OpQuo, term.OpRem:
