@@ -59,7 +59,12 @@ const constDepth = 2
 func (f *function) scramble(e, arg *syntax.Expr, p value, t *ctype.Type, depth int) {
 	if t == nil || !isConst(t) || depth == 0 && leadsToWritable(t, map[*ctype.Record]bool{}) {
 		f.assumption(e.Func.Name + " may write whatever it can reach through " + arg.Brief() + ", and does so validly, but moves no pointer there")
-		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: p.object}}, e.Brief())
+		scramble := &cfg.Mem{Op: cfg.Scramble, At: cfg.Pointer{Object: p.object}}
+		if f.quiet || depth < constDepth || arg.C.HasFields() {
+			f.operateOn(e, nil, scramble, e.Brief())
+		} else {
+			f.stepOutside(&cfg.Edge{Kind: cfg.Memory, Mem: scramble, Pos: e.Pos, Text: e.Brief()}, outsideStep{e, slices.Index(e.Args, arg), p.pointer()})
+		}
 		return
 	}
 	if leadsToWritable(t, map[*ctype.Record]bool{}) {
@@ -125,7 +130,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	}
 	switch {
 	case !used && (!e.Type.IsInteger() || r == prints):
-		f.step(&cfg.Edge{Pos: e.Pos, Text: e.Brief()})
+		f.stepOutside(&cfg.Edge{Pos: e.Pos, Text: e.Brief()}, outsideStep{call: e})
 		return value{}
 	case e.Type.IsPointer():
 		return f.anyPointer(e)
@@ -147,7 +152,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 		target.Range = within
 	}
 	input := &cfg.InputCall{Function: name, End: e.End}
-	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input})
+	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input}, outsideStep{call: e})
 	f.bound(f.fitsSign(target, t))
 	result := f.cast(e, held(target, t), e.Type)
 	input.Result = f.exact(result).term
@@ -158,7 +163,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 func (f *function) anyPointer(e *syntax.Expr) value {
 	result, extra := f.temporary(e.Type), f.temporary(syntax.Int())
 	extra.Range = &cfg.Range{Lo: num.Of(-1), Hi: num.Of(openSize)}
-	f.step(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"})
+	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"}, outsideStep{call: e})
 	some, none := f.fork(term.Le(term.Num(0), extra.Term), e.Brief()+" != NULL")
 	f.pending = some
 	f.allocate(e, result, term.Add(extra.Term, f.sizeOf(e.C.Elem)), cfg.Foreign, cfg.Unknown).Type = f.layout(e.C.Elem)

@@ -22,6 +22,7 @@ type harness struct {
 	initial map[string]num.Int
 	results map[string][]num.Int   // of each function without a body, in order
 	garbage map[*cfg.Var][]num.Int // of each uninitialised local, likewise
+	effects
 
 	before, after strings.Builder
 	insertions    map[source.Pos]string
@@ -36,6 +37,7 @@ func Harness(ctx context.Context, f *source.File, o Options, choices cfg.Choices
 		return "", nil, err
 	}
 	h := &harness{lowering: l, initial: choices.Initial, results: map[string][]num.Int{}, garbage: map[*cfg.Var][]num.Int{}, insertions: map[source.Pos]string{}}
+	h.effects = effects{calls: map[string][]*effect{}, variables: map[*cfg.Site][]*effect{}, authors: map[int]*effect{}}
 	if err := h.record(ctx, choices); err != nil {
 		return "", nil, err
 	}
@@ -50,9 +52,10 @@ func Harness(ctx context.Context, f *source.File, o Options, choices cfg.Choices
 	}
 	for _, v := range l.unit.Globals {
 		if g := l.globals[v]; g != nil && g.Arbitrary {
-			fmt.Fprintf(&h.after, "%s __bicorn_%s BICORN_SYMBOL(%[2]s) = %s;\n", v.Type, v.Name, literal(h.initialValue(g)))
+			fmt.Fprintf(&h.after, "%s __bicorn_%s BICORN_SYMBOL(%[2]s) = %s;\n", v.Type, v.Name, numberLiteral(g, h.initialValue(g)))
 		}
 	}
+	h.supplyMemory()
 	h.callEntry()
 	return h.String(), h.caveats, nil
 }
@@ -63,23 +66,31 @@ func (h *harness) caveat(format string, args ...any) {
 	}
 }
 
-// record replays the run up to its last input, and sorts the inputs by where they are drawn.
+// record replays the run, and sorts the inputs by where they are drawn. With memory it goes on past the last, for the calls that take none.
 func (h *harness) record(ctx context.Context, choices cfg.Choices) error {
-	left := len(choices.Inputs)
+	const maxBeyond = 1_000_000
+	left, beyond := len(choices.Inputs), 0
 	out := interp.New(h.Program).Run(ctx, interp.Options{Choices: choices, Observe: func(e *cfg.Edge, m *interp.Machine) bool {
-		if e == nil || e.Kind != cfg.Havoc {
-			return left > 0
+		if e == nil {
+			return true
 		}
-		switch v := m.Value(e.Var); {
+		if h.watch(e, m); e.Kind == cfg.Havoc || e.Kind == cfg.Memory && m.Operation().Drew {
+			left--
+		}
+		switch _, isOutside := h.outsideSteps[e]; {
+		case e.Kind != cfg.Havoc || e.Fails || e.From.Proc.Model:
 		case e.Input != nil:
-			h.results[e.Input.Function] = append(h.results[e.Input.Function], v)
+			h.results[e.Input.Function] = append(h.results[e.Input.Function], m.Value(e.Var))
+		case isOutside:
 		case e.Var.Hidden:
 			h.caveat("the run depends on the order of evaluation at %s, which the compiler chooses", e.Pos)
 		default:
-			h.garbage[e.Var] = append(h.garbage[e.Var], v)
+			h.garbage[e.Var] = append(h.garbage[e.Var], m.Value(e.Var))
 		}
-		left--
-		return left > 0
+		if left == 0 {
+			beyond++
+		}
+		return left > 0 || beyond < maxBeyond && (h.UsesMemory || len(h.inProgress) > 0)
 	}})
 	if out.End == interp.Interrupted {
 		return ctx.Err()
@@ -102,6 +113,8 @@ func (h *harness) supply(f *syntax.Func) {
 		h.insertAfterText(f.Body.Pos, "{", " "+failure+";")
 	case f.Body != nil && r.checksCondition() && len(f.Params) > 0:
 		h.insertAfterText(f.Body.Pos, "{", fmt.Sprintf(" if (!%s) %s;", f.Params[0].Name, failure))
+	case f.Body == nil && slices.ContainsFunc(h.calls[f.Name], func(x *effect) bool { return x.draws }):
+		h.replace(f)
 	case f.Body != nil || r == modelled || !h.isCalled(f) || f.Name == syntax.ExpandedAssert || f.Standard && h.results[f.Name] == nil && r != halts:
 	case f.Name == syntax.ACSLAssert:
 		h.caveat("an ACSL assertion is a comment to the compiler, and so cannot fail")
@@ -183,11 +196,13 @@ func (h *harness) initialise(f *function) {
 	for _, declared := range slices.SortedFunc(maps.Keys(f.locals), func(a, b *syntax.Var) int { return f.locals[a].ID - f.locals[b].ID }) {
 		v, value := f.locals[declared], ""
 		switch values := h.garbage[v]; {
+		case values != nil && declared.Type.IsFloat():
+			value = numberLiteral(v, values[0])
 		case values != nil:
 			value = fmt.Sprintf("__bicorn_local%d()", v.ID)
 			fmt.Fprintf(&h.before, "static __bicorn_value __bicorn_local%d(void) { /* %s */%s}\n", v.ID, v.Name, queue(values))
 		case v.Arbitrary && h.IsLive(f.proc.Entry, v) && !slices.Contains(f.decl.Params, declared):
-			value = literal(h.initialValue(v))
+			value = numberLiteral(v, h.initialValue(v))
 		default:
 			continue
 		}
@@ -212,10 +227,14 @@ func (h *harness) insertAfterText(pos source.Pos, token, text string) bool {
 func (h *harness) callEntry() {
 	root, args, needed := h.queue[0], []string{}, h.entry.Name != "main"
 	for _, p := range h.entry.Params {
-		if arg := "0"; p.Type.IsInteger() {
-			args, needed = append(args, literal(h.initialValue(root.locals[p]))), true
-		} else {
-			args = append(args, arg)
+		switch v := root.locals[p]; {
+		case v != nil && (p.Type.IsInteger() || p.Type.IsFloat()):
+			args, needed = append(args, numberLiteral(v, h.initialValue(v))), true
+		case h.arguments != nil && len(args) == 1:
+			h.script("__bicorn_argv", "void *", []*effect{h.arguments})
+			args = append(args, "__bicorn_argv(0, 0, 0, 0, 0, 0, 0, 0)")
+		default:
+			args = append(args, "0")
 		}
 	}
 	if name := h.entry.Name; needed {
@@ -233,8 +252,14 @@ func (h *harness) command() string {
 	if h.ILP32 {
 		command += " -m32"
 	}
-	if h.checksOverflow() {
-		command += " -fsanitize=undefined -fno-sanitize-recover"
+	if h.UsesMemory && (h.checks(cfg.ValidAccess) || h.checks(cfg.NoLeak)) {
+		command += " -fsanitize=address"
+	}
+	if h.checksOverflow() || h.checks(cfg.Convertible) {
+		command += " -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover"
+	}
+	if h.ILP32 && h.UsesFloats {
+		command += " -msse2 -mfpmath=sse"
 	}
 	if slices.ContainsFunc(h.unit.Includes, func(name string) bool { return name != h.File.Name }) {
 		for _, dir := range append([]string{filepath.Dir(h.File.Name)}, h.IncludeDirs...) {
@@ -246,6 +271,7 @@ func (h *harness) command() string {
 
 const harnessPrelude = `#pragma GCC diagnostic ignored "-Wimplicit-function-declaration"
 #pragma GCC diagnostic ignored "-Wimplicit-int"
+#pragma GCC diagnostic ignored "-Wint-conversion"
 #define BICORN_QUOTE(text) #text
 #define BICORN_PREFIX(prefix) BICORN_QUOTE(prefix)
 #define BICORN_SYMBOL(name) __asm__(BICORN_PREFIX(__USER_LABEL_PREFIX__) #name)
@@ -286,7 +312,7 @@ func (h *harness) String() string {
 			b.WriteString(line)
 			continue
 		}
-		for i, char := range strings.Split(line, "") {
+		for i, char := range append(strings.Split(line, ""), "") {
 			b.WriteString(h.insertions[source.Pos{Line: number, Column: i + 1}] + char)
 		}
 	}

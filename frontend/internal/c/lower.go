@@ -45,18 +45,19 @@ type lowering struct {
 
 	variant cfg.Variant // or 0 for the graph itself
 
-	functions  map[*syntax.Func]*function
-	queue      []*function
-	globals    map[*syntax.Var]*cfg.Var
-	constants  map[*syntax.Var]value
-	evaluating map[*syntax.Var]bool // static variables whose initial value is being computed
-	names      map[string]int       // how many globals have each name
-	ranges     map[syntax.Type]*cfg.Range
-	roles      map[*syntax.Func]role
-	learnt     map[*syntax.Func]*accesses // nil while in progress
-	remarks    []remark
-	models     map[modelKey]*function
-	quoted     map[*syntax.Expr]value
+	functions    map[*syntax.Func]*function
+	queue        []*function
+	globals      map[*syntax.Var]*cfg.Var
+	constants    map[*syntax.Var]value
+	evaluating   map[*syntax.Var]bool // static variables whose initial value is being computed
+	names        map[string]int       // how many globals have each name
+	ranges       map[syntax.Type]*cfg.Range
+	roles        map[*syntax.Func]role
+	learnt       map[*syntax.Func]*accesses // nil while in progress
+	remarks      []remark
+	models       map[modelKey]*function
+	outsideSteps map[*cfg.Edge]outsideStep
+	quoted       map[*syntax.Expr]value
 
 	layouts   map[layoutKey]*cfg.Type
 	statics   map[*syntax.Var]*object
