@@ -136,6 +136,7 @@ const (
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
+	s.glance(wanted)
 	if s.uses(nativeEngine) || !s.options.NoInvariants {
 		s.analyze(checks, wanted)
 	} else {
@@ -143,6 +144,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	}
 	s.proposeAnswer(wanted)
 	s.markDead(checks)
+	s.search(wanted, s.Left()/searchShare)
 
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })
@@ -153,6 +155,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	}
 	s.sharpen(checks, wanted)
 	s.solveWithArrays(others, divisors)
+	s.search(wanted, s.Left())
 }
 
 func (s *session) solveInOrder(others, divisors []*prover.Question) {

@@ -1,0 +1,30 @@
+package bridge
+
+import (
+	"slices"
+	"time"
+
+	"bicorn/bridge/internal/prover"
+	"bicorn/frontend/cfg"
+)
+
+// An image forgets what blocks on the heap hold, and what floats are. Runs, paths and memory graphs work on the program itself.
+
+const (
+	glanceShare = 5 // before the first analysis, which knows little of the heap
+	searchShare = 3 // after it
+)
+
+// search follows runs and paths of a program with memory or floats, unless the options name other methods.
+func (s *session) search(questions []*prover.Question, limit time.Duration) {
+	if (s.Program.UsesMemory || s.Program.UsesFloats) && len(s.options.Engines) == 0 && len(s.options.Analysis.Analyses) == 0 {
+		s.Search(questions, limit)
+	}
+}
+
+// glance is a short search of a program that allocates blocks.
+func (s *session) glance(questions []*prover.Question) {
+	if slices.ContainsFunc(s.Program.Sites, func(site *cfg.Site) bool { return site.Storage == cfg.Heap }) {
+		s.search(questions, min(s.Left()/glanceShare, maxGamble))
+	}
+}
