@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ type CheckOptions struct {
 	Progress func(status string)
 	// Found, if set, is told once of each check that is decided, while the work goes on. The report may sharpen PROVED to DEAD.
 	Found func(*cfg.Program, Finding)
+	// Cache, if not nil, has what was found about earlier versions of the program, and gets what is found now.
+	Cache *Cache
 }
 
 // Check decides the checks of p, cheap methods first, until ctx ends. What is undecided by then is UNKNOWN.
@@ -44,7 +47,7 @@ func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	r.advise(o)
 	r.allowForUnsupported(selected)
 	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error) {
-		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs, Engines: engines}, Checks: checks})
+		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs, Engines: engines}, Checks: checks, Cache: o.Cache.forVariants()})
 	})
 	return r, nil
 }
@@ -67,6 +70,7 @@ func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	}
 	defer s.announcing(checks)()
 	s.settle(checks, s.AskEach(checks, horn.Fails))
+	s.keep(o.Checks == nil && !errors.Is(ctx.Err(), context.Canceled))
 	return s.report(checks), nil
 }
 
@@ -90,7 +94,7 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	if p.UsesFloats && p.Property == property.Termination {
 		return nil, cfg.ErrFloats
 	}
-	_, err := o.Analysis.Resolve()
+	first, err := o.Analysis.Resolve()
 	if err == nil && o.Z3 == nil {
 		o.Z3, err = smt.Find("")
 	}
@@ -98,6 +102,8 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 		return nil, err
 	}
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
+	inner.Cheap = strings.Join(first.Analyses, ",")
+	o.Cache.lend(p, &inner)
 	inner.SplitRows = o.Answer == nil // an answer is for the clauses as exported
 	inner.NoArrays = o.NoArrays || o.Answer == nil
 	if len(o.Analysis.Analyses) > 0 {
@@ -177,6 +183,7 @@ func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 		s.Certify(first.Name, result, checks, s.Left()-s.Left()/runShare)
 		s.Conclude(first.Name, s.implied(wanted), s.Left()/firstShare)
 	}
+	s.Recall(wanted, s.Left()/stepShare)
 	if len(s.Program.Hints) > 0 {
 		s.hints, s.hintsCutOff = s.ProposeHints(s.Left() / stepShare)
 		s.Conclude("hint", s.restingOnHints(wanted), s.Left()/stepShare)

@@ -29,6 +29,7 @@ func (s *session) solveWithArrays(others, divisors []*prover.Question) {
 		return
 	}
 	s.Refine()
+	s.Recall(open, s.Left()/stepShare)
 	if len(s.options.Engines) == 0 {
 		s.Conclude("smt", open, s.Left()/stepShare)
 	}

@@ -23,6 +23,9 @@ const preamble = `; Bicorn certificate, format version 1
 // checked the clauses of system against m, or against models whose conjunction is m.
 // Each line of about becomes a comment.
 func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.Model) error {
+	if k.sparedLemmas {
+		return errLemmasSpared
+	}
 	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}, matrices: map[*term.Function]string{},
 		statements: map[statement]string{}}
 	c.symbols = smtlib.NewSignature(c.names.New)

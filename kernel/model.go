@@ -23,10 +23,13 @@ var (
 type Checker struct {
 	// Solver holds no assertions. It may be replaced between calls.
 	Solver *smt.Solver
+	// Receipts may be nil.
+	Receipts *Receipts
 
 	abstracted map[*chc.Clause]*linearClause
 	closed     map[*chc.Pred]*term.Term // the last definition found to mention only its parameters
 	recursion
+	clerk
 }
 
 // A linearClause is a clause with its non-linear operations abstracted.
@@ -56,11 +59,14 @@ func (k *Checker) Check(clauses []*chc.Clause, known, m chc.Model) error {
 
 // CheckEach is Check with an answer for each clause.
 func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
-	errs := make([]error, len(clauses))
+	errs, digests := make([]error, len(clauses)), make([]*digest, len(clauses))
 	var batch []*term.Term
 	var batched []int
 	for i, c := range clauses {
 		if !c.IsQuery() && m.Def(c.Head.Pred) == term.True {
+			continue
+		}
+		if digests[i] = k.digest(c, known, m); k.honour(digests[i]) {
 			continue
 		}
 		if errs[i] = cmp.Or(k.Solver.Err(), k.requireClosed(c, known), k.requireClosed(c, m)); errs[i] != nil {
@@ -80,10 +86,13 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 			k.remember(c, linear)
 			result, _ := linear.Decide(k.Solver, formula)
 			errs[i] = k.failure(result)
+			k.issue(digests[i], true, errs[i])
 		}
 	}
 	for j, result := range k.solveEach(batch) {
-		errs[batched[j]] = k.failure(result)
+		i := batched[j]
+		errs[i] = k.failure(result)
+		k.issue(digests[i], false, errs[i])
 	}
 	return errs
 }

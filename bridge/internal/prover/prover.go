@@ -28,6 +28,11 @@ type Options struct {
 	Solve func(context.Context, *chc.System, horn.SolveOptions) chc.Answer
 	// Progress, if set, is told what the prover is doing.
 	Progress func(string)
+	// Memo and Receipts, either of which may be nil, come from earlier work.
+	Memo     *Memo
+	Receipts *kernel.Receipts
+	// Cheap names the engine that is run each time, so that no memo need hold its invariants.
+	Cheap string
 }
 
 // A Prover works on one program, on one goroutine, until its context ends.
@@ -51,7 +56,8 @@ type Prover struct {
 	sources   map[*chc.Pred][]Invariant
 	kill      context.CancelFunc // ends the checker's solver
 	searches  *searches
-	traced    int64 // steps spent on traces
+	noted     []Point // of the clauses before Refine
+	traced    int64   // steps spent on traces
 }
 
 // An Invariant is a checked fact about a cut point, over its signature, with the engine that found it.

@@ -12,6 +12,7 @@ func (v *Prover) encode() {
 	defer v.phase("encode")()
 	v.Encoding = horn.Encode(v.Program, v.options.EncodeOptions)
 	v.Ledger = kernel.NewLedger(v.Encoding)
+	v.Checker.Receipts = v.options.Receipts
 }
 
 // Refine goes on with clauses that have arrays, in place of those that know them only by bounds. It may be called once.
@@ -20,6 +21,9 @@ func (v *Prover) Refine() {
 	if s := v.Checker.Solver; s != nil {
 		s.Close()
 		v.kill()
+	}
+	if v.options.Receipts != nil {
+		v.note()
 	}
 	v.coarse, v.options.NoArrays = v.Ledger, false
 	v.encode()

@@ -26,6 +26,7 @@ type checkCmd struct {
 	clauses             clauseFlags
 	evidence            evidenceFlags
 	certificate, answer string
+	cache               string
 	invariants          bool
 	digests             []string
 }
@@ -65,6 +66,7 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 	f.evidence.register(cmd)
 	cmd.Flags().StringVar(&f.certificate, "certificate", "", "write the proofs to `FILE`, as SMT-LIB that any solver re-checks")
 	cmd.Flags().StringVar(&f.answer, "answer", "", "start from `FILE`, what another solver printed for the exported clauses")
+	cmd.Flags().StringVar(&f.cache, "cache", "", "keep work in `DIR` for the next run, which checks it before use")
 	cmd.Flags().BoolVar(&f.invariants, "invariants", false, "also list the checked invariants of loops and procedures")
 	all, _ := absint.Digests("all")
 	cmd.Flags().StringSliceVar(&f.digests, "digests", []string{"all"}, "threads: the `digests` that keep accesses apart: all, none, or some of "+strings.Join(all, ", "))
@@ -100,6 +102,10 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	if programs, err = f.selectClauses(programs, &options.CheckOptions); err != nil {
 		return err
 	}
+	var store func(*report.Verification) error
+	if options.Cache, store, err = f.openCache(f.replayCommand(cmd, path)); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
 	progress, done := terminal.Progress(f.stderr)
@@ -116,7 +122,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 		return f.replayCommand(cmd, path)
 	}, f.invariants || f.answer != "")
 	out.Phases["parse"], out.ListAll = parsing.Seconds(), f.clauses.check != ""
-	if err = f.show(out); err == nil && f.certificate != "" {
+	if err = cmp.Or(store(out), f.show(out)); err == nil && f.certificate != "" {
 		err = f.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}
 	if err == nil {

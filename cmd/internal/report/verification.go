@@ -30,11 +30,18 @@ type Verification struct {
 	Notes        []string              `json:"notes,omitempty"`
 	Phases       map[string]float64    `json:"phases"`
 	// Properties names those that the result is about.
-	Properties []string `json:"properties"`
+	Properties []string  `json:"properties"`
+	Cache      *CacheUse `json:"cache,omitempty"`
 	// ListAll gives a line of the text to each check of an operation that holds, where they are otherwise counted.
 	ListAll bool `json:"-"`
 
 	source *source.File
+}
+
+// A CacheUse counts the kernel's queries that the solver has refuted in this run, and those that it had before.
+type CacheUse struct {
+	Solved int `json:"solved"`
+	Reused int `json:"reused"`
 }
 
 // A Check is the verdict on one check.

@@ -1,0 +1,88 @@
+package term
+
+import "encoding/binary"
+
+// A Canon spells terms as bytes that are the same in each run of one build. Lists of terms with the same bytes
+// are equal but for a one-to-one renaming of their variables. The zero value is empty.
+type Canon struct {
+	Bytes []byte
+	// Partial says that a recursive function or a datatype was met. The bytes then do not determine the terms.
+	Partial bool
+
+	numbers map[*Term]int // in the order of spelling
+	sorts   map[Sort]string
+}
+
+// Reset empties c, and keeps its memory.
+func (c *Canon) Reset() {
+	const large = 1 << 10 // clearing a map takes as long as it once was large
+	if c.Bytes, c.Partial = c.Bytes[:0], false; len(c.numbers) > large {
+		c.numbers = nil
+	}
+	clear(c.numbers)
+}
+
+// Add appends a list of terms, which may share variables with those before.
+func (c *Canon) Add(terms ...*Term) {
+	if c.numbers == nil {
+		c.numbers = map[*Term]int{}
+	}
+	c.number(len(terms))
+	for _, t := range terms {
+		c.add(t)
+	}
+}
+
+// add spells t in prefix form, or by its number from 1 if it has been spelled.
+func (c *Canon) add(t *Term) {
+	n := c.numbers[t]
+	if c.number(n); n > 0 {
+		return
+	}
+	c.numbers[t] = len(c.numbers) + 1
+	c.number(int(t.Op))
+	c.sort(t.Sort)
+	switch {
+	case t.Op == OpVar:
+	case t.IsConst():
+		if expanded := t.Expand(); expanded != t { // which the sort decides
+			c.Add(expanded)
+		} else if t.parts != nil {
+			c.text(t.parts.ratio.String())
+		} else {
+			c.text(t.Val.String())
+		}
+	case t.Op == OpCall:
+		c.Partial = true
+	default:
+		c.number(int(t.Field))
+		c.number(int(t.Index))
+		if c.Add(t.Args...); t.Func != nil {
+			c.Add(t.Func.Params...)
+			c.Add(t.Func.Body)
+		}
+	}
+}
+
+func (c *Canon) sort(s Sort) {
+	if s == Int {
+		c.text("")
+		return
+	}
+	name, known := c.sorts[s]
+	if !known && !TheoryOf(NewVar("", s)).Has(Datatypes) {
+		if name = s.String(); c.sorts == nil {
+			c.sorts = map[Sort]string{}
+		}
+		c.sorts[s] = name
+	}
+	c.Partial = c.Partial || name == ""
+	c.text(name)
+}
+
+func (c *Canon) number(n int) { c.Bytes = binary.AppendVarint(c.Bytes, int64(n)) }
+
+func (c *Canon) text(s string) {
+	c.number(len(s))
+	c.Bytes = append(c.Bytes, s...)
+}
