@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -15,6 +16,27 @@ var ErrSpurious = errors.New("a proof would need to know more of memory or of fl
 
 // Gave reports whether the proof of v rests on the model of l.
 func (l *Ledger) Gave(v Verdict) bool { return v.proof != nil && v.proof.ledger == l }
+
+// A split is the claims on which an image rests, of which the first few have been checked.
+type split struct {
+	claims  []*chc.Clause
+	checked int
+}
+
+// checkSplit returns nil once all claims hold. After a time-out it goes on where it has stopped.
+func (l *Ledger) checkSplit() error {
+	s := &l.split
+	if s.claims == nil {
+		s.claims = append([]*chc.Clause{}, l.encoding.Image.Claims()...)
+	}
+	for claims := range slices.Chunk(s.claims[s.checked:], 256) {
+		if err := l.Checker.Check(claims, nil, nil); err != nil {
+			return err
+		}
+		s.checked += len(claims)
+	}
+	return nil
+}
 
 // follow answers q with the run of the source that takes the inputs of a refutation of its image, if that run answers q.
 func (l *Ledger) follow(ctx context.Context, q Question, d *chc.Derivation) (Verdict, *Execution, error) {

@@ -22,6 +22,7 @@ type Ledger struct {
 	encoding   *encode.Encoding
 	into, from map[*chc.Pred][]*chc.Clause // the rules by head, and by first atom
 	known      chc.Model
+	split      split
 }
 
 // NewLedger returns a ledger in which nothing is known yet.
@@ -115,6 +116,9 @@ var never = [...]verdict.Verdict{encode.Fails: verdict.Proved, encode.Passes: ve
 // Prove returns a verdict for each question: that no run answers it if what is known refutes its queries, and else UNKNOWN.
 func (l *Ledger) Prove(questions ...Question) []Verdict {
 	queries, verdicts := make([][]*chc.Clause, len(questions)), make([]Verdict, len(questions))
+	if l.checkSplit() != nil {
+		return verdicts
+	}
 	for i, q := range questions {
 		queries[i] = l.Queries(q)
 	}
@@ -132,7 +136,7 @@ func (l *Ledger) Prove(questions ...Question) []Verdict {
 // It ignores what m says of the program's predicates, which those clauses could not confirm.
 func (l *Ledger) discharge(subject any, says verdict.Verdict, obligation chc.System, m chc.Model) (Verdict, error) {
 	m = restrict(m, obligation.Preds)
-	if err := l.Checker.Check(obligation.Clauses, l.known, m); err != nil {
+	if err := cmp.Or(l.checkSplit(), l.Checker.Check(obligation.Clauses, l.known, m)); err != nil {
 		return Verdict{}, err
 	}
 	return Verdict{subject: subject, says: says, proof: &proof{ledger: l, System: obligation, model: m}}, nil
@@ -141,6 +145,9 @@ func (l *Ledger) discharge(subject any, says verdict.Verdict, obligation chc.Sys
 // WriteCertificate writes the proofs of verdicts as one SMT-LIB script. Each line of about becomes a comment.
 func (l *Ledger) WriteCertificate(w io.Writer, about []string, verdicts ...Verdict) error {
 	system, m := l.encoding.With(), l.known.And(nil)
+	if slices.ContainsFunc(verdicts, l.Gave) {
+		system.Clauses = slices.Concat(l.split.claims, system.Clauses)
+	}
 	explored := map[*Exploration]bool{}
 	for _, v := range verdicts {
 		if v.proof == nil {

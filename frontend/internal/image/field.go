@@ -83,7 +83,7 @@ func (f Field) locate(at offset, c cfg.Cell) (hit, index *term.Term) {
 	if f.Count == 1 {
 		return term.Eq(at.Term, term.Num(f.At)), nil
 	}
-	index, rest := divide(term.Sub(at.Term, term.Num(f.At)), num.Of(f.Stride))
+	index, rest := pointsto.Divide(term.Sub(at.Term, term.Num(f.At)), num.Of(f.Stride))
 	var conds []*term.Term
 	if !at.set.Within(f.Places()) {
 		conds = append(conds, term.Eq(rest, term.Num(0)))
@@ -95,20 +95,6 @@ func (f Field) locate(at offset, c cfg.Cell) (hit, index *term.Term) {
 		conds = append(conds, term.Lt(index, term.Num(f.Count)))
 	}
 	return term.And(conds...), index
-}
-
-// divide returns the Euclidean quotient and remainder, with the multiples of the divisor taken out of the division.
-func divide(t *term.Term, by num.Int) (quotient, rest *term.Term) {
-	l := term.Linearize(t)
-	whole, part := term.Linear{Const: l.Const.Div(by)}, term.Linear{Const: l.Const.Mod(by)}
-	for _, s := range l.Summands {
-		if s.Coeff.Mod(by).IsZero() {
-			whole.Summands = append(whole.Summands, term.Summand{Coeff: s.Coeff.Div(by), Atom: s.Atom})
-		} else {
-			part.Summands = append(part.Summands, s)
-		}
-	}
-	return term.Add(whole.Term(), term.Div(part.Term(), term.Const(by))), term.Mod(part.Term(), term.Const(by))
 }
 
 // meets returns a condition that holds if some bytes in a row share one with a cell of f.
@@ -125,7 +111,7 @@ func (f Field) meets(at offset, length offset) *term.Term {
 		conds = append(conds, term.Lt(at.Term, f.end()))
 	}
 	if reach := span.Bytes - 1 + f.Cell.Bytes(); f.Count != 1 && reach < f.Stride {
-		_, rest := divide(term.Add(at.Term, term.Num(span.Bytes-1-f.At)), num.Of(f.Stride))
+		_, rest := pointsto.Divide(term.Add(at.Term, term.Num(span.Bytes-1-f.At)), num.Of(f.Stride))
 		conds = append(conds, term.Lt(rest, term.Num(reach)))
 	}
 	return term.And(conds...)

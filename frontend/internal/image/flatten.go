@@ -12,11 +12,12 @@ import (
 // ErrSplit says that facts or regions do not fit their program.
 var ErrSplit = errors.New("the split of memory does not fit the program")
 
-// Flatten returns an image of m without memory. With arrays, a row of cells is a variable of that sort. Without, the
+// Flatten returns an image of m without memory, provided that the claims of facts hold.
+// With arrays, a row of cells is a variable of that sort. Without, the
 // image has only integers, knows such rows by their bounds, and leaves floating-point operations to chance.
 func Flatten(m *Image, facts *pointsto.Facts, regions []Region, arrays bool) (*Image, error) {
 	p := m.Program
-	if facts.Program != p || facts.Grow() {
+	if facts.Program != p {
 		return nil, ErrSplit
 	}
 	x := &flattener{copier: newCopier(m), facts: facts, arrays: arrays, procs: map[*cfg.Proc]*cfg.Proc{}, vars: make([]*cfg.Var, len(p.Vars))}
@@ -37,6 +38,7 @@ func Flatten(m *Image, facts *pointsto.Facts, regions []Region, arrays bool) (*I
 	for _, f := range p.Procs {
 		x.procedure(f)
 	}
+	x.next.facts = facts
 	return x.finish(), nil
 }
 
@@ -67,14 +69,14 @@ func (x *flattener) rename(v *cfg.Var) *cfg.Var {
 
 // known returns the term of a variable in the image, which is a constant if it has only one value.
 func (x *flattener) known(v *term.Term) *term.Term {
-	if values := x.facts.Values[v.Index]; values.IsConst() {
+	if values := x.facts.Value(v); values.IsConst() {
 		return term.Num(values.Base)
 	}
 	if targets := x.facts.Pointers[v.Index]; len(targets) == 1 {
-		for _, site := range targets.Sites() {
-			if r := x.regionOf[site]; r.isSingle {
-				return r.number
-			}
+		if sites := targets.Sites(); len(sites) == 0 {
+			return zero
+		} else if r := x.regionOf[sites[0]]; r.isSingle {
+			return r.number
 		}
 	}
 	return x.rename(x.from.Program.VarOf(v)).Term

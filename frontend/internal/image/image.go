@@ -5,6 +5,7 @@
 //
 // That holds for any choice of calls to inline, and for any split of memory into regions and fields: a poor choice only
 // leaves more to chance. A write that may stray into a field makes that field unknown in just the runs in which it does.
+// Which regions an access may touch is a claim, which the kernel checks.
 package image
 
 import (
@@ -12,6 +13,8 @@ import (
 	"strconv"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/pointsto"
+	"bicorn/logic/chc"
 	"bicorn/logic/term"
 )
 
@@ -20,6 +23,8 @@ type Image struct {
 	Source, Program *cfg.Program
 	// Summarises says that some region is known only by bounds, which an image with arrays would hold exactly.
 	Summarises bool
+
+	facts *pointsto.Facts // on which it rests
 
 	// These lead from the parts of Program, and of the graphs on the way to it, to those of Source.
 	checks map[*cfg.Check]*cfg.Check
@@ -31,6 +36,14 @@ type Image struct {
 
 // Identity returns p as its own image.
 func Identity(p *cfg.Program) *Image { return &Image{Source: p, Program: p} }
+
+// Claims returns what the image takes for granted of pointers. It simulates its source if no constraint of these can be satisfied.
+func (m *Image) Claims() []*chc.Clause {
+	if m.facts == nil {
+		return nil
+	}
+	return m.facts.Claims()
+}
 
 // Check returns the check of the source of which c is a copy.
 func (m *Image) Check(c *cfg.Check) *cfg.Check { return cmp.Or(m.checks[c], c) }

@@ -44,7 +44,7 @@ func (x *flattener) operate(e *cfg.Edge, rewrite func(*term.Term) *term.Term) {
 	case cfg.Unwind:
 		x.unwind(x.regionOf[m.Site.ID])
 	case cfg.Scramble:
-		x.scramble(m.At, targets)
+		x.scramble(m, targets)
 	case cfg.Format:
 		for _, t := range targets {
 			for i := range t.fields {
@@ -132,9 +132,9 @@ func (x *flattener) unwind(r *region) {
 }
 
 // scramble lets all that a pointer leads to hold anything. The object that it points into is initialised afterwards.
-func (x *flattener) scramble(at cfg.Pointer, targets []target) {
+func (x *flattener) scramble(m *cfg.Mem, targets []target) {
 	seen := map[*region]bool{}
-	for _, site := range x.facts.Reach(x.facts.Targets(at)).Sites() {
+	for _, site := range x.facts.Touched(m).Sites() {
 		if r := x.regionOf[site]; !seen[r] && x.facts.Sites[site].Changes {
 			seen[r] = true
 			for i := range r.fields {

@@ -49,6 +49,11 @@ func TestAnImageHasEachRun(t *testing.T) {
 		for name, m := range map[string]*frontend.Image{
 			"integers": frontend.Flatten(p, false), "arrays": frontend.Flatten(p, true), "at random": atRandom(t, p, seed),
 		} {
+			for _, claim := range m.Claims() {
+				if result, _ := solver.Solve(claim.Constraint); result != smt.Unsat {
+					t.Fatalf("seed %d, %s: it is not so that %s: %s\n%s", seed, name, claim.Note, claim, text)
+				}
+			}
 			if at := departure(solver, m, events); at != nil {
 				t.Fatalf("seed %d, %s, %q: the image cannot follow the run at %s:\n%s", seed, name, p.Property, at, text)
 			}

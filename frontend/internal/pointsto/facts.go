@@ -1,7 +1,7 @@
 // Package pointsto says where the pointers of a graph may lead, in the manner of Andersen's analysis, with a
 // congruence for the offset into each site. Its facts ignore the order of statements and the calling context.
 //
-// Facts hold of all runs if they are closed: one more pass over the edges adds nothing to them.
+// The search for them is not trusted. They come with claims, which a solver checks and a certificate repeats.
 package pointsto
 
 import (
@@ -39,52 +39,82 @@ func (t Targets) addAll(more Targets) (grew bool) {
 	return grew
 }
 
+// contains returns the condition that a pointer is one of t. Its site counts from 1, so that Null is 0.
+func (t Targets) contains(site, offset *term.Term) *term.Term {
+	var cases []*term.Term
+	for _, id := range slices.Sorted(maps.Keys(t)) {
+		cases = append(cases, term.And(term.Eq(site, term.Num(int64(id+1))), t[id].contains(offset)))
+	}
+	return term.Or(cases...)
+}
+
 // Facts is what may be the case in the runs of a program. What they say of a variable holds wherever it is live.
 type Facts struct {
 	Program *cfg.Program
-	Values  []Offsets // by Var.ID
 	// Pointers has, by the ID of a variable that IsObject, the pointers of which it is a half.
 	Pointers []Targets
-	Sites    []Site // by Site.ID
+	Values   []Offsets // by the ID of any other variable
+	Sites    []Site    // by Site.ID
 
 	offsetOf map[*cfg.Var]*cfg.Var // the other half of an object variable; nil if it has none, or several
-	grew     bool
 }
 
 // A Site is what may happen to the objects of one.
 type Site struct {
-	Sizes   Offsets
-	Numbers map[Span]bool    // where anything but a whole pointer is written
-	Holds   map[Span]Targets // where pointers are written, and which
+	Sizes Offsets
+	// Holds has the pointers of which some byte may lie in them, by where the first byte would lie.
+	Holds map[Offsets]Targets
+	// Seams has the places at which a write may have started or ended. Bytes of a pointer with no seam among them belong together.
+	Seams map[Offsets]bool
 	// Exposed says that an integer may convert to a pointer into them.
 	Exposed bool
 	// Changes says that an edge writes to them, Unsets that one may leave bytes uninitialised, and Ends that one ends them.
 	Changes, Unsets, Ends bool
 }
 
-// Analyze returns the least facts about p that are closed.
-func Analyze(p *cfg.Program) *Facts {
+// nothing returns the facts that allow no run.
+func nothing(p *cfg.Program) *Facts {
 	f := &Facts{Program: p, Values: make([]Offsets, len(p.Vars)), Pointers: make([]Targets, len(p.Vars)), offsetOf: map[*cfg.Var]*cfg.Var{}}
 	for range p.Sites {
-		f.Sites = append(f.Sites, Site{Numbers: map[Span]bool{}, Holds: map[Span]Targets{}})
+		f.Sites = append(f.Sites, Site{Holds: map[Offsets]Targets{}, Seams: map[Offsets]bool{}})
 	}
 	for _, v := range p.Vars {
 		if v.IsObject {
 			f.Pointers[v.ID] = Targets{}
 		}
-		if _, taken := f.offsetOf[v.Object]; taken {
+		if _, taken := f.offsetOf[v.Object]; taken || v.Object != nil && v.Object.Proc != v.Proc {
 			f.offsetOf[v.Object] = nil
 		} else if v.Object != nil {
 			f.offsetOf[v.Object] = v
 		}
 	}
-	for f.Grow() {
-		continue
-	}
 	return f
 }
 
-// Value returns the values of an integer term.
+func (f *Facts) word() int64 { return int64(f.Program.PointerBits / 8) }
+
+// Span returns the bytes from at on of an operation of some length.
+func (f *Facts) Span(at Offsets, length *term.Term) Span {
+	if n := f.Value(length); n.IsConst() || !n.Some {
+		return Span{at, n.Base}
+	}
+	return Span{at, Endless}
+}
+
+// Touched returns the places that m works on. A Scramble also follows pointers, and integers that are addresses.
+func (f *Facts) Touched(m *cfg.Mem) Targets {
+	if m.At.Object == nil {
+		return nil
+	}
+	at := f.Targets(m.At)
+	if m.Op == cfg.Scramble {
+		at.addAll(f.Located())
+		f.Reach(at)
+	}
+	return at
+}
+
+// Value returns the values of an integer term, which are any if that is nil.
 func (f *Facts) Value(t *term.Term) Offsets { return f.value(t, nil, Offsets{}, maxDepth) }
 
 // maxDepth bounds the part of a term that is looked at, since a term is a DAG.
@@ -94,16 +124,20 @@ const maxDepth = 12
 func (f *Facts) value(t *term.Term, own *cfg.Var, given Offsets, depth int) Offsets {
 	arg := func(i int) Offsets { return f.value(t.Args[i], own, given, depth-1) }
 	switch {
+	case t == nil:
 	case t.IsConst():
 		return congruent(t.Val, num.Int{})
 	case own != nil && t == own.Term:
 		return given
-	case t.Op == term.OpVar:
+	case t.Op == term.OpVar && f.Pointers[t.Index] == nil:
 		return f.Values[t.Index]
 	case depth == 0:
 	case t.Op == term.OpIte:
 		return arg(1).Join(arg(2))
 	case t.Op == term.OpMul && len(t.Args) == 2:
+		if !t.Args[0].IsConst() {
+			own = nil // the claims take a product from the values of its factors
+		}
 		return arg(0).Mul(arg(1))
 	case t.Op == term.OpMod && t.Args[1].IsConst() && !t.Args[1].Is(0):
 		a, m := arg(0), t.Args[1].Val
@@ -124,13 +158,7 @@ func (f *Facts) value(t *term.Term, own *cfg.Var, given Offsets, depth int) Offs
 // Targets returns where a pointer may lead. It may lack its Offset.
 func (f *Facts) Targets(p cfg.Pointer) Targets {
 	found, o := Targets{}, p.Object
-	add := func(site int, own *cfg.Var, given Offsets) {
-		if p.Offset == nil {
-			found.add(site, Any)
-		} else {
-			found.add(site, f.value(p.Offset, own, given, maxDepth))
-		}
-	}
+	add := func(site int, own *cfg.Var, given Offsets) { found.add(site, f.value(p.Offset, own, given, maxDepth)) }
 	switch number, small := o.Val.Int64(); {
 	case o.Is(0):
 		add(Null, nil, Offsets{})

@@ -1,6 +1,11 @@
 package pointsto
 
-import "bicorn/logic/num"
+import (
+	"cmp"
+
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
 
 // Offsets is the integers Base + k*Step for all k, after Granger's congruences. The zero value is the empty set.
 type Offsets struct {
@@ -82,12 +87,56 @@ func (a Offsets) Mul(b Offsets) Offsets {
 }
 
 // Between reports whether some member lies strictly between lo and hi.
-func (a Offsets) Between(lo, hi int64) bool {
+func (a Offsets) Between(lo, hi int64) bool { return a.within(lo, hi).Some }
+
+// within returns a set that holds the members strictly between lo and hi.
+func (a Offsets) within(lo, hi int64) Offsets {
 	first := a.Base
 	if a.Step != 0 {
 		first = lo + 1 + Every(a.Base-lo-1, a.Step).Base
 	}
-	return a.Some && lo < first && first < hi
+	switch {
+	case !a.Some || first <= lo || hi <= first:
+		return Offsets{}
+	case hi <= first+a.Step:
+		return Exactly(first)
+	}
+	return a
+}
+
+func compare(a, b Offsets) int {
+	return cmp.Or(cmp.Compare(a.Step, b.Step), cmp.Compare(a.Base, b.Base))
+}
+
+// member returns a term that takes the value of each member, for some value of k. The set must not be empty.
+func (a Offsets) member(k *term.Term) *term.Term {
+	return term.Add(term.Num(a.Base), term.Mul(term.Num(a.Step), k))
+}
+
+// contains returns the condition that t is a member.
+func (a Offsets) contains(t *term.Term) *term.Term {
+	switch {
+	case !a.Some:
+		return term.False
+	case a.Step == 0:
+		return term.Eq(t, term.Num(a.Base))
+	}
+	_, rest := Divide(t, num.Of(a.Step))
+	return term.Eq(rest, term.Num(a.Base))
+}
+
+// Divide returns the Euclidean quotient and remainder, with the multiples of the divisor taken out of the division.
+func Divide(t *term.Term, by num.Int) (quotient, rest *term.Term) {
+	l := term.Linearize(t)
+	whole, part := term.Linear{Const: l.Const.Div(by)}, term.Linear{Const: l.Const.Mod(by)}
+	for _, s := range l.Summands {
+		if s.Coeff.Mod(by).IsZero() {
+			whole.Summands = append(whole.Summands, term.Summand{Coeff: s.Coeff.Div(by), Atom: s.Atom})
+		} else {
+			part.Summands = append(part.Summands, s)
+		}
+	}
+	return term.Add(whole.Term(), term.Div(part.Term(), term.Const(by))), term.Mod(part.Term(), term.Const(by))
 }
 
 // A Span is some bytes in a row.
@@ -101,9 +150,3 @@ const Endless = 1 << (maxBits + 2)
 
 // Overlaps reports whether the two may share a byte.
 func (a Span) Overlaps(b Span) bool { return a.At.Sub(b.At).Between(-a.Bytes, b.Bytes) }
-
-// Straddles reports whether the two may share some of their bytes and not all.
-func (a Span) Straddles(b Span) bool {
-	d := a.At.Sub(b.At)
-	return a.Bytes != b.Bytes && a.Overlaps(b) || d.Between(-a.Bytes, 0) || d.Between(0, b.Bytes)
-}

@@ -61,17 +61,3 @@ func isOnCycle(e *cfg.Edge) bool {
 	}
 	return seen[e.To]
 }
-
-// MemoryEdges yields the Memory edges of p to which a path leads.
-func MemoryEdges(p *cfg.Program) func(func(*cfg.Edge) bool) {
-	return func(yield func(*cfg.Edge) bool) {
-		for _, n := range p.Nodes {
-			if n.Is(cfg.Reachable) && len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory && !yield(n.Out[0]) {
-				return
-			}
-		}
-	}
-}
-
-// AsksLost reports whether op asks if a block is lost.
-func AsksLost(op cfg.MemOp) bool { return op == cfg.Lost || op == cfg.LostAtEnd }
