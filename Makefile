@@ -20,7 +20,7 @@ demo: build
 	z3 bin/demo.smt2 | sort | uniq -c
 
 test:
-	@.ci/install z3 cvc5 gcc csmith
+	@.ci/install z3 cvc5 gcc csmith nvim
 	go test ./...
 	cd examples && go test ./...
 

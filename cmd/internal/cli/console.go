@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -21,6 +23,9 @@ import (
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+
+	// files, if not nil, is read in place of the disk, as in frontend.Options.
+	files fs.FS
 
 	json    bool
 	outputs []output
@@ -36,12 +41,19 @@ func (c *console) read(path string) (*source.File, error) {
 	if err := c.spare(path); err != nil {
 		return nil, err
 	}
-	f, err := os.Open(path)
+	f, err := c.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
 	return source.Read(path, f)
+}
+
+func (c *console) open(path string) (fs.File, error) {
+	if c.files == nil || !filepath.IsAbs(path) {
+		return os.Open(path)
+	}
+	return c.files.Open(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(path)), "/"))
 }
 
 // write gives a file the content that fill writes, whole or not at all.

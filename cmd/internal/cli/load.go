@@ -161,6 +161,7 @@ func (l *loader) readings(path string) (f *source.File, readings []frontend.Opti
 		return nil, nil, err
 	}
 	o, err := flags.options()
+	o.FS = l.files.files
 	for _, o.Property = range distinct(flags.properties) {
 		for _, o.Entry = range distinct(flags.entries) {
 			readings = append(readings, o)

@@ -43,6 +43,7 @@ var commands = []func(*app) *cobra.Command{
 	// Understanding.
 	explainCommand,
 	serveCommand,
+	lspCommand,
 
 	// Experiments.
 	testCommand,

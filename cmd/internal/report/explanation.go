@@ -31,6 +31,8 @@ type Explanation struct {
 	Incomplete  bool               `json:"incomplete,omitempty"` // the time ran out before the last point
 	// SMT adds the query of each sequent to the text.
 	SMT bool `json:"-"`
+	// WithoutRuns leaves counterexamples out of the text.
+	WithoutRuns bool `json:"-"`
 
 	program *cfg.Program
 	command []string
@@ -48,8 +50,8 @@ func NewExplanation(r *bridge.Report, points []bridge.Point, line int, command [
 	}
 }
 
-// Print writes the cycles and the points, each followed by an empty line, and then what holds of them all.
-func (x *Explanation) Print(out terminal.Printer) {
+// PrintPoints writes the cycles and the points, each followed by an empty line.
+func (x *Explanation) PrintPoints(out terminal.Printer) {
 	for _, c := range x.Cycles {
 		x.found.printCheck(out, c, paint(out, c.Verdict), c.Condition)
 		out.Printf("\n")
@@ -64,6 +66,11 @@ func (x *Explanation) Print(out terminal.Printer) {
 			w.obligation(point, c)
 		}
 	}
+}
+
+// Print writes the cycles and the points, and then what holds of them all.
+func (x *Explanation) Print(out terminal.Printer) {
+	x.PrintPoints(out)
 	for _, h := range x.Hints {
 		if !h.Proved {
 			headline(out, x.File, h.Pos, out.Paint(terminal.Open, "warning"), terminal.Plain(h.Warning()))
@@ -117,6 +124,9 @@ func joinPresent(separator string, parts ...string) string {
 }
 
 func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
+	if w.WithoutRuns {
+		c.Counterexample = nil
+	}
 	label, remark := "hint", point.When
 	if point.When == "" {
 		label, remark = paint(w.out, c.Verdict), joinPresent(": ", c.Engine, c.Reason)

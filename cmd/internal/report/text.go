@@ -68,6 +68,14 @@ func paint(out terminal.Printer, v verdict.Verdict) string {
 	return out.Paint(terminal.Open, string(v))
 }
 
+// Title returns what to say after the verdict of c, where no heading names the property.
+func (c Check) Title() string {
+	if c.Property == property.NoOverflow && c.Kind == "overflow" {
+		return "no overflow in " + c.Condition
+	}
+	return c.Phrase(c.Verdict, c.Condition)
+}
+
 // Evidence returns the sentences on the ranking of a loop, or on the accesses to a variable.
 func (c Check) Evidence() []string {
 	switch {
