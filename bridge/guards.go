@@ -57,12 +57,32 @@ func (r *Report) examineGuards(ctx context.Context, decide decider) {
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), moment)
 		defer cancel()
 	}
+	if len(r.Program.Nodes) >= manyPoints && r.hasNoSuspect(ctx) {
+		return // a solver gets only a moment on a mere chance, which is too little for so large a graph
+	}
 	// Only where the answer can change the result is a solver worth starting on a mere chance.
 	atStake := r.Result == verdict.Safe && !property.Named(r.Program.Property).PresumesDefined
 	if r.Undefined = findUndefined(ctx, r.Program, decide, atStake); atStake && r.Undefined != nil {
 		r.Result = verdict.Undecided
 	}
 	r.blame(ctx, decide, atStake)
+}
+
+// hasNoSuspect reports whether sift would find no suspect. It tells that from the first analysis, which spares it the variants.
+func (r *Report) hasNoSuspect(ctx context.Context) bool {
+	p := r.Program
+	if r.first == nil || p.UsesMemory || p.UsesFloats {
+		return false
+	}
+	suspect := slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool {
+		broken, _ := g.Checks()
+		return r.first.Decide(broken) == verdict.Refuted
+	})
+	randomRuns(ctx, p, func(out *frontend.Outcome) bool {
+		suspect = suspect || out.Broken != nil
+		return !suspect
+	})
+	return !suspect
 }
 
 // timeLeft returns the time until ctx ends.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/termination"
 	"bicorn/frontend/cfg"
@@ -42,6 +43,7 @@ type Report struct {
 	Phases map[string]float64
 
 	prover *prover.Prover
+	first  *absint.Result // as in a session
 	proofs []*prover.Question
 }
 
@@ -91,7 +93,7 @@ func (r *Report) WriteCertificate(w io.Writer) error {
 }
 
 func (s *session) report(checks []*cfg.Check) *Report {
-	r := &Report{Program: s.Program, Result: verdict.Safe, Notes: s.Notes, Phases: s.Phases, prover: s.Prover}
+	r := &Report{Program: s.Program, Result: verdict.Safe, Notes: s.Notes, Phases: s.Phases, prover: s.Prover, first: s.first}
 	for _, c := range checks {
 		f := s.finding(c)
 		if r.Findings = append(r.Findings, f); !c.Kind.IsDivisor() {
