@@ -15,8 +15,10 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/vimp"
+	"bicorn/frontend/project"
 	"bicorn/frontend/property"
 	"bicorn/internal/source"
 )
@@ -50,11 +52,14 @@ type Options struct {
 
 	// The other options apply to C.
 
-	Entry        string   // the function at which runs start, with arbitrary arguments; main if empty
-	MathIntegers bool     // integers are unbounded, and nothing wraps
-	ILP32        bool     // long has 32 bits, not 64
-	IncludeDirs  []string // are searched before the built-in headers
-	Defines      []string // macros, as NAME or NAME=VALUE
+	Entry         string // the function at which runs start, with arbitrary arguments; main if empty
+	MathIntegers  bool   // integers are unbounded, and nothing wraps
+	ILP32         bool   // long has 32 bits, not 64: the target is i386, unless another is named
+	VolatileInput bool   // each read of a volatile object gives any value
+	// Flags is what the build says of the file. Its Target is one of [Targets].
+	Flags       project.Flags
+	IncludeDirs []string // are searched before the built-in headers
+	Defines     []string // macros, as NAME or NAME=VALUE
 	// Threads admits calls of the thread library. A graph that has them is only for [Run], [Trace],
 	// [NewWorld], and the functions of absint and bridge that speak of threads.
 	Threads bool
@@ -86,9 +91,34 @@ func (o Options) property() string {
 	return o.Property
 }
 
+// Targets returns the names of the machines that C can be read for, the default first.
+func Targets() (names []string) {
+	for _, m := range ctype.Targets {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+// DataModel returns that of one of the [Targets]: LP64, ILP32 or IP16.
+func DataModel(target string) string { return ctype.Named(target).DataModel() }
+
+// reading returns the options for a unit with the given flags. Folders of o are searched first, and its macros have the last word.
+func (o Options) reading(flags project.Flags) syntax.Options {
+	flags.IncludeDirs, flags.Macros = slices.Concat(o.IncludeDirs, flags.IncludeDirs), slices.Clone(flags.Macros)
+	for _, text := range o.Defines {
+		flags.Macros = append(flags.Macros, project.Macro{Text: text})
+	}
+	if o.ILP32 && flags.Target == "" {
+		flags.Target = ctype.I386.Name
+	}
+	return syntax.Options{Flags: flags, NoFiles: o.NoFiles, FS: o.FS}
+}
+
 func (o Options) forC() c.Options {
-	reading := syntax.Options{ILP32: o.ILP32, IncludeDirs: o.IncludeDirs, Defines: o.Defines, NoFiles: o.NoFiles, FS: o.FS}
-	return c.Options{Options: reading, Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, AllowThreads: o.Threads, Partial: o.Partial}
+	return c.Options{
+		Options: o.reading(o.Flags), Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes,
+		AllowThreads: o.Threads, Partial: o.Partial, VolatileInput: o.VolatileInput,
+	}
 }
 
 // Parse returns the graph of a program. A fault in the program is an [*Error].

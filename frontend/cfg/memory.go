@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/logic/ieee"
 	"bicorn/logic/term"
 )
 
@@ -109,6 +110,8 @@ type Print struct {
 	List Pointer
 	// Errors says that the text goes to the standard error.
 	Errors bool
+	// Double and LongDouble are the formats of those types.
+	Double, LongDouble ieee.Format
 }
 
 // ArgumentSlot is the room of each variadic argument, which any scalar fits. A struct takes as many as it needs.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -40,4 +41,39 @@ func SystemHeaders(t testing.TB, flags ...string) []string {
 		dirs = append(dirs, strings.TrimSpace(line))
 	}
 	return dirs
+}
+
+// triples has the one by which clang knows each target.
+var triples = map[string]string{
+	"x86_64": "x86_64-linux-gnu", "i386": "i386-linux-gnu", "aarch64": "aarch64-linux-gnu", "arm": "arm-none-eabi",
+	"riscv32": "riscv32-unknown-elf", "riscv64": "riscv64-linux-gnu", "avr": "avr", "msp430": "msp430",
+}
+
+// Clang is GCC for clang, on one of our targets and with only clang's own headers.
+func Clang(t testing.TB, target, text string, flags ...string) string {
+	t.Helper()
+	clang := exec.CommandContext(t.Context(), "clang", append(flags, "--target="+triples[target], "-ffreestanding", "-nostdlibinc", "-w", "-x", "c", "-")...)
+	var messages bytes.Buffer
+	clang.Stdin, clang.Stderr = strings.NewReader(text), &messages
+	out, err := clang.Output()
+	if err != nil {
+		t.Fatalf("clang: %v\n%.3000s", err, &messages)
+	}
+	return string(out)
+}
+
+// ClangValues returns the value that clang gives each constant expression after some declarations, as a long long.
+func ClangValues(t testing.TB, target, declarations string, expressions []string, flags ...string) (values []string) {
+	t.Helper()
+	for i, e := range expressions {
+		declarations += fmt.Sprintf("\nlong long value%d = %s;", i, e)
+	}
+	code := Clang(t, target, declarations, append(flags, "-S", "-emit-llvm", "-o", "-")...)
+	for _, match := range regexp.MustCompile(`(?m)^@value\d+ = .*global i64 (-?\d+)`).FindAllStringSubmatch(code, -1) {
+		values = append(values, match[1])
+	}
+	if len(values) != len(expressions) {
+		t.Fatalf("clang gave %d of %d values", len(values), len(expressions))
+	}
+	return values
 }

@@ -17,6 +17,7 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/project"
 	"bicorn/frontend/property"
 	"bicorn/internal/deadline"
 	"bicorn/internal/source"
@@ -25,8 +26,8 @@ import (
 
 // languageOptions holds the flags that say how to read a program.
 type languageOptions struct {
-	name, integers, dataModel                 string
-	properties, entries, includeDirs, defines []string
+	name, integers, dataModel, target, volatile string
+	properties, entries, includeDirs, defines   []string
 }
 
 // A loader reads programs as the flags say.
@@ -44,6 +45,8 @@ func newLoader(files *console, limits *resources) *loader {
 	flags.StringArrayVar(&o.properties, "property", nil, "a comma `list` of "+strings.Join(property.Names(), ", ")+" or .prp files; may be repeated (default assertions)")
 	flags.StringVar(&o.integers, "integers", "machine", "C: integers wrap as on a machine, or are unbounded: `machine|math`")
 	flags.StringVar(&o.dataModel, "data-model", "", "C: the width of long, by `LP64|ILP32` (default: the task's, or LP64)")
+	flags.StringVar(&o.target, "target", "", "C: the `machine`: "+strings.Join(frontend.Targets(), ", ")+" (default: the build's, or x86_64)")
+	flags.StringVar(&o.volatile, "volatile", "plain", "C: only the program changes a volatile object, or each read gives any value: `plain|input`")
 	flags.StringArrayVar(&o.entries, "entry", nil, "C: start at `FUNCTION`, with arbitrary arguments; may be repeated (default main)")
 	flags.StringArrayVarP(&o.includeDirs, "include-dir", "I", nil, "C: search `DIR` for headers")
 	flags.StringArrayVarP(&o.defines, "define", "D", nil, "C: define the macro `NAME[=VALUE]`")
@@ -202,8 +205,15 @@ func (o languageOptions) options() (frontend.Options, error) {
 		return frontend.Options{}, fmt.Errorf("--integers must be machine or math, not %q", o.integers)
 	case model != "" && model != "LP64" && model != "ILP32":
 		return frontend.Options{}, fmt.Errorf("--data-model must be LP64 or ILP32, not %q", o.dataModel)
+	case o.target != "" && !slices.Contains(frontend.Targets(), o.target):
+		return frontend.Options{}, fmt.Errorf("--target must be one of %s, not %q", strings.Join(frontend.Targets(), ", "), o.target)
+	case o.target != "" && model != "" && model != frontend.DataModel(o.target):
+		return frontend.Options{}, fmt.Errorf("the target %s does not have the data model %s", o.target, model)
+	case o.volatile != "plain" && o.volatile != "input":
+		return frontend.Options{}, fmt.Errorf("--volatile must be plain or input, not %q", o.volatile)
 	}
 	return frontend.Options{
+		Flags: project.Flags{Target: o.target}, VolatileInput: o.volatile == "input",
 		Language:     strings.ToLower(o.name),
 		MathIntegers: o.integers == "math", ILP32: model == "ILP32", IncludeDirs: o.includeDirs, Defines: o.defines,
 	}, nil

@@ -15,7 +15,7 @@ func (f *function) operate(e *syntax.Expr, a, b value) value {
 	case a.typ.IsFloat() || b.typ.IsFloat():
 		return f.operateFloats(e, a, b)
 	}
-	t := syntax.ResultType(e.Token, a.typ, b.typ)
+	t := f.unit.ResultType(e.Token, a.typ, b.typ)
 	if a = f.convert(a, t); e.Token == "<<" || e.Token == ">>" {
 		return f.shift(e, f.exact(a), f.exact(b))
 	}
@@ -97,7 +97,7 @@ func (f *function) resultIf(e *syntax.Expr, v value, ok *term.Term) value {
 	if f.Math {
 		return anyOf(v.term, v.typ)
 	}
-	if v.typ.Unsigned {
+	if v.typ.Unsigned || f.decl.Wraps {
 		return v
 	}
 	lo, hi := v.typ.Bounds()

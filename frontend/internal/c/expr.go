@@ -26,24 +26,20 @@ func (f *function) value(e *syntax.Expr) value {
 	case syntax.Known:
 		return f.quoted[e]
 	case syntax.Name:
-		if f.isShared(e.Var) {
-			return f.load(f.variable(e.Var), e.Type, e.Pos)
-		}
-		f.noteReading(e)
-		return f.read(e.Var)
+		return f.readName(e)
 	case syntax.Address:
 		return f.address(e.Target)
 	case syntax.Decay:
 		return f.address(e.Args[0])
 	case syntax.Unary:
-		return f.unary(e, f.value(e.Args[0]))
+		return typed(f.unary(e, f.value(e.Args[0])), e)
 	case syntax.Binary:
 		defer f.foldRounding(e)()
 		operands := f.nullTest(e)
 		v := f.unsequenced(e, operands, func(i int) value { return f.value(operands[i]) })
-		return f.operate(e, v[0], v[1])
+		return typed(f.operate(e, v[0], v[1]), e)
 	case syntax.Logical:
-		return f.logical(e)
+		return typed(f.logical(e), e)
 	case syntax.Choice:
 		return f.choice(e)
 	case syntax.Default:
@@ -68,6 +64,28 @@ func (f *function) value(e *syntax.Expr) value {
 		return v
 	}
 	return f.assignment(e, true)
+}
+
+// readName returns the value of a variable that is not in memory.
+func (f *function) readName(e *syntax.Expr) (v value) {
+	if f.isShared(e.Var) {
+		v = f.load(f.variable(e.Var), e.Type, e.Pos)
+	} else if !f.senses(e.C) {
+		f.noteReading(e)
+		v = f.read(e.Var)
+	}
+	if f.senses(e.C) {
+		return f.sense(e, e.Type)
+	}
+	return v
+}
+
+// typed gives a truth value the type of e, since the int of a target may be narrower than [syntax.Int].
+func typed(v value, e *syntax.Expr) value {
+	if v.typ == syntax.Int() && e.Type.IsInteger() && e.Type.Bits < v.typ.Bits {
+		v.typ = e.Type
+	}
+	return v
 }
 
 // inMemory reports whether the value of e is read from memory.
@@ -194,6 +212,9 @@ func (f *function) needsEdges(e *syntax.Expr) bool {
 	if f.checksOverflow() {
 		traits |= syntax.Computes
 	}
+	if f.VolatileInput {
+		traits |= syntax.Volatile
+	}
 	return (e.Traits&traits != 0 || f.loadsState(e)) && !f.quiet
 }
 
@@ -298,10 +319,11 @@ func (f *function) assignment(e *syntax.Expr, used bool) value {
 	}
 	// A call in the operand comes before the read of the target: C11 6.5.16.2.
 	operand := f.value(e.Args[0])
-	f.noteReading(e.Target)
-	old, result := f.read(e.Var), held(target, e.Type)
-	if used && e.Op == syntax.Postfix {
-		if e.Type.IsBool() || !e.Type.IsInteger() || !f.Math && (e.Type.Unsigned || e.Type != e.Type.Promoted()) {
+	old, result := f.readName(e.Target), held(target, e.Type)
+	if e.Op == syntax.Postfix && f.senses(e.Target.C) {
+		result = old
+	} else if used && e.Op == syntax.Postfix {
+		if e.Type.IsBool() || !e.Type.IsInteger() || !f.Math && (e.Type.Unsigned || f.decl.Wraps || e.Type != e.Type.Promoted(f.unit.Int())) {
 			result = f.save(old, target.Name)
 		} else if result.term = term.Sub(target.Term, term.Num(1)); e.Token == "-" {
 			result.term = term.Add(target.Term, term.Num(1))

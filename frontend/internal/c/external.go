@@ -162,7 +162,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 // anyPointer returns null for the input -1, and else a new object with so many bytes beyond one of its type.
 func (f *function) anyPointer(e *syntax.Expr) value {
 	result, extra := f.temporary(e.Type), f.temporary(syntax.Int())
-	extra.Range = &cfg.Range{Lo: num.Of(-1), Hi: num.Of(openSize)}
+	extra.Range = &cfg.Range{Lo: num.Of(-1), Hi: num.Of(f.openSize())}
 	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"}, outsideStep{call: e})
 	some, none := f.fork(term.Le(term.Num(0), extra.Term), e.Brief()+" != NULL")
 	f.pending = some
@@ -178,7 +178,7 @@ func (f *function) anyPointer(e *syntax.Expr) value {
 func (l *lowering) resultRange(name string) (*cfg.Range, string) {
 	switch strings.TrimSuffix(name, "_unlocked") {
 	case "rand", "random":
-		return &cfg.Range{Hi: ones(31)}, "any value from 0 to RAND_MAX"
+		return &cfg.Range{Hi: ones(l.unit.Int().Bits - 1)}, "any value from 0 to RAND_MAX"
 	case "getchar", "getc", "fgetc", "putchar", "putc", "fputc":
 		return &cfg.Range{Lo: num.Of(-1), Hi: ones(8)}, "any byte or EOF"
 	}

@@ -2,6 +2,7 @@ package c
 
 import (
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/ieee"
 	"bicorn/logic/num"
@@ -36,7 +37,7 @@ func (f *function) operateFloats(e *syntax.Expr, a, b value) value {
 		switch {
 		case t.Format.Width() == 16: // gcc keeps the results within an expression as floats
 			f.unsupported(e, f.File.Rejectf(e.Pos, "arithmetic in _Float16 is not supported: %s", e.Brief()))
-		case f.ILP32 && !f.quiet && f.caller == nil:
+		case f.unit.Target.Name == ctype.I386.Name && !f.quiet && f.caller == nil:
 			f.assumption("each floating-point operation rounds to its own type, as with gcc -mfpmath=sse")
 		}
 		return f.rounded(op, t, a.float(), b.float())
@@ -109,4 +110,8 @@ func (l *lowering) firstFloat() *cfg.Node {
 		}
 	}
 	return nil
+}
+
+func (l *lowering) floatFormat(k ctype.Kind) ieee.Format {
+	return syntax.TypeOf(l.unit.Target.Basic(k)).Format
 }

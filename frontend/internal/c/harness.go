@@ -249,7 +249,7 @@ func (h *harness) callEntry() {
 // command returns the options with which gcc compiles the harness.
 func (h *harness) command() string {
 	command := "gcc"
-	if h.ILP32 {
+	if h.DataModel == "ILP32" {
 		command += " -m32"
 	}
 	if h.UsesMemory && (h.checks(cfg.ValidAccess) || h.checks(cfg.NoLeak)) {

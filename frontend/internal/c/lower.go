@@ -26,12 +26,12 @@ import (
 // Options says how to read a file and what to ask of it.
 type Options struct {
 	syntax.Options
-	Math         bool   // integers are unbounded
-	Property     string // as cfg.Program.Property
-	Entry        string // the function at which runs start; main if empty
-	Probes       []*cfg.Probe
-	AllowThreads bool
-	Partial      bool // as in frontend.Options
+	Math                   bool   // integers are unbounded
+	Property               string // as cfg.Program.Property
+	Entry                  string // the function at which runs start; main if empty
+	Probes                 []*cfg.Probe
+	AllowThreads           bool
+	Partial, VolatileInput bool // as in frontend.Options
 }
 
 // A lowering holds what all functions of a program share.
@@ -146,7 +146,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 	l := &lowering{
-		Program: &cfg.Program{File: f, DataModel: "LP64", Includes: unit.Includes, Warnings: slices.Clone(unit.Warnings)},
+		Program: &cfg.Program{File: f, DataModel: unit.Target.DataModel(), Includes: unit.Includes, Warnings: slices.Clone(unit.Warnings)},
 		Options: o, unit: unit,
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
@@ -156,9 +156,6 @@ func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 		named: map[*term.Term]*object{}, untyped: map[*term.Term]*cfg.Site{},
 	}
 	l.PointerBits = uint8(l.sizeType().Bits)
-	if o.ILP32 {
-		l.DataModel = "ILP32"
-	}
 	for _, v := range unit.Globals {
 		if v.Func == nil {
 			l.names[v.Name] = 1

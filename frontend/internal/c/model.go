@@ -28,7 +28,7 @@ func (l *lowering) definition(g *syntax.Func) *syntax.Func {
 	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive || !l.hasModels() {
 		return g
 	}
-	m := cmp.Or(library.Find(g.Name, l.ILP32), library.Find(plainName(g), l.ILP32), g)
+	m := cmp.Or(library.Find(g.Name, l.unit.Target), library.Find(plainName(g), l.unit.Target), g)
 	alike := func(a, b *syntax.Var) bool { return a.Type.IsPointer() == b.Type.IsPointer() }
 	if g.Declared && g.C.Prototyped && !slices.EqualFunc(g.Params, m.Params, alike) {
 		return g // the program has a function of its own with that name
@@ -48,7 +48,7 @@ func (l *lowering) undefinedRole(g *syntax.Func) role {
 	if _, ok := library.ScanFormat(g.Name); ok {
 		return scans
 	}
-	if library.IsDefinite(g.Name) && library.Find(g.Name, l.ILP32) == nil {
+	if library.IsDefinite(g.Name) && library.Find(g.Name, l.unit.Target) == nil {
 		return unsupported
 	}
 	return r
@@ -58,7 +58,7 @@ func (l *lowering) undefinedRole(g *syntax.Func) role {
 func (f *function) scan(e *syntax.Expr, args []value, target *cfg.Var, used bool) value {
 	if i, _ := library.ScanFormat(e.Func.Name); i < len(args) && e.Args[i].Uncast().IsString() {
 		format, _, _ := strings.Cut(string(e.Args[i].Uncast().Args[0].Bytes()), "\x00")
-		if m := library.Scanner(e.Func.Name, format, len(args)-i-1, f.ILP32); m != nil {
+		if m := library.Scanner(e.Func.Name, format, len(args)-i-1, f.unit.Target); m != nil {
 			return f.runModel(e, m, args, target, used)
 		}
 	}
@@ -93,7 +93,7 @@ func (f *function) runModel(e *syntax.Expr, decl *syntax.Func, args []value, tar
 
 // callModel calls the model with a name, on behalf of e.
 func (f *function) callModel(e *syntax.Expr, name string, args ...value) value {
-	return f.runModel(e, library.Find(name, f.ILP32), args, nil, true)
+	return f.runModel(e, library.Find(name, f.unit.Target), args, nil, true)
 }
 
 // relocate gives all of a model the position of its call.

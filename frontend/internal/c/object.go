@@ -1,6 +1,9 @@
 package c
 
 import (
+	"fmt"
+	"math/bits"
+
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
@@ -22,7 +25,7 @@ type object struct {
 func (o *object) start() cfg.Pointer { return cfg.Pointer{Object: o.number, Offset: term.Num(0)} }
 
 // openSize stands for the size of an array that is defined elsewhere, and declared without a length.
-const openSize = 1 << 30
+func (l *lowering) openSize() int64 { return 1 << min(30, l.PointerBits-2) }
 
 // constantObject adds an object that exists from the start.
 func (l *lowering) constantObject(s *cfg.Site) *object {
@@ -46,7 +49,7 @@ func (f *function) object(v *syntax.Var) *object {
 	s := &cfg.Site{Name: v.Name, Pos: v.Pos, Type: f.layout(v.C), Contents: cfg.Zeros, ReadOnly: isConst(v.C), Size: v.C.Size(), Align: alignment(v)}
 	if v.Extern {
 		if s.Contents = cfg.Unknown; !v.C.IsComplete() {
-			s.Size = openSize
+			s.Size = f.openSize()
 		}
 	}
 	parts, values := partsOf(v.C, v.Init)
@@ -143,5 +146,5 @@ func (l *lowering) foreignSize(v *syntax.Var) (int64, string) {
 	if t := v.C.Elem; t.IsComplete() && t.Size() != 1 && (!t.IsArithmetic() || l.checks(cfg.ValidAccess)) {
 		return t.Size(), "a single " + t.Unqualified().String() + " of its own"
 	}
-	return openSize, "2^30 bytes of its own"
+	return l.openSize(), fmt.Sprintf("2^%d bytes of its own", bits.Len64(uint64(l.openSize()))-1)
 }

@@ -112,7 +112,11 @@ func (f *function) fetch(p place, target *cfg.Var) value {
 	t, c := syntax.TypeOf(p.typ), cellOf(p.typ, p.field)
 	if c.Bits == 0 {
 		f.access(p, f.sizeOf(p.typ), false)
+		f.senseParts(p.e, p.at, p.typ)
 		return value{term: p.at.Offset, object: p.at.Object, typ: t}
+	}
+	if f.senses(p.typ) {
+		return f.senseAt(p)
 	}
 	f.access(p, term.Num(c.Bytes()), false)
 	f.demandInitialised(p, c)
@@ -136,8 +140,10 @@ func (f *function) write(p place, v value, text string) {
 		length = f.sizeOf(p.typ)
 		op.Op, op.Length, op.Value = cfg.Copy, length, v.pointer()
 	}
-	f.access(p, length, true)
-	f.operateOn(p.e, nil, op, text)
+	f.unlessRegister(p, func() {
+		f.access(p, length, true)
+		f.operateOn(p.e, nil, op, text)
+	})
 }
 
 // assignPlace is assignment for a target in memory.
@@ -162,10 +168,10 @@ func (f *function) assignPlace(e *syntax.Expr) value {
 	p.at = values[target].pointer()
 	old := v
 	if e.Token != "" {
-		if !p.inside { // what may be written may be read
+		if !p.inside && !f.senses(p.typ) { // what may be written may be read
 			f.access(p, term.Num(cellOf(p.typ, p.field).Bytes()), true)
+			p.inside = true
 		}
-		p.inside = true
 		old = f.fetch(p, nil)
 		v, text = f.cast(e, f.operate(e, old, v), e.Type), &syntax.Expr{Op: syntax.Binary, Token: e.Token, Args: []*syntax.Expr{e.Target, text}}
 	}

@@ -196,7 +196,7 @@ const errnoNoMemory, errnoDomain, errnoAnyOrNone = 12, 33, -2
 // setErrno sets errno, unless the number is 0 or the program never looks at it.
 func (f *function) setErrno(e *syntax.Expr, number value) value {
 	if g := f.unit.Func("__errno_location"); g != nil && f.role(g) == modelled && !f.quiet {
-		f.runModel(e, library.Find("__bicorn_set_errno", f.ILP32), []value{number}, nil, false)
+		f.runModel(e, library.Find("__bicorn_set_errno", f.unit.Target), []value{number}, nil, false)
 	}
 	return integer(0)
 }

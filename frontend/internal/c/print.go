@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/memory"
 	"bicorn/logic/term"
@@ -29,7 +30,7 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 	if p.params == "" || len(args) < len(p.params) {
 		return f.outside(e, prints, target, used)
 	}
-	text, format := &cfg.Print{}, p.format
+	text, format := &cfg.Print{Double: f.floatFormat(ctype.Double), LongDouble: f.floatFormat(ctype.LongDouble)}, p.format
 	if format != "" {
 		text.Format = f.literal([]byte(format+"\x00"), f.unit.Target.Char(), "a format", e.Pos).start()
 	}
@@ -52,7 +53,7 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 				read(v, term.Num(-1))
 			}
 		case 'v':
-			if text.List = v.pointer(); arg.Type.IsPointer() && arg.C.Elem.HasFields() {
+			if text.List = v.pointer(); arg.Type.IsRecord() || arg.Type.IsPointer() && arg.C.Elem.HasFields() {
 				text.List = f.fetch(place{at: v.pointer(), typ: f.voidPointer(), e: arg}, nil).pointer()
 			}
 		case 'a':

@@ -116,7 +116,7 @@ func (f *function) supplyStrings(p *syntax.Var, counted bool) {
 		count = held(f.local(argc), argc.Type)
 	} else {
 		length := f.temporary(syntax.Int())
-		length.Range = &cfg.Range{Hi: ones(31)}
+		length.Range = &cfg.Range{Hi: ones(f.unit.Int().Bits - 1)}
 		f.step(&cfg.Edge{Kind: cfg.Havoc, Var: length, Pos: p.Pos, Text: length.Name + " := the number of strings in " + p.Name})
 		count = held(length, syntax.Int())
 	}

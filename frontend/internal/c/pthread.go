@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/term"
 )
@@ -152,7 +153,9 @@ func (f *function) pass(e *syntax.Expr) {
 	}
 }
 
-func (f *function) threadType() syntax.Type { return syntax.Type{Bits: f.LongBits(), Unsigned: true} }
+func (f *function) threadType() syntax.Type {
+	return syntax.TypeOf(f.unit.Target.Integer(ctype.Long, true))
+}
 
 // create stores the id after the thread has started, since POSIX promises no more.
 func (f *function) create(e *syntax.Expr) value {

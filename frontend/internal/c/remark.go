@@ -51,7 +51,7 @@ func (l *lowering) settleRemarks() error {
 		}
 	}
 	isCutOff := func(n *cfg.Node) bool { return !n.Is(cfg.Reachable) || !called[n.Proc] }
-	if !l.Math && !l.checksOverflow() {
+	if !l.Math && !l.checksOverflow() && slices.ContainsFunc(l.queue, func(g *function) bool { return g.caller == nil && !g.decl.Wraps }) {
 		l.Assumptions = []string{"signed arithmetic does not overflow"}
 	}
 	said := map[string]bool{}

@@ -63,7 +63,7 @@ func libraryRole(f *syntax.Func) role {
 		return asserts
 	case "__CPROVER_assert", "__goblint_check", "__voblint_check", syntax.ACSLAssert:
 		return observes
-	case reachError, "__VERIFIER_error", "__assert_fail", "__assert", "__assert_rtn", "__assert_perror_fail":
+	case reachError, "__VERIFIER_error", "__assert_fail", "__assert", "__assert_func", "__assert_rtn", "__assert_perror_fail":
 		return fails
 	case "assume", "__VERIFIER_assume", "assume_abort_if_not", "__goblint_assume", "__CPROVER_assume", "klee_assume":
 		return assumes

@@ -98,7 +98,7 @@ func (f *function) sharedAssignment(e *syntax.Expr) value {
 		if target.Atomic {
 			defer f.atomically(e.Pos)()
 		}
-		old = f.load(target, e.Type, e.Pos)
+		old = f.readName(e.Target)
 		v = f.operate(e, old, v)
 		text = &syntax.Expr{Op: syntax.Binary, Token: e.Token, Args: []*syntax.Expr{{Op: syntax.Name, Token: target.Name}, text}}
 	}

@@ -90,7 +90,7 @@ func (f *function) iterate(s *syntax.Stmt) {
 
 // dispatch lowers a switch to a row of tests.
 func (f *function) dispatch(s *syntax.Stmt) {
-	t, text := s.Expr.Type.Promoted(), s.Expr.Brief()
+	t, text := s.Expr.Type.Promoted(f.unit.Int()), s.Expr.Brief()
 	v := f.exact(f.convert(f.value(s.Expr), t))
 	var otherwise *syntax.Stmt
 	for _, c := range s.List {

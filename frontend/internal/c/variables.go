@@ -102,7 +102,7 @@ func isStream(v *syntax.Var) bool {
 
 // noteVariable says what is taken for granted of a variable that is used.
 func (f *function) noteVariable(v *syntax.Var) {
-	if v.Volatile {
+	if v.Volatile && !f.senses(v.C) {
 		f.assumption("only the program changes the volatile variable " + v.Name)
 	}
 	switch {

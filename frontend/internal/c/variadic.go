@@ -50,7 +50,7 @@ func (f *function) cursor(e *syntax.Expr) (get func() value, set func(value)) {
 		p = place{at: f.pointer(e), e: e}
 	case e.Op == syntax.Name && !e.Var.InMemory() && e.Type.IsPointer():
 		return func() value { return f.value(e) }, func(v value) { f.store(f.variable(e.Var), v, "the next argument") }
-	case e.IsLvalue() && e.Type.IsPointer():
+	case e.IsLvalue() && (e.Type.IsPointer() || e.Type.IsRecord()):
 		p = f.place(e)
 	default:
 		p = place{at: f.refusef(e.Pos, "%s is no va_list", e.Brief()).pointer(), e: e}

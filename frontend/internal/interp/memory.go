@@ -188,7 +188,7 @@ func (m *Machine) text() (string, bool) {
 	for pair := range slices.Chunk(code.results, 2) {
 		values = append(values, m.pointerAt(pair))
 	}
-	return m.Memory().Sprintf(values[0], values[2:], values[1])
+	return m.Memory().Sprintf(m.node.Out[0].Print, values[0], values[2:], values[1])
 }
 
 func (r *run) print(p *cfg.Print) {

@@ -64,6 +64,7 @@ func IsPlain(format string) bool {
 // A printer hands out the arguments of one call.
 type printer struct {
 	*Memory
+	call    *cfg.Print
 	args    []Pointer
 	list    Pointer
 	guessed bool // some of the text is not what a library would write
@@ -71,8 +72,8 @@ type printer struct {
 
 // Sprintf returns what printf writes for the format at a pointer. The arguments after args lie at list.
 // The text is not exact if the format is not plain or has a %n, or if a string has a byte that is invalid or has no value yet.
-func (m *Memory) Sprintf(format Pointer, args []Pointer, list Pointer) (text string, exact bool) {
-	p := &printer{Memory: m, args: args, list: list}
+func (m *Memory) Sprintf(call *cfg.Print, format Pointer, args []Pointer, list Pointer) (text string, exact bool) {
+	p := &printer{Memory: m, call: call, args: args, list: list}
 	pattern := p.text(format, math.MaxInt)
 	text = directivePattern.ReplaceAllStringFunc(pattern, func(text string) string {
 		d := Directives(text)[0]
@@ -120,7 +121,7 @@ func (p *printer) next(c cfg.Cell) (v Pointer) {
 }
 
 func (p *printer) count() int {
-	n, _ := p.next(cfg.Cell{Kind: cfg.Signed, Bits: 32}).Offset.Int64()
+	n, _ := p.next(cfg.Cell{Kind: cfg.Signed, Bits: min(uint8(p.modulus.BitLen()-1), 32)}).Offset.Int64()
 	return int(min(max(n, -maxField), maxField))
 }
 
@@ -147,15 +148,15 @@ func (p *printer) convert(d Directive) string {
 		}
 		return d.pad("", "(nil)", false)
 	case 'd', 'i', 'o', 'u', 'x', 'X':
-		c := cfg.Cell{Bits: map[string]uint8{"hh": 8, "h": 16, "": 32, "l": word, "z": word, "t": word, "ll": 64, "L": 64, "q": 64, "j": 64}[d.length]}
+		c := cfg.Cell{Bits: map[string]uint8{"hh": 8, "h": 16, "": min(word, 32), "l": max(word, 32), "z": word, "t": word, "ll": 64, "L": 64, "q": 64, "j": 64}[d.length]}
 		if d.Verb == 'd' || d.Verb == 'i' {
 			c.Kind = cfg.Signed
 		}
 		return d.integer(p.next(c).Offset, c.Kind == cfg.Signed)
 	}
-	format := ieee.Double
+	format := p.call.Double
 	if d.length == "L" {
-		format = ieee.Extended
+		format = p.call.LongDouble
 	}
 	text := d.float(ieee.Number{Format: format, Bits: p.next(cfg.FloatCell(format)).Offset})
 	if d.Verb < 'a' {

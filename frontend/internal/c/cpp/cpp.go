@@ -12,6 +12,7 @@ package cpp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,12 +25,19 @@ import (
 type Options struct {
 	FS          fs.FS    // holds the user's headers, under their paths less a leading slash; nil for the disk
 	NoFiles     bool     // #include reaches only BuiltIn
+	QuoteDirs   []string // searched first, and only for "FILE"
 	IncludeDirs []string // searched before BuiltIn
+	SystemDirs  []string // searched after it
+	OwnLibrary  bool     // BuiltIn is a whole C library; see [ErrOtherLibrary]
 	BuiltIn     fs.FS    // holds the standard headers; may be nil
 	Compiler    Compiler
 
 	Before, After []*source.File // are read around the file
+	Forced        *source.File   // is read just before it, as text of the user's; may be nil
 }
+
+// ErrOtherLibrary says that the file needs a header of the system's C library, which does not go with the built-in one.
+var ErrOtherLibrary = errors.New("the file needs the C library of the system")
 
 // A Compiler answers what a program may ask of the one that compiles it.
 type Compiler interface {
@@ -38,6 +46,8 @@ type Compiler interface {
 	Attribute(name string, standard bool) int
 	// Omits reports whether the real compiler has a macro or a <header> of this name, and we do not.
 	Omits(name string) bool
+	// Interior reports whether a header is an inner part of a C library.
+	Interior(name string) bool
 	UnsignedChar() bool
 }
 
@@ -74,6 +84,7 @@ type preprocessor struct {
 	frames   []frame
 	files    []*file // the innermost is last
 	headers  map[string]*header
+	path     []string // the folders that #include searches
 	main     string
 	lastRead Token // from a file
 
@@ -108,10 +119,14 @@ func Preprocess(ctx context.Context, f *source.File, o Options) (out *Output, er
 	}
 	const bytesPerToken = 3 // in dense code
 	p.Tokens = make([]Token, 0, min(len(f.Text)/bytesPerToken, baseBudget))
+	p.path = slices.Concat(o.QuoteDirs, o.IncludeDirs, []string{builtInDir}, o.SystemDirs)
 	p.defineDynamic()
 	top := source.Pos{Line: 1, Column: 1}
 	for _, before := range o.Before {
-		p.run(before, &Inclusion{Name: before.Name, BuiltIn: true, Via: top})
+		p.run(before, &Inclusion{Name: before.Name, BuiltIn: true, Library: true, Via: top})
+	}
+	if o.Forced != nil {
+		p.run(o.Forced, &Inclusion{Name: o.Forced.Name, Via: top})
 	}
 	end := p.run(f, &Inclusion{Name: f.Name})
 	for _, after := range o.After {
@@ -212,7 +227,7 @@ func (p *preprocessor) annotation(comment *Token) (tokens []Token) {
 
 func (p *preprocessor) warn(at *Token, format string, args ...any) {
 	w := source.Warning{Span: at.Span(), Message: fmt.Sprintf(format, args...)}
-	if !at.In.BuiltIn && !p.warned[w] {
+	if !at.In.Library && !p.warned[w] {
 		p.warned[w], p.Warnings = true, append(p.Warnings, w)
 	}
 }

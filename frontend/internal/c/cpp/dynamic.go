@@ -63,7 +63,7 @@ func (p *preprocessor) hasInclude(operator *Token) int {
 	r := request{at: operator, next: operator.Text == "__has_include_next"}
 	r.read(tokens)
 	h, _ := p.find(r)
-	if h == nil && p.Compiler.Omits("<"+r.name+">") {
+	if h == nil && len(p.SystemDirs) == 0 && p.Compiler.Omits("<"+r.name+">") {
 		p.warn(operator, "<%s> is not built in, so it counts as absent, but gcc may find it; name its directory with -I", r.name)
 	}
 	return bit(h != nil)

@@ -40,10 +40,8 @@ func (p *preprocessor) include(f *file, hash, directive *Token) {
 	}
 	h, searched := p.find(r)
 	switch {
-	case h == nil && r.angled:
-		reject(hash, "include file not found: <%s>; name its directory with -I, or preprocess the file with gcc -E", r.name)
 	case h == nil:
-		reject(hash, "include file not found: %q; name its directory with -I, or preprocess the file with gcc -E", r.name)
+		reject(hash, "include file not found: %s; %s", r, "install the package that has it, build the project if that generates it, or name its directory with -I")
 	case h.once || h.guard != "" && p.macros[h.guard] != nil:
 		return
 	case len(p.files) >= maxIncludeDepth:
@@ -53,7 +51,15 @@ func (p *preprocessor) include(f *file, hash, directive *Token) {
 	const bytesPerToken = 64 // so that reading comments again and again has a price
 	p.spend(len(h.Text)/bytesPerToken, hash)
 	in := &Inclusion{Name: h.Name, BuiltIn: h.builtIn, Via: source.Pos{Line: hash.Pos().Line, Column: 1}}
+	in.Library = h.builtIn || p.isSystem(searched) && (f.in.Library || p.Compiler.Interior(r.name))
 	p.files = append(p.files, &file{lexer: newLexer(in, h.Text), header: h, searched: searched, presumedName: h.Name})
+}
+
+func (r request) String() string {
+	if r.angled {
+		return "<" + r.name + ">"
+	}
+	return `"` + r.name + `"`
 }
 
 // read takes the name from tokens.
@@ -77,21 +83,30 @@ func (p *preprocessor) find(r request) (h *header, searched int) {
 	case r.next:
 		searched = f.searched
 	case f.in.BuiltIn && f.searched > 0: // ours rely on each other
-		searched = len(p.IncludeDirs)
-	case !r.angled:
-		if h := p.load(r.at, filepath.Dir(f.in.Name), r.name); h != nil {
+		searched = len(p.QuoteDirs) + len(p.IncludeDirs)
+	case r.angled:
+		searched = len(p.QuoteDirs)
+	default:
+		if h := p.load(r.at, filepath.Dir(f.in.Name), r.name); h != nil && p.isSystem(f.searched) {
+			return h, f.searched
+		} else if h != nil {
 			return h, 0
 		}
 	}
-	for ; h == nil && searched <= len(p.IncludeDirs); searched++ {
-		dir := builtInDir
-		if searched < len(p.IncludeDirs) {
-			dir = p.IncludeDirs[searched]
+	for ; h == nil && searched < len(p.path); searched++ {
+		h = p.load(r.at, p.path[searched], r.name)
+	}
+	if h != nil && p.Compiler.Interior(r.name) && (p.isSystem(searched) || p.isSystem(f.searched)) {
+		if p.OwnLibrary {
+			panic(interruption{ErrOtherLibrary})
 		}
-		h = p.load(r.at, dir, r.name)
+		f.in.Library = f.in.Library || p.isSystem(f.searched)
 	}
 	return h, searched
 }
+
+// isSystem reports whether a search that has tried so many folders has ended in one of the system.
+func (p *preprocessor) isSystem(searched int) bool { return searched > len(p.path)-len(p.SystemDirs) }
 
 // load returns the header of a folder, or nil if there is none.
 func (p *preprocessor) load(at *Token, dir, name string) *header {

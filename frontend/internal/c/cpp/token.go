@@ -39,6 +39,7 @@ func (p place) pos() source.Pos { return source.Pos{Line: int(p.line), Column: i
 type Inclusion struct {
 	Name    string
 	BuiltIn bool       // the text is ours and not the user's
+	Library bool       // it is ours, or a part of the system's C library
 	Via     source.Pos // of the #include in the main file that led here; zero for the main file
 }
 

@@ -68,7 +68,7 @@ func (m *Target) Define(t *Type, fields []*Field, p Packing) bool {
 		if end/8 > m.MaxSize() {
 			return false
 		}
-		if f.Offset, f.Bit = at/8, int(at%8); f.Name != "" || !f.BitField {
+		if f.Offset, f.Bit = at/8, int(at%8); f.Name != "" || !f.BitField || m.paddingAligns {
 			r.align = max(r.align, f.Align)
 		}
 		r.Variable = r.Variable || f.Type.IsVariable()
@@ -105,7 +105,8 @@ func capped(align, most int64) int64 {
 func (f *Field) placeBits(at, most int64) int64 {
 	unit, width := 8*f.Type.Align(), int64(f.Width)
 	if width == 0 { // no packing affects it
-		return roundUp(at, max(unit, 8*f.Align))
+		f.Align = max(f.Align, f.Type.Align())
+		return roundUp(at, 8*f.Align)
 	}
 	if f.Align > 0 {
 		at = roundUp(at, 8*capped(f.Align, most))

@@ -1,5 +1,7 @@
 package ctype
 
+import "slices"
+
 // A scalar is the storage of a basic type. Its size is 0 if the target lacks it.
 type scalar struct {
 	size      int64
@@ -11,11 +13,16 @@ type scalar struct {
 // A Target is a machine, with the sizes and alignments of its ABI. A new one is a row in this file, and its macros in package libc.
 type Target struct {
 	Name         string
+	Linux        bool // it has the GNU C library; else it has no operating system
 	UnsignedChar bool
+	ShortEnums   bool   // an enum is as narrow as its values allow
 	MaxAlign     int64  // what the attribute aligned means without an argument
 	Word         Kind   // as wide as a pointer: ptrdiff_t, and size_t when unsigned
-	WideChar     Kind   // wchar_t, which is signed
 	VaList       string // declares __builtin_va_list
+
+	wideChar      Kind
+	unsignedWide  bool
+	paddingAligns bool // a bit-field without a name aligns its struct, as in Arm's ABIs
 
 	scalars [Pointer + 1]scalar
 	basic   [Pointer][2]Type // signed and unsigned
@@ -27,7 +34,7 @@ func natural(size int64) scalar { return scalar{size: size, align: size, preferr
 // The targets.
 var (
 	AMD64 = newTarget(Target{
-		Name: "x86_64", MaxAlign: 16, Word: Long, WideChar: Int,
+		Name: "x86_64", Linux: true, MaxAlign: 16, Word: Long, wideChar: Int,
 		VaList: "typedef struct __va_list_tag { unsigned gp_offset, fp_offset; void *overflow_arg_area, *reg_save_area; } __builtin_va_list[1];",
 		scalars: [...]scalar{
 			Bool: natural(1), Char: natural(1), Short: natural(2), Int: natural(4), Long: natural(8), LongLong: natural(8), Int128: natural(16),
@@ -36,7 +43,7 @@ var (
 		},
 	})
 	I386 = newTarget(Target{
-		Name: "i386", MaxAlign: 16, Word: Int, WideChar: Long,
+		Name: "i386", Linux: true, MaxAlign: 16, Word: Int, wideChar: Long,
 		VaList: "typedef char *__builtin_va_list;",
 		scalars: [...]scalar{
 			Bool: natural(1), Char: natural(1), Short: natural(2), Int: natural(4), Long: natural(4), LongLong: {8, 4, 8, 0},
@@ -44,7 +51,60 @@ var (
 			Pointer: natural(4),
 		},
 	})
+	AArch64 = newTarget(Target{
+		Name: "aarch64", Linux: true, UnsignedChar: true, MaxAlign: 16, Word: Long, wideChar: Int, unsignedWide: true, paddingAligns: true,
+		VaList:  "typedef struct __va_list { void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs; } __builtin_va_list;",
+		scalars: sized(16, 4, 8, 8, 16),
+	})
+	Arm = newTarget(Target{
+		Name: "arm", UnsignedChar: true, MaxAlign: 8, Word: Int, wideChar: Int, unsignedWide: true, paddingAligns: true,
+		VaList: "typedef struct __va_list { void *__ap; } __builtin_va_list;", scalars: sized(8, 4, 4, 8, 8),
+	})
+	RISCV32 = newTarget(Target{Name: "riscv32", UnsignedChar: true, MaxAlign: 16, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(16, 4, 4, 8, 16)})
+	RISCV64 = newTarget(Target{Name: "riscv64", Linux: true, UnsignedChar: true, MaxAlign: 16, Word: Long, wideChar: Int, VaList: plainList, scalars: sized(16, 4, 8, 8, 16)})
+	AVR     = newTarget(Target{Name: "avr", MaxAlign: 1, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(1, 2, 2, 4, 4)})
+	MSP430  = newTarget(Target{Name: "msp430", MaxAlign: 2, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(2, 2, 2, 8, 8)})
+
+	// Targets lists them, the default first.
+	Targets = []*Target{AMD64, I386, AArch64, Arm, RISCV32, RISCV64, AVR, MSP430}
 )
+
+const plainList = "typedef void *__builtin_va_list;"
+
+// sized returns the scalars of an ABI that aligns each to its size, up to a greatest alignment, and whose floats are IEEE 754's.
+func sized(most, integer, pointer, double, longDouble int64) (scalars [Pointer + 1]scalar) {
+	sizes := map[Kind]int64{Bool: 1, Char: 1, Short: 2, Int: integer, Long: max(pointer, 4), LongLong: 8, Pointer: pointer, Float: 4, Double: double, LongDouble: longDouble}
+	if pointer == 8 {
+		sizes[Int128] = 16
+	}
+	if longDouble == 16 {
+		sizes[Float128] = 16
+	}
+	for k, size := range sizes {
+		if scalars[k] = (scalar{size, min(size, most), min(size, most), 0}); Float <= k && k <= Float128 {
+			scalars[k].precision = map[int64]uint{4: 24, 8: 53, 16: 113}[size]
+		}
+	}
+	return scalars
+}
+
+// Named returns the target with a name, or nil.
+func Named(name string) *Target {
+	if i := slices.IndexFunc(Targets, func(m *Target) bool { return m.Name == name }); i >= 0 {
+		return Targets[i]
+	}
+	return nil
+}
+
+// With returns m under the flags that a unit may choose for itself.
+func (m *Target) With(unsignedChar, shortEnums bool) *Target {
+	if unsignedChar == m.UnsignedChar && shortEnums == m.ShortEnums {
+		return m
+	}
+	row := *m
+	row.UnsignedChar, row.ShortEnums = unsignedChar, shortEnums
+	return newTarget(row)
+}
 
 func newTarget(row Target) *Target {
 	m := &row
@@ -53,6 +113,14 @@ func newTarget(row Target) *Target {
 	}
 	m.char = Type{Kind: Char, Unsigned: m.UnsignedChar, Variant: "char", scalar: &m.scalars[Char]}
 	return m
+}
+
+// IsX86 reports whether m is one of the two targets with x87's long double.
+func (m *Target) IsX86() bool { return m.Name == AMD64.Name || m.Name == I386.Name }
+
+// DataModel names the widths of int, long and pointers, as in LP64.
+func (m *Target) DataModel() string {
+	return map[int64]string{2: "IP16", 4: "ILP32", 8: "LP64"}[m.scalars[Pointer].size]
 }
 
 // Has reports whether the target has the types of a basic kind.
@@ -71,6 +139,9 @@ func (m *Target) Integer(k Kind, unsigned bool) *Type {
 
 // Char returns plain char.
 func (m *Target) Char() *Type { return &m.char }
+
+// WideChar returns wchar_t.
+func (m *Target) WideChar() *Type { return m.Integer(m.wideChar, m.unsignedWide) }
 
 // SizeT returns the type of sizeof.
 func (m *Target) SizeT() *Type { return m.Integer(m.Word, true) }

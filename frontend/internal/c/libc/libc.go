@@ -10,7 +10,7 @@ import (
 	"io/fs"
 )
 
-//go:embed include
+//go:embed include overlay
 var include embed.FS
 
 // Headers returns the built-in headers.

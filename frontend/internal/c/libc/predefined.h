@@ -1,6 +1,5 @@
 #define __BICORN__ 1
 #define __STDC__ 1
-#define __STDC_VERSION__ 201710L
 #define __STDC_HOSTED__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1

@@ -15,15 +15,17 @@ import (
 	"regexp"
 	"sync"
 
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/project"
 	"bicorn/internal/source"
 )
 
 //go:embed models
 var models embed.FS
 
-// A file is its unit in LP64 and in ILP32. Units are only read.
-type file map[bool]func() *syntax.Unit
+// A file is its unit on each target, by name. Units are only read.
+type file map[string]func() *syntax.Unit
 
 var index = sync.OnceValue(func() map[string]file {
 	definition := regexp.MustCompile(`(?m)^(static )?\w[^(=;\n]*?(\w+)\(.*\) \{`)
@@ -31,7 +33,10 @@ var index = sync.OnceValue(func() map[string]file {
 	names, _ := fs.Glob(models, "models/*.c") // the pattern is valid
 	for _, name := range names {
 		text, _ := models.ReadFile(name) // it has just been listed
-		f := file{false: parser(name, string(text), false), true: parser(name, string(text), true)}
+		f := file{}
+		for _, target := range ctype.Targets {
+			f[target.Name] = parser(name, string(text), target.Name)
+		}
 		for _, match := range definition.FindAllStringSubmatch(string(text), -1) {
 			if match[1] == "" {
 				files[match[2]] = f
@@ -41,9 +46,9 @@ var index = sync.OnceValue(func() map[string]file {
 	return files
 })
 
-func parser(name, text string, ilp32 bool) func() *syntax.Unit {
+func parser(name, text, target string) func() *syntax.Unit {
 	return sync.OnceValue(func() *syntax.Unit {
-		unit, err := syntax.Parse(context.Background(), &source.File{Name: name, Text: text}, syntax.Options{ILP32: ilp32, FS: models})
+		unit, err := syntax.Parse(context.Background(), &source.File{Name: name, Text: text}, syntax.Options{Flags: project.Flags{Target: target}, FS: models})
 		if err != nil {
 			panic(fmt.Sprintf("library: %v", err))
 		}
@@ -52,9 +57,9 @@ func parser(name, text string, ilp32 bool) func() *syntax.Unit {
 }
 
 // Find returns the model with a name, or nil.
-func Find(name string, ilp32 bool) *syntax.Func {
+func Find(name string, target *ctype.Target) *syntax.Func {
 	if f := index()[name]; f != nil {
-		return f[ilp32]().Func(name)
+		return f[target.Name]().Func(name)
 	}
 	return nil
 }

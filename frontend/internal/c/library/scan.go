@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 )
 
@@ -31,12 +32,12 @@ var conversion = regexp.MustCompile(`^%(\*?)(\d{0,9})(hh|ll|[hlLqjzt]|)([diouxXn
 
 // Scanner returns the model of a function like scanf for one format and a number of further arguments. That has no loop
 // over the format, which no prover would get through. It is nil if the format is not modelled, or lacks an argument.
-func Scanner(name, format string, arguments int, ilp32 bool) *syntax.Func {
+func Scanner(name, format string, arguments int, target *ctype.Target) *syntax.Func {
 	text, ok := scannerText(name, format, arguments)
 	if !ok {
 		return nil
 	}
-	return parser("models/"+scanner(name)+".c", text, ilp32)().Func(scannerName)
+	return parser("models/"+scanner(name)+".c", text, target.Name)().Func(scannerName)
 }
 
 const scannerName = "__bicorn_scanf"
@@ -114,7 +115,7 @@ func (d directive) limit() string {
 
 // integerType returns the type that d stores, and how the name of a function for inputs spells it.
 func (d directive) integerType(signed bool) (name, input string) {
-	name = cmp.Or(map[string]string{"hh": "char", "h": "short", "": "int", "l": "long", "z": "long", "t": "long"}[d.length], "long long")
+	name = cmp.Or(map[string]string{"hh": "char", "h": "short", "": "int", "l": "long", "z": "__PTRDIFF_TYPE__", "t": "__PTRDIFF_TYPE__"}[d.length], "long long")
 	if input = strings.ReplaceAll(name, " ", ""); signed {
 		return name, input
 	}

@@ -11,6 +11,7 @@ import (
 
 // An annotator is the second pass. It fills in Traits and Err, and what variables and functions do.
 type annotator struct {
+	unit      *Unit
 	addressed []*Func
 	fn        *Func // the one in hand, or nil
 	block     *Stmt // the innermost, or nil in the initial value of a static variable
@@ -18,7 +19,7 @@ type annotator struct {
 }
 
 func (p *parser) annotate() error {
-	a := &annotator{}
+	a := &annotator{unit: p.unit}
 	for _, v := range p.unit.Globals {
 		// Only memory can hold an address as an integer from the start.
 		if v.Init.Walk(a.exposer()); v.Init != nil && v.Type.IsInteger() && v.Init.Uncast().Type.IsPointer() {
@@ -136,6 +137,9 @@ func (a *annotator) expr(e *Expr) {
 func (a *annotator) note(e *Expr) {
 	switch e.Op {
 	case Name:
+		if e.Var.Volatile {
+			e.Traits |= Volatile
+		}
 		if e.Var.Used = true; e.Var.Static && !e.Var.InMemory() && a.fn != nil {
 			e.Traits, a.fn.Reads = e.Traits|ReadsState, append(a.fn.Reads, e.Var)
 		}
@@ -149,7 +153,7 @@ func (a *annotator) note(e *Expr) {
 		}
 	case Assign, Prefix, Postfix:
 		if e.Traits |= Effects; e.Token != "" && e.Type.IsInteger() && e.Args[0].Type.IsInteger() {
-			e.Traits |= operatorTraits(e.Token, ResultType(e.Token, e.Type, e.Args[0].Type), e.Args[0]) & Computes
+			e.Traits |= operatorTraits(e.Token, a.unit.ResultType(e.Token, e.Type, e.Args[0].Type), e.Args[0]) & Computes
 		}
 		a.write(e.Target)
 	case Address:

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"bicorn/frontend/internal/c/cpp"
@@ -31,11 +32,14 @@ type cursor struct {
 	notes  []cpp.Note // that have not been passed
 }
 
-func newCursor(tokens []cpp.Token, notes []cpp.Note) cursor {
+// newCursor marks the keywords among tokens, but for the plain words.
+func newCursor(tokens []cpp.Token, notes []cpp.Note, plain ...string) cursor {
 	for i := range tokens {
 		switch t := &tokens[i]; {
 		case t.Kind == cpp.Identifier && len(t.Text) > 1:
-			if word, ok := keywords[t.Text]; ok {
+			if word, ok := keywords[t.Text]; ok && slices.Contains(plain, t.Text) {
+				t.Text += "'" // the parser knows keywords by their text
+			} else if ok {
 				t.Kind, t.Text = cpp.Keyword, word
 			}
 		case t.Kind == cpp.Punctuator && len(t.Text) == 2 && digraphs[t.Text] != "":

@@ -174,7 +174,7 @@ func (p *parser) linkedVariable(d *declarator) (v *Var) {
 		v = newVar(d.name.Text, d.name, d.typ)
 		v.Static, v.Extern, v.builtIn, p.unit.Globals = true, true, true, append(p.unit.Globals, v)
 	}
-	v.builtIn = v.builtIn && d.name.In.BuiltIn
+	v.builtIn = v.builtIn && d.name.In.Library
 	p.link(d.name, symbol{meaning: variable, v: v})
 	return v
 }

@@ -63,6 +63,7 @@ const (
 	ReadsState                    // a static variable that is not in memory
 	Loads                         // an lvalue in memory, even if only its address is taken
 	Stores                        // an assignment to one
+	Volatile                      // the name of a volatile variable
 )
 
 // An Expr is an expression.

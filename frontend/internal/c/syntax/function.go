@@ -8,6 +8,7 @@ import (
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/libc"
+	"bicorn/frontend/project"
 	"bicorn/internal/source"
 )
 
@@ -30,7 +31,7 @@ func (p *parser) function(d *declarator, defines bool) *Func {
 	if d.label != nil {
 		p.renamed = append(p.renamed, renaming{f, d.name, string(d.label.Bytes())})
 	}
-	f.Standard, f.named = f.Standard || d.name.In.BuiltIn, f.named || !d.name.In.BuiltIn
+	f.Standard, f.named = f.Standard || d.name.In.Library, f.named || !d.name.In.Library
 	if result := d.typ.Elem; result.Kind != ctype.Pointer || result.Elem.Kind != ctype.Function { // else the attribute may be that of the result
 		f.NoReturn = f.NoReturn || d.noReturn
 	}
@@ -77,6 +78,7 @@ func (p *parser) define(d *declarator) {
 		rejectf(d.name, "function %s is defined twice", f.Name)
 	}
 	f.Body, f.Included, p.defined = &Stmt{}, d.name.In.Via.Line > 0, append(p.defined, f)
+	f.Wraps = p.options.Wraps
 	p.body = body{fn: f, labels: map[string]*cpp.Token{}}
 	p.open()
 	for _, sym := range list.symbols {
@@ -158,13 +160,13 @@ func (p *parser) builtInType(name string) *ctype.Type {
 	if !(libc.GCC{Target: p.Target}).Builtin(name) {
 		return nil
 	}
-	library, known := libraries.Load(p.Target)
+	library, known := libraries.Load(p.Name)
 	if !known {
-		reader, err := read(p.ctx, &source.File{Name: "<built-in>", Text: libc.Builtins}, Options{ILP32: p.options.ILP32, NoFiles: true})
+		reader, err := read(p.ctx, &source.File{Name: "<built-in>", Text: libc.Builtins}, Options{Flags: project.Flags{Target: p.Name}, NoFiles: true})
 		if err != nil {
 			p.stop(err)
 		}
-		library, _ = libraries.LoadOrStore(p.Target, reader.linked)
+		library, _ = libraries.LoadOrStore(p.Name, reader.linked)
 	}
 	for _, name := range []string{name, strings.TrimPrefix(name, builtInPrefix)} {
 		if sym := library.(map[string]*symbol)[name]; sym != nil && sym.f != nil {

@@ -150,10 +150,11 @@ func TestSystemHeadersParse(t *testing.T) {
 		parse(t, preprocessed, o)
 		system := o
 		system.IncludeDirs = testenv.SystemHeaders(t, model)
-		theirs, uses := parse(t, text, system), "\nvoid *all[] = {"
+		uses := "\nvoid *all[] = {"
 		for name := range strings.FieldsSeq("printf fgets strtoull qsort memcpy strtok_r frexpl mktime read lseek signal pthread_create mmap wcslen cabsf") {
 			uses += name + ", "
 		}
+		theirs := parse(t, text+uses+"};", system)
 		for _, f := range parse(t, text+uses+"};", o).Funcs {
 			spell := strings.NewReplacer("restrict", "", "union pthread_attr_t", "union {...}").Replace
 			if got, want := spell(f.C.String()), spell(theirs.Func(f.Name).C.String()); got != want {

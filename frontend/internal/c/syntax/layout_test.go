@@ -11,6 +11,7 @@ import (
 
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/project"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
 	"bicorn/logic/num"
@@ -31,7 +32,7 @@ func parse(t *testing.T, text string, o syntax.Options) *syntax.Unit {
 
 // inBothModels runs a test with the options and the flag of gcc for each.
 func inBothModels(t *testing.T, test func(t *testing.T, o syntax.Options, model string)) {
-	for model, o := range map[string]syntax.Options{"-m64": {}, "-m32": {ILP32: true}} {
+	for model, o := range map[string]syntax.Options{"-m64": {}, "-m32": {Flags: project.Flags{Target: "i386"}}} {
 		t.Run(model, func(t *testing.T) { test(t, o, model) })
 	}
 }

@@ -89,7 +89,7 @@ func parseFloat(text string, t *ctype.Type) (*big.Float, error) {
 func (p *parser) unitType(prefix string) *ctype.Type {
 	switch prefix {
 	case "L":
-		return p.Basic(p.WideChar)
+		return p.WideChar()
 	case "u":
 		return p.Holding(16, true)
 	case "U":

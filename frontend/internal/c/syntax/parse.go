@@ -2,41 +2,14 @@ package syntax
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
-	"bicorn/frontend/internal/c/libc"
 	"bicorn/internal/source"
 )
-
-// Options says how to preprocess a file and how wide its types are.
-type Options struct {
-	ILP32       bool     // long has 32 bits, not 64
-	IncludeDirs []string // searched before the built-in headers
-	Defines     []string // NAME or NAME=VALUE
-	NoFiles     bool     // #include reaches only the built-in headers
-	FS          fs.FS    // as in cpp.Options
-	Appendix    string   // further declarations, which follow the file
-}
-
-// Machine returns the target that the options name.
-func (o Options) Machine() *ctype.Target {
-	if o.ILP32 {
-		return ctype.I386
-	}
-	return ctype.AMD64
-}
-
-// LongBits returns the width of long.
-func (o Options) LongBits() uint { return uint(o.Machine().Basic(ctype.Long).Bits()) }
-
-// AppendixName is the file in which the errors of Options.Appendix lie.
-const AppendixName = "<appendix>"
 
 // Parse reads a translation unit. An error is that of ctx, or a *source.Error with any further syntax errors behind it.
 func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
@@ -48,7 +21,7 @@ func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
 		return nil, err
 	}
 	u := p.unit
-	u.Preamble = defines(o.Defines) + p.suppliedBooleans() + "\n"
+	u.Preamble = o.macros() + p.suppliedBooleans() + "\n"
 	u.Globals = slices.DeleteFunc(u.Globals, func(v *Var) bool { return v.builtIn && !v.Used && !v.Written })
 	// The defined functions come first, in the order of their definitions.
 	u.Funcs = slices.Concat(p.defined, slices.DeleteFunc(u.Funcs, func(f *Func) bool { return f.Body != nil || !f.named }))
@@ -57,37 +30,25 @@ func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
 
 // read is the first pass.
 func read(ctx context.Context, f *source.File, o Options) (*parser, error) {
-	m := o.Machine()
-	preprocessed := filepath.Ext(f.Name) == ".i"
-	reading := cpp.Options{
-		FS: o.FS, NoFiles: o.NoFiles, IncludeDirs: o.IncludeDirs, BuiltIn: libc.Headers(), Compiler: libc.GCC{Target: m},
-		Before: []*source.File{{Name: "<predefined>", Text: libc.Prelude(m, preprocessed)}, {Name: "<command line>", Text: defines(o.Defines)}},
+	m, top := o.Machine(), source.Pos{Line: 1, Column: 1}
+	if o.Target != "" && ctype.Named(o.Target) == nil {
+		return nil, f.Rejectf(top, "the target %s is not supported; --target names one that is", o.Target)
+	} else if len(o.Refused) > 0 {
+		return nil, f.Rejectf(top, "the option %s changes the meaning of C, and is not supported", o.Refused[0])
 	}
-	if o.Appendix != "" {
-		reading.After = []*source.File{{Name: AppendixName, Text: o.Appendix}}
+	out, err := cpp.Preprocess(ctx, f, o.preprocessing(f, m, false))
+	if errors.Is(err, cpp.ErrOtherLibrary) {
+		out, err = cpp.Preprocess(ctx, f, o.preprocessing(f, m, true))
 	}
-	out, err := cpp.Preprocess(ctx, f, reading)
 	if err != nil {
 		return nil, err
 	}
-	p := newParser(ctx, out, o)
+	p := newParser(ctx, out, o, m)
 	p.unit.Includes = []string{f.Name}
 	for _, header := range out.Files {
 		p.unit.Includes = append(p.unit.Includes, header.Name)
 	}
 	return p, p.translationUnit()
-}
-
-func defines(list []string) string {
-	var b strings.Builder
-	for _, d := range list {
-		name, value, ok := strings.Cut(strings.ReplaceAll(d, "\n", " "), "=")
-		if !ok {
-			value = "1"
-		}
-		fmt.Fprintf(&b, "#define %s %s\n", name, value)
-	}
-	return b.String() + "\n"
 }
 
 // A parser holds the state of the first pass.
@@ -116,10 +77,10 @@ type parser struct {
 	stopped    bool
 }
 
-func newParser(ctx context.Context, out *cpp.Output, o Options) *parser {
+func newParser(ctx context.Context, out *cpp.Output, o Options, m *ctype.Target) *parser {
 	return &parser{
-		cursor: newCursor(out.Tokens, out.Notes), scopes: scopes{visible: map[string]*symbol{}},
-		Target: o.Machine(), ctx: ctx, options: o, unit: &Unit{Target: o.Machine(), Warnings: out.Warnings},
+		cursor: newCursor(out.Tokens, out.Notes, o.plainWords()...), scopes: scopes{visible: map[string]*symbol{}},
+		Target: m, ctx: ctx, options: o, unit: &Unit{Target: m, Warnings: out.Warnings},
 		linked: map[string]*symbol{}, supplied: map[string]bool{},
 	}
 }

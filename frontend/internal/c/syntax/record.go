@@ -151,7 +151,7 @@ func (p *parser) enumerators(t *ctype.Type, a attributes, keyword *cpp.Token) {
 	if bits > p.Basic(ctype.LongLong).Bits() || t.Record.Complete {
 		rejectf(keyword, "%s is defined twice, or its values fit no integer type", t)
 	}
-	if !a.packed {
+	if !a.packed && !p.ShortEnums {
 		bits = max(bits, p.Basic(ctype.Int).Bits())
 	}
 	base := p.Holding(bits, unsigned)

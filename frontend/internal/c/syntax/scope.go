@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/logic/num"
@@ -109,7 +111,7 @@ func (p *parser) predeclare() {
 		"_Float16": ctype.Float16, "_Float32": ctype.Float, "_Float64": ctype.Double, "_Float32x": ctype.Double, "_Float64x": ctype.LongDouble,
 		"_Float128": ctype.Float128, "__float128": ctype.Float128, "__float80": ctype.LongDouble, "__int128_t": ctype.Int128, "__uint128_t": ctype.Int128,
 	} {
-		if t := *p.Integer(kind, name == "__uint128_t"); p.Has(kind) {
+		if t := *p.Integer(kind, name == "__uint128_t"); p.Has(kind) && (p.IsX86() || !strings.HasPrefix(name, "__f")) {
 			if name[1] == 'F' && kind != ctype.Float128 {
 				t.Variant = name
 			}

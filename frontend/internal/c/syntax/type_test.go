@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/project"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
 )
@@ -125,7 +126,7 @@ func TestSharedFilesParse(t *testing.T) {
 			text, err := os.ReadFile(path)
 			f := &source.File{Name: path, Text: string(text)}
 			if _, wide := syntax.Parse(t.Context(), f, syntax.Options{}); wide != nil {
-				if _, narrow := syntax.Parse(t.Context(), f, syntax.Options{ILP32: true}); narrow != nil {
+				if _, narrow := syntax.Parse(t.Context(), f, syntax.Options{Flags: project.Flags{Target: "i386"}}); narrow != nil {
 					t.Error(wide)
 				}
 			}

@@ -28,7 +28,7 @@ const (
 	other // an array, or what the graph cannot express
 )
 
-// Int returns the type int.
+// Int returns a type that holds the int of every target, for the numbers that the lowering makes up.
 func Int() Type { return Type{Bits: 32} }
 
 // Bool returns the type _Bool.
@@ -80,17 +80,16 @@ func (t Type) Holds(v num.Int) bool {
 	return !v.Less(lo) && !hi.Less(v)
 }
 
-// Promoted returns t after the integer promotions.
-func (t Type) Promoted() Type {
-	if t.IsInteger() && t.Bits < 32 {
-		return Int()
+// Promoted returns t after the integer promotions, given the type int.
+func (t Type) Promoted(integer Type) Type {
+	if t.IsInteger() && t.Bits < integer.Bits {
+		return integer
 	}
 	return t
 }
 
-// Common returns the type in which the usual arithmetic conversions make a and b meet.
-func Common(a, b Type) Type {
-	a, b = a.Promoted(), b.Promoted()
+// common returns the type in which the usual arithmetic conversions make two promoted types meet.
+func common(a, b Type) Type {
 	if a.Bits > b.Bits || a.Bits == b.Bits && a.Unsigned {
 		return a
 	}
@@ -140,12 +139,16 @@ func TypeOf(t *ctype.Type) Type {
 }
 
 // ResultType returns the type of an arithmetic, bit or shift operation.
-func ResultType(op string, a, b Type) Type {
+func (u *Unit) ResultType(op string, a, b Type) Type {
+	integer := u.Int()
 	if op == "<<" || op == ">>" {
-		b = Int()
+		b = integer
 	}
-	return Common(Common(a, Int()), b)
+	return common(common(a.Promoted(integer), integer), b.Promoted(integer))
 }
+
+// Int returns the type int.
+func (u *Unit) Int() Type { return Type{Bits: uint(u.Target.Basic(ctype.Int).Bits())} }
 
 // NondetType returns the type that the X of __VERIFIER_nondet_X names.
 func (u *Unit) NondetType(function string) (Type, bool) {
@@ -163,7 +166,9 @@ func nondetType(function string, m *ctype.Target) *ctype.Type {
 	switch name {
 	case "unsigned":
 		name = "uint"
-	case "size_t", "pthread_t":
+	case "size_t":
+		return m.SizeT()
+	case "pthread_t":
 		name = "ulong"
 	case "pointer":
 		return m.PointerTo(m.Basic(ctype.Void))
@@ -176,6 +181,9 @@ func nondetType(function string, m *ctype.Target) *ctype.Type {
 		"longlong": ctype.LongLong, "int128": ctype.Int128, "8": ctype.Char, "16": ctype.Short, "32": ctype.Int, "64": ctype.LongLong,
 		"float": ctype.Float, "double": ctype.Double,
 	}[name]
+	if name == "32" {
+		kind = m.Holding(32, false).Kind
+	}
 	if !ok || !m.Has(kind) {
 		return nil
 	}

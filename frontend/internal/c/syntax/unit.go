@@ -83,7 +83,8 @@ type Func struct {
 	Params    []*Var
 	Body      *Stmt // nil if it is not defined
 	Declared  bool
-	Standard  bool // a built-in header declares it
+	Standard  bool // a header of the C library declares it
+	Wraps     bool // its signed arithmetic does
 	Variadic  bool // takes arguments beyond Params
 	NoReturn  bool
 	Alias     bool // is a second name for a function that the file defines

@@ -1,7 +1,6 @@
 #ifndef _DIRENT_H
 #define _DIRENT_H 1
 #include <bits/base.h>
-#include <bits/posix.h>
 typedef struct __dirstream DIR;
 struct dirent { ino_t d_ino; off_t d_off; unsigned short d_reclen; unsigned char d_type; char d_name[256]; };
 #define d_fileno d_ino

@@ -11,8 +11,11 @@
 #define __WORDSIZE 32
 #endif
 #define __TIMESIZE __WORDSIZE
-#if __WORDSIZE == 32 && (_FILE_OFFSET_BITS == 64 || _TIME_BITS == 64)
-#error the built-in headers have no 64-bit off_t or time_t in ILP32; name the headers of the system with -I
+#if defined __linux__ && __WORDSIZE == 32 && (_FILE_OFFSET_BITS == 64 || _TIME_BITS == 64)
+#if __has_include(<bits/wordsize.h>) /* which makes the unit start again, with the installed library */
+#else
+#error the built-in headers have no 64-bit off_t or time_t in ILP32; install those of the GNU C library
+#endif
 #endif
 
 #ifdef _GNU_SOURCE

@@ -1,14 +1,8 @@
 #ifndef _BICORN_LIMITS_H
 #define _BICORN_LIMITS_H 1
 #include <bits/base.h>
-#include <bits/posix.h>
+#include <bits/integer_limits.h>
 #define _GCC_LIMITS_H_
-#define CHAR_MIN SCHAR_MIN
-#define CHAR_MAX SCHAR_MAX
-#define INT_MIN (-INT_MAX - 1)
-#define LONG_MIN (-LONG_MAX - 1)
-#define LONG_MAX __LONG_MAX__
-#define LLONG_MIN (-LLONG_MAX - 1)
 
 #define MB_LEN_MAX 16
 #define _POSIX_AIO_LISTIO_MAX 2
@@ -64,7 +58,7 @@
 #define HOST_NAME_MAX 64
 #define MQ_PRIO_MAX 32768
 #define SEM_VALUE_MAX 2147483647
-#define SSIZE_MAX __BY_MODEL(9223372036854775807L, 2147483647)
+#define SSIZE_MAX __PTRDIFF_MAX__
 #define _POSIX2_BC_BASE_MAX 99
 #define _POSIX2_BC_DIM_MAX 2048
 #define _POSIX2_BC_SCALE_MAX 99
@@ -83,18 +77,6 @@
 #define LINE_MAX 2048
 #define CHARCLASS_NAME_MAX 2048
 #define RE_DUP_MAX 32767
-#define CHAR_BIT 8
-#define SCHAR_MIN (-128)
-#define SCHAR_MAX 127
-#define UCHAR_MAX 255
-#define SHRT_MIN (-32768)
-#define SHRT_MAX 32767
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
-#define UINT_MAX 4294967295U
-#define ULONG_MAX __BY_MODEL(18446744073709551615UL, 4294967295UL)
-#define LLONG_MAX 9223372036854775807LL
-#define ULLONG_MAX 18446744073709551615ULL
 
 #ifdef __USE_XOPEN
 #define _XOPEN_LIM_H 1
@@ -106,7 +88,7 @@
 #define NL_SETMAX 2147483647
 #define NL_TEXTMAX 2147483647
 #define NZERO 20
-#define WORD_BIT 32
+#define WORD_BIT __INT_WIDTH__
 #define LONG_BIT __BY_MODEL(64, 32)
 #endif
 
@@ -116,8 +98,8 @@
 #define UCHAR_WIDTH 8
 #define SHRT_WIDTH 16
 #define USHRT_WIDTH 16
-#define INT_WIDTH 32
-#define UINT_WIDTH 32
+#define INT_WIDTH __INT_WIDTH__
+#define UINT_WIDTH __INT_WIDTH__
 #define LONG_WIDTH __BY_MODEL(64, 32)
 #define ULONG_WIDTH __BY_MODEL(64, 32)
 #define LLONG_WIDTH 64

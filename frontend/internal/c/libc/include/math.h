@@ -1,8 +1,12 @@
 #ifndef _MATH_H
 #define _MATH_H 1
 #include <bits/base.h>
-typedef __BY_MODEL(float, long double) float_t;
-typedef __BY_MODEL(double, long double) double_t;
+#if __FLT_EVAL_METHOD__ == 2
+typedef long double float_t, double_t;
+#else
+typedef float float_t;
+typedef double double_t;
+#endif
 extern int signgam;
 #define HUGE_VAL (__builtin_huge_val())
 #define HUGE_VALF (__builtin_huge_valf())

@@ -1,3 +1,6 @@
+#ifdef __need_wint_t /* newlib asks the compiler for it */
+typedef __WINT_TYPE__ wint_t;
+#endif
 #ifndef _STDDEF_H
 #define _STDDEF_H
 typedef __SIZE_TYPE__ size_t;

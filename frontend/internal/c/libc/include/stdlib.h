@@ -22,7 +22,7 @@ size_t __ctype_get_mb_cur_max(void);
 #define WEXITED 4
 #define WCONTINUED 8
 #define WNOWAIT 16777216
-#define RAND_MAX 2147483647
+#define RAND_MAX __INT_MAX__
 #define EXIT_FAILURE 1
 #define EXIT_SUCCESS 0
 double atof(const char *), strtod(const char *, char **);

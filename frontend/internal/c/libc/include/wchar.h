@@ -6,8 +6,8 @@ typedef __WINT_TYPE__ wint_t;
 typedef __mbstate_t mbstate_t;
 struct tm;
 
-#define WCHAR_MIN __BY_MODEL((-2147483647 - 1), (-2147483647L - 1))
-#define WCHAR_MAX __BY_MODEL(2147483647, 2147483647L)
+#define WCHAR_MIN __WCHAR_MIN__
+#define WCHAR_MAX __WCHAR_MAX__
 #define WEOF 4294967295U
 wchar_t *wcscpy(wchar_t *, const wchar_t *), *wcsncpy(wchar_t *, const wchar_t *, size_t), *wcscat(wchar_t *, const wchar_t *);
 wchar_t *wcsncat(wchar_t *, const wchar_t *, size_t), *wcsdup(const wchar_t *), *wcschr(const wchar_t *, wchar_t);

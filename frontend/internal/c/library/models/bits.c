@@ -5,8 +5,9 @@
 #define ONES4(x, i) (BIT(x, i) + BIT(x, i + 1) + BIT(x, i + 2) + BIT(x, i + 3))
 #define ONES16(x, i) (ONES4(x, i) + ONES4(x, i + 4) + ONES4(x, i + 8) + ONES4(x, i + 12))
 
-int __builtin_popcount(unsigned x) { return ONES16(x, 0) + ONES16(x, 16); }
-int __builtin_popcountll(unsigned long long x) { return __builtin_popcount(x) + __builtin_popcount(x >> 32); }
+static int ones32(uint32_t x) { return ONES16(x, 0) + ONES16(x, 16); }
+int __builtin_popcount(unsigned x) { return ones32(x); }
+int __builtin_popcountll(unsigned long long x) { return ones32(x) + ones32(x >> 32); }
 int __builtin_popcountl(unsigned long x) { return __builtin_popcountll(x); }
 
 int __builtin_parity(unsigned x) { return __builtin_popcount(x) % 2; }
@@ -46,7 +47,7 @@ int __builtin_ctz(unsigned x) {
   return n;
 }
 
-int __builtin_ctzl(unsigned long x) { return sizeof x == 4 ? __builtin_ctz(x) : __builtin_ctzll(x); }
+int __builtin_ctzl(unsigned long x) { return sizeof x == sizeof(int) ? __builtin_ctz(x) : __builtin_ctzll(x); }
 
 int ffs(int x) { return x ? __builtin_ctz(x) + 1 : 0; }
 int ffsl(long x) { return x ? __builtin_ctzl(x) + 1 : 0; }

@@ -33,7 +33,7 @@ static size_t up_to(size_t n) {
 }
 
 /* Linux takes no longer argument or variable of the environment. */
-#define LONGEST_STRING 131071
+#define LONGEST_STRING (PTRDIFF_MAX > 131071 ? 131071 : PTRDIFF_MAX - 1)
 
 static char *any_string(void) {
   size_t length = up_to(LONGEST_STRING);
