@@ -258,7 +258,7 @@ func (h *harness) command() string {
 	if h.checksOverflow() || h.checks(cfg.Convertible) {
 		command += " -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover"
 	}
-	if h.ILP32 && h.UsesFloats {
+	if h.DataModel == "ILP32" && h.UsesFloats {
 		command += " -msse2 -mfpmath=sse"
 	}
 	if slices.ContainsFunc(h.unit.Includes, func(name string) bool { return name != h.File.Name }) {
