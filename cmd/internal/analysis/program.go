@@ -60,6 +60,8 @@ type Question struct {
 	File     string `json:"file"`
 	Property string `json:"property"`
 	Entry    string `json:"entry,omitempty"` // unless it is main
+	// Function is the one in which a check is written, as far as that is known.
+	Function string `json:"function,omitempty"`
 	// Origin is where a check from a header is written. Its own position is then that of the #include.
 	Origin Place `json:"origin,omitzero"`
 }
@@ -77,7 +79,11 @@ func QuestionIn(p *cfg.Program, kind string) Question {
 
 // QuestionOf returns the question whether c holds.
 func QuestionOf(p *cfg.Program, c *cfg.Check) Question {
-	q := QuestionIn(p, c.Kind.String())
+	q, f := QuestionIn(p, c.Kind.String()), c.Node.Proc
+	for f.Model && len(f.Callers) > 0 && f.Callers[0].From.Proc != f {
+		f = f.Callers[0].From.Proc
+	}
+	q.Function = f.Name
 	if at := c.Origin; at.File != "" && at.File != p.File.Name {
 		q.Origin = Place{at.File, at.Start}
 	}

@@ -14,7 +14,6 @@ import (
 	"bicorn/absint"
 	"bicorn/bridge"
 	"bicorn/cmd/internal/report"
-	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 )
@@ -26,7 +25,7 @@ type checkCmd struct {
 	clauses             clauseFlags
 	evidence            evidenceFlags
 	certificate, answer string
-	cache               string
+	ci                  ciFlags
 	invariants          bool
 	digests             []string
 }
@@ -57,16 +56,16 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 			if _, err := absint.Digests(f.digests...); err != nil {
 				return err
 			}
-			return a.eachFile(cmd.Context(), paths, func(path string) error { return f.checkFile(cmd, path) })
+			return f.checkAll(cmd.Context(), paths, func(path string) error { return f.checkFile(cmd, path) })
 		},
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
 	f.clauses.register(cmd)
 	f.evidence.register(cmd)
+	f.ci.register(cmd)
 	cmd.Flags().StringVar(&f.certificate, "certificate", "", "write the proofs to `FILE`, as SMT-LIB that any solver re-checks")
 	cmd.Flags().StringVar(&f.answer, "answer", "", "start from `FILE`, what another solver printed for the exported clauses")
-	cmd.Flags().StringVar(&f.cache, "cache", "", "keep work in `DIR` for the next run, which checks it before use")
 	cmd.Flags().BoolVar(&f.invariants, "invariants", false, "also list the checked invariants of loops and procedures")
 	all, _ := absint.Digests("all")
 	cmd.Flags().StringSliceVar(&f.digests, "digests", []string{"all"}, "threads: the `digests` that keep accesses apart: all, none, or some of "+strings.Join(all, ", "))
@@ -108,8 +107,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	}
 	ctx, cancel := context.WithDeadline(cmd.Context(), start.Add(limit))
 	defer cancel()
-	progress, done := terminal.Progress(f.stderr)
-	options.Progress = progress
+	done := f.watch(programs, &options)
 	reports, err := bridge.Verify(ctx, programs, options)
 	if done(); err != nil {
 		return err
@@ -122,6 +120,8 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 		return f.replayCommand(cmd, path)
 	}, f.invariants || f.answer != "")
 	out.Phases["parse"], out.ListAll = parsing.Seconds(), f.clauses.check != ""
+	fresh := f.ci.gate.Pass(out, f.clauses.check == "")
+	f.ci.summary.Add(out)
 	if err = cmp.Or(store(out), f.show(out)); err == nil && f.certificate != "" {
 		err = f.write(f.certificate, func(w io.Writer) error { return bridge.WriteCertificates(w, reports) })
 	}
@@ -134,7 +134,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	if err == nil && f.clauses.check == "" {
 		err = f.announce(reports, out.Result)
 	}
-	return cmp.Or(err, exitFor(out.Result))
+	return cmp.Or(err, exitFor(fresh))
 }
 
 // selectClauses completes o, and returns those of programs that have something to decide.

@@ -27,14 +27,14 @@ const (
 // openCache returns the cache of the program that the words of a command name, and the function that stores it
 // and tells of its use. Without --cache it returns nil and a function that does nothing.
 func (f *checkCmd) openCache(command []string) (*bridge.Cache, func(*report.Verification) error, error) {
-	if f.cache == "" {
+	if f.ci.cache == "" {
 		return nil, func(*report.Verification) error { return nil }, nil
 	}
 	key, err := cacheKey(f.z3Version())
-	if err = cmp.Or(err, os.MkdirAll(f.cache, 0o777)); err != nil {
+	if err = cmp.Or(err, os.MkdirAll(f.ci.cache, 0o777)); err != nil {
 		return nil, nil, fmt.Errorf("--cache: %w", err)
 	}
-	path := filepath.Join(f.cache, fmt.Sprintf("%.12x.json", sha256.Sum256(fmt.Appendf(nil, "%q", command))))
+	path := filepath.Join(f.ci.cache, fmt.Sprintf("%.12x.json", sha256.Sum256(fmt.Appendf(nil, "%q", command))))
 	stored, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fmt.Errorf("--cache: %w", err)

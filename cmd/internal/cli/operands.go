@@ -21,7 +21,7 @@ func showUsage(cmd *cobra.Command) *cobra.Command {
 
 // noteOutputs records the files that cmd will replace, and refuses an operand among them.
 func (c *console) noteOutputs(cmd *cobra.Command, operands []string) error {
-	for _, name := range []string{"output", "certificate", "witness", "harness", "html"} {
+	for _, name := range []string{"output", "certificate", "witness", "harness", "write-baseline", "html"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			if info, err := os.Stat(flag.Value.String()); err == nil && info.Mode().IsRegular() {
 				c.outputs = append(c.outputs, output{name, info})

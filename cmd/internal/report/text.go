@@ -115,6 +115,12 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	if len(r.Properties) > 1 && c.Kind == "overflow" && c.Property == property.NoOverflow {
 		text = "no overflow in " + text
 	}
+	if s := c.Suppression; s != nil {
+		if at := c.Shown(); s.Kind == ByWaiver {
+			headline(out, at.File, at.Pos, "waived", terminal.Plain(text)+" "+out.Paint(terminal.Faint, "["+terminal.Plain(s.Reason)+"]"))
+		}
+		return
+	}
 	if r.printLine(out, c.Pos, c.Origin, label, text, why+reason); remark != "" {
 		out.Printf("%s%s\n", indent, remark)
 	}
@@ -169,5 +175,5 @@ func (r *Verification) summary(out terminal.Printer) string {
 		text += "; " + terminal.Count(n, "divisor") + " shown safe"
 	}
 	colour := map[verdict.Result]terminal.Colour{verdict.Safe: terminal.Good, verdict.Unsafe: terminal.Bad, verdict.Undecided: terminal.Open}
-	return out.Paint(colour[r.Result], string(r.Result)) + ": " + text
+	return out.Paint(colour[r.Result], string(r.Result)) + ": " + text + r.suppressions()
 }

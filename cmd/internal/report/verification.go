@@ -56,6 +56,9 @@ type Check struct {
 	Termination    *Termination    `json:"termination,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
 	analysis.Question
+	// Only what does not hold has a fingerprint, and may have a suppression.
+	Fingerprint string       `json:"fingerprint,omitempty"`
+	Suppression *Suppression `json:"suppression,omitempty"`
 
 	advice string // the end of Reason
 }
@@ -109,6 +112,7 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 		out = out.with(part)
 	}
 	out.Warnings, out.Assumptions = analysis.Warnings(graphs...), analysis.Assumptions(graphs...)
+	out.addFingerprints()
 	return out
 }
 

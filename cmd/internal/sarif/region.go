@@ -1,36 +1,22 @@
 package sarif
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"os"
-	"strings"
+	"cmp"
 
+	"bicorn/cmd/internal/fingerprint"
 	"bicorn/internal/source"
 )
 
 // end returns the position after what starts at pos in a file, if the file can be read again.
 func (l *Log) end(file string, pos source.Pos) (source.Pos, bool) {
-	if l.source == nil || l.source.Name != file {
-		l.source = &source.File{Name: file}
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() { // a pipe has been read already
-			data, _ := os.ReadFile(file)
-			if f, err := source.Read(file, strings.NewReader(string(data))); err == nil {
-				l.source = f
-			}
-		}
-	}
-	text := l.source.Phrase(pos)
+	text := l.namer.Files.Get(file).Phrase(pos)
 	return pos.After(text), text != ""
 }
 
-// fingerprint identifies a result across runs (section 3.27.17), also when its line has moved or its verdict has changed.
-// Equal findings of one file are told apart by their order.
-func (l *Log) fingerprint(file, rule string, f finding) object {
-	hash := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", file, rule, f.Condition, f.Message)))
-	if l.seen == nil {
-		l.seen = map[string]int{}
+// fingerprint identifies a result across runs (section 3.27.17). It is the report's, if that has one.
+func (l *Log) fingerprint(f finding) object {
+	if f.Fingerprint == "" {
+		f.Fingerprint = l.namer.Name(f.Question, f.Pos, cmp.Or(f.Condition, f.Message))
 	}
-	l.seen[hash]++
-	return object{"bicornCheck/v1": fmt.Sprintf("%s:%d", hash, l.seen[hash])}
+	return object{fingerprint.Scheme: f.Fingerprint}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/analysis"
+	"bicorn/cmd/internal/fingerprint"
 	"bicorn/frontend"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
@@ -25,8 +26,7 @@ type object = map[string]any
 type Log struct {
 	rules, results, notifications []object
 	failed                        bool
-	source                        *source.File   // that of the last result
-	seen                          map[string]int // the results so far with each fingerprint
+	namer                         fingerprint.Namer
 }
 
 // A finding is a check or a diagnostic of a report.
@@ -35,6 +35,8 @@ type finding struct {
 	analysis.Question
 	Condition, Reason, Severity, Message string
 	Verdict                              verdict.Verdict
+	Fingerprint                          string
+	Suppression                          *struct{ Kind, Reason string }
 	Counterexample                       *struct {
 		Command string
 		Trace   []frontend.Step
@@ -51,6 +53,7 @@ func (l *Log) Add(report any) error {
 		Checks, Diagnostics, Warnings []finding
 		Assumptions                   []string
 	}
+	l.namer = fingerprint.Namer{}
 	data, err := json.Marshal(report)
 	if err == nil {
 		err = json.Unmarshal(data, &r)
@@ -91,7 +94,14 @@ func (l *Log) result(file string, rule rule, level, text string, f finding) {
 		l.rules = append(l.rules, rule.describe())
 	}
 	at := cmp.Or(f.Origin, analysis.Place{File: file, Pos: f.Pos})
-	result := object{"ruleId": rule.id, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(file, rule.id, f)}
+	result := object{"ruleId": rule.id, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(f)}
+	if s := f.Suppression; s != nil && s.Reason != "" {
+		result["suppressions"] = []object{{"kind": "inSource", "justification": s.Reason}}
+	} else if s != nil {
+		result["suppressions"] = []object{{"kind": "external", "justification": "It is in the baseline."}}
+	} else {
+		result["suppressions"] = []object{} // all results must have the list if one has (section 3.27.23)
+	}
 	if run := f.Counterexample; run != nil {
 		if run.Command != "" {
 			text += "; replay: " + run.Command
