@@ -1,7 +1,6 @@
 package lemma
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -73,12 +72,17 @@ func (a *Abstraction) prefersWords(formula *term.Term) bool {
 	if Twiddles(concrete) {
 		return true
 	}
-	w := words.AsWords()
-	for v, r := range words.Ranges(concrete) {
-		w.Let(v, v, r)
+	w, ranges := words.AsWords(), words.Ranges(concrete)
+	for _, leaf := range term.Collect(isLeaf, concrete) {
+		r, ok := ranges[leaf]
+		if !ok {
+			return false
+		}
+		w.Let(leaf, leaf, r)
 	}
 	isWide := func(t *term.Term) bool { return w.Range(t) == nil || w.Range(t).Type().Width > narrow }
-	return term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && slices.ContainsFunc(t.Args, isWide) }, concrete) == nil
+	operations := term.Collect((*term.Term).IsNonlinear, concrete)
+	return operations != nil && !slices.ContainsFunc(operations, func(t *term.Term) bool { return slices.ContainsFunc(t.Args, isWide) })
 }
 
 // concrete returns t with the operations themselves in place of what stands for them.
@@ -100,41 +104,50 @@ func (a *Abstraction) concrete(t *term.Term) *term.Term {
 
 // asWords restates formula over bit-vectors, as far as its integers have bounds.
 func (a *Abstraction) asWords(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, term.Env) {
-	concrete := a.concrete(formula)
+	concrete, env, premises := a.concrete(formula), term.Env{}, term.True
 	leaves, ranges := term.Collect(isLeaf, concrete), words.Ranges(concrete)
-	spelled := maps.Clone(ranges)
-	leaves, env, result := a.bound(s, formula, vars, leaves, ranges)
-	if result == smt.Unsat {
-		return result, nil
+	if open := slices.DeleteFunc(slices.Clone(leaves), func(leaf *term.Term) bool { _, ok := ranges[leaf]; return ok }); len(open) > 0 {
+		var result smt.Result
+		if result, env = s.Solve(term.And(formula, a.Lemmas()), vars...); result != smt.Sat {
+			return result, nil
+		}
+		if result, exact := a.confirmed(env, formula); result == smt.Sat {
+			return result, exact
+		}
+		premises = a.bound(s, formula, open, ranges)
 	}
-	if result, exact := a.confirmed(env, formula); result == smt.Sat {
-		return result, exact
-	}
-	w, values, premises := words.AsWords(), term.Binding{}, []*term.Term{}
+	w, values := words.AsWords(), term.Binding{}
 	for _, leaf := range leaves {
-		r := ranges[leaf]
-		word := term.NewVar(leaf.Name, term.BitVec(r.Type().Width))
-		w.Let(leaf, word, r)
-		values[leaf] = words.Value(word, r.Type().Signed)
-		if _, ok := spelled[leaf]; !ok {
-			premises = append(premises, r.Holds(leaf))
+		if r, ok := ranges[leaf]; ok {
+			word := term.NewVar(leaf.Name, term.BitVec(r.Type().Width))
+			w.Let(leaf, word, r)
+			values[leaf] = words.Value(word, r.Type().Signed)
 		}
 	}
 	restated := w.Restate(concrete)
-	switch result, found := s.SolveBy(smt.Bits, restatedTime, restated, term.Vars(restated)...); result {
-	case smt.Unsat:
-		impossible := term.And(a.Abstract(term.And(premises...)), formula)
-		a.Instances = append(a.Instances, Instance{Lemma: "integers as words", Formula: term.Not(impossible), Proof: restated})
-		return result, nil
-	case smt.Sat:
-		for _, v := range vars {
-			if value, err := found.Eval(values.Apply(v)); err == nil && env != nil {
-				env[v] = value
-			}
-		}
-		return a.confirmed(env, formula)
+	result, found := s.SolveBy(smt.Bits, restatedTime, restated, term.Vars(restated)...)
+	if result == smt.Unsat {
+		a.Instances = append(a.Instances, Instance{Lemma: "integers as words", Formula: term.Not(term.And(premises, formula)), Proof: restated})
 	}
-	return smt.Unknown, nil
+	if result != smt.Sat {
+		return result, nil
+	}
+	for _, v := range vars {
+		if value, err := found.Eval(values.Apply(v)); err == nil {
+			env[v] = value
+		} else if _, ok := env[v]; !ok {
+			env[v] = anyValue(v, ranges)
+		}
+	}
+	return a.confirmed(env, formula)
+}
+
+// anyValue returns one for a variable that does not matter.
+func anyValue(v *term.Term, ranges map[*term.Term]words.Range) term.Value {
+	if r, ok := ranges[v]; ok {
+		return term.Value{Int: r.Lo}
+	}
+	return term.Zero(v.Sort).Value()
 }
 
 // isLeaf reports whether t is an integer that no arithmetic computes, such as a variable or an element of an array.
@@ -142,37 +155,19 @@ func isLeaf(t *term.Term) bool {
 	return t.Sort == term.Int && (t.Op == term.OpVar || t.Op == term.OpSelect || t.Op == term.OpField)
 }
 
-// bound returns the leaves that formula and the lemmas keep within a range, and enters it. It also decides that conjunction.
-func (a *Abstraction) bound(s *smt.Solver, formula *term.Term, vars, leaves []*term.Term, ranges map[*term.Term]words.Range) ([]*term.Term, term.Env, smt.Result) {
-	if !slices.ContainsFunc(leaves, func(leaf *term.Term) bool { _, ok := ranges[leaf]; return !ok }) {
-		env := term.Env{}
-		for _, v := range vars {
-			env[v] = term.Zero(v.Sort).Value()
+// bound enters a range for those leaves that formula and the lemmas keep within a machine type, and returns what it has shown.
+func (a *Abstraction) bound(s *smt.Solver, formula *term.Term, leaves []*term.Term, ranges map[*term.Term]words.Range) *term.Term {
+	s.Push()
+	defer s.Pop()
+	s.Assert(formula, a.Lemmas())
+	var shown []*term.Term
+	for _, leaf := range leaves {
+		for _, r := range machineTypes {
+			if holds := r.Holds(a.Abstract(leaf)); s.Valid(holds) {
+				ranges[leaf], shown = r, append(shown, holds)
+				break
+			}
 		}
-		return leaves, env, smt.Unknown
 	}
-	own, err := s.Sibling(exactTime)
-	if err != nil {
-		return nil, nil, smt.Unknown
-	}
-	defer own.Close()
-	own.Assert(formula, a.Lemmas())
-	result := own.Check()
-	if result == smt.Unsat {
-		return nil, nil, result
-	}
-	var env term.Env
-	if result == smt.Sat {
-		env = own.Values(vars...)
-	}
-	return slices.DeleteFunc(leaves, func(leaf *term.Term) bool {
-		if _, ok := ranges[leaf]; ok {
-			return false
-		}
-		i := slices.IndexFunc(machineTypes, func(r words.Range) bool { return own.Valid(r.Holds(a.Abstract(leaf))) })
-		if i >= 0 {
-			ranges[leaf] = machineTypes[i]
-		}
-		return i < 0
-	}), env, result
+	return term.And(shown...)
 }

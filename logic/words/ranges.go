@@ -28,7 +28,7 @@ func Ranges(formula *term.Term) map[*term.Term]Range {
 	}
 	found := map[*term.Term]Range{}
 	for v, s := range sets {
-		if v.Op == term.OpVar && s.HasLo && s.HasHi && !s.IsEmpty() {
+		if v.Op == term.OpVar && s.HasLo && s.HasHi && !s.IsEmpty() && (Range{s.Lo, s.Hi}).Type().Width <= term.MaxWidth {
 			found[v] = Range{s.Lo, s.Hi}
 		}
 	}
@@ -39,7 +39,7 @@ func Ranges(formula *term.Term) map[*term.Term]Range {
 			known[v] = &r
 		}
 		for _, l := range equations {
-			if v, r := known.solve(l); r != nil {
+			if v, r := known.solve(l); r != nil && r.Type().Width <= term.MaxWidth {
 				found[v], known[v] = *r, r
 			}
 		}

@@ -146,3 +146,25 @@ func TestABoundedIntegerKeepsItsValueAsAWord(t *testing.T) {
 		}
 	})
 }
+
+func TestRangesFollowFromTheirFormula(t *testing.T) {
+	check(t, func(d drawing) {
+		w := words.AsWords()
+		defined, parts := d.integer(w, 2), []*term.Term{}
+		for _, v := range term.Vars(defined) {
+			r := w.Range(v)
+			parts = append(parts, pick(d, r.Holds(v), term.And(term.Lt(term.Const(r.Lo.Sub(num.Of(1))), v), term.Ge(term.Neg(v), term.Const(r.Hi.Neg())))))
+		}
+		y := term.NewVar("y", term.Int)
+		d.env[y] = d.value(defined)
+		ranges := words.Ranges(term.And(append(parts, pick(d, term.Eq(y, defined), term.Eq(term.Neg(y), term.Neg(defined))))...))
+		if _, ok := ranges[y]; !ok {
+			d.Fatalf("%s has no range", defined)
+		}
+		for v, r := range ranges {
+			if !d.env.Holds(r.Holds(v)) {
+				d.Fatalf("%s is outside %v, where y is %s", v, r, defined)
+			}
+		}
+	})
+}

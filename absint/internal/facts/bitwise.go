@@ -6,7 +6,7 @@ import (
 	"bicorn/logic/term"
 )
 
-// bitwise knows constants, the lowest bit, the width of the operands and what their signs imply.
+// bitwise knows constants, the lowest bit, the width of the operands, what their signs imply, and their known bits.
 func bitwise(op term.Op, a, b intset.Set) intset.Set {
 	if x, ok := a.Constant(); ok {
 		if y, ok := b.Constant(); ok {
@@ -23,7 +23,7 @@ func bitwise(op term.Op, a, b intset.Set) intset.Set {
 	default:
 		f = difference(a, b)
 	}
-	return limited(f.Meet(width(a, b)).Meet(lowestBit(op, a, b)))
+	return limited(f.Meet(width(a, b)).Meet(lowestBit(op, a, b)).Meet(byKnownBits(op, a, b)))
 }
 
 // complement returns the members of f with all bits flipped.
