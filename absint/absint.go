@@ -7,6 +7,7 @@
 package absint
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 // AnalyzeImage is Analyze for the source of an image, which must have only integers.
 func AnalyzeImage(ctx context.Context, image *frontend.Image, c Config) (*Result, error) {
 	p := image.Source
+	c = c.For(p)
 	options, err := c.options()
 	if err != nil {
 		return nil, err
@@ -141,17 +143,24 @@ func describe(s *equations.Solution, activations []*equations.Activation, n *cfg
 		}
 		return strings.Join(texts, " | ")
 	}
-	parts := make([]string, len(s.Analyses()))
+	var parts []string
+	hasFloats := slices.ContainsFunc(shown, isFloat)
 	for i, a := range s.Analyses() {
 		var values []string
 		if a.Relational {
 			values = append(values, across(func(state domain.State) string { return s.DescribeOne(state, i, vars) }))
 		} else {
-			for _, v := range vars {
-				values = append(values, v.Name+"="+across(func(state domain.State) string { return s.ValueOf(state, i, v) }))
+			for _, v := range shown {
+				if isFloat(v) == (a.Name == "float") {
+					values = append(values, v.Name+"="+across(func(state domain.State) string { return s.ValueOf(state, i, v.Term) }))
+				}
 			}
 		}
-		parts[i] = strings.TrimSpace(a.Name + ": " + strings.Join(values, ", "))
+		if values != nil || !hasFloats && a.Name != "float" {
+			parts = append(parts, strings.TrimSpace(a.Name+": "+strings.Join(values, ", ")))
+		}
 	}
-	return strings.Join(parts, "; ")
+	return cmp.Or(strings.Join(parts, "; "), "⊤")
 }
+
+func isFloat(v *cfg.Var) bool { return v.Type != nil && v.Type.Cell.Kind == cfg.Floating }

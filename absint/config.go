@@ -11,6 +11,7 @@ import (
 	"bicorn/absint/internal/equations"
 	"bicorn/absint/internal/solver"
 	"bicorn/absint/internal/value"
+	"bicorn/frontend/cfg"
 )
 
 // maxContexts bounds the contexts of a procedure, as docs/analyze.md states.
@@ -46,6 +47,14 @@ type Config struct {
 
 // Analyses returns the names of all analyses.
 func Analyses() []string { return analyses.All().Names() }
+
+// For returns c with the analyses that are the default for p, if it names none: float joins interval where there are floats.
+func (c Config) For(p *cfg.Program) Config {
+	if p.UsesFloats && len(c.Analyses)+len(c.Domains) == 0 {
+		c.Analyses = []string{"interval", "float"}
+	}
+	return c
+}
 
 // Resolve returns c with every default spelled out, or an error that says what is wrong with it.
 func (c Config) Resolve() (Config, error) {

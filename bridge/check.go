@@ -176,7 +176,7 @@ func (s *session) solveInOrder(others, divisors []*prover.Question) {
 
 // analyze runs the native analyses, and between them the other cheap methods.
 func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
-	first := s.analyzer(s.options.Analysis)
+	first := s.analyzer(s.options.Analysis.For(s.Program))
 	result, err := s.Analyze(first, s.Left()/firstShare)
 	// Runs come before the check of the invariants, which on a large program can take all the time.
 	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return err == nil && s.supports(result, q) }))

@@ -19,7 +19,7 @@ type EncodeOptions struct {
 	SmallBlock bool
 	// SplitRows adds predicates within long rows of branches or of products, which an SMT solver cannot take whole.
 	SplitRows bool
-	// NoArrays keeps the clauses of a program with memory to integers. They know large arrays by bounds alone, and nothing of floats.
+	// NoArrays keeps the clauses of a program with memory to integer variables. They know large arrays by bounds alone.
 	NoArrays bool
 }
 

@@ -87,6 +87,19 @@ func overWords(t term.Theory) bool {
 	return t.Has(term.BitVectors) && t.Within(term.Integers|term.BitVectors)
 }
 
+// Floats come from programs, whose variables hold their bits. Spacer gets nowhere with them, so it reasons about the integers alone.
+var floatSlots = []schedule.Slot{
+	{Engine: spacer.Engine{Global: true}, Via: translate.IntegerPart, When: hasFloats, Start: 20 * time.Millisecond},
+	{Engine: houdini.Engine{}, Via: translate.IntegerPart, When: hasFloats, Start: 60 * time.Millisecond, Turn: 3 * time.Second},
+	{Engine: bmc.Engine{}, When: hasFloats, Start: time.Second, Turn: time.Second},
+	{Engine: kind.Engine{}, Plain: true, When: hasFloats, Start: 2 * time.Second, Turn: 2 * time.Second},
+	{Engine: explicit.Engine{}, When: hasFloats, Start: 4 * time.Second, Turn: time.Second},
+	{Engine: spacer.Engine{Global: true}, When: hasFloats, Start: 8 * time.Second, Turn: time.Second},
+	{Engine: spacer.Engine{}, Plain: true, When: hasFloats, Start: 8 * time.Second, Turn: time.Second},
+}
+
+func hasFloats(t term.Theory) bool { return t.Has(term.Floats) }
+
 // Systems over the reals are mostly large, so that each query is slow: few engines run at once.
 var realSlots = []schedule.Slot{
 	{Engine: explicit.Engine{}, When: overReals, Turn: 4 * time.Second},

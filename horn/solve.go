@@ -74,7 +74,7 @@ func (o SolveOptions) schedule() []schedule.Slot {
 			}
 		}
 	}
-	return slices.Concat(all, slots, otherSortSlots, arraySlots, bitVectorSlots, realSlots, datatypeSlots)
+	return slices.Concat(all, slots, otherSortSlots, arraySlots, bitVectorSlots, floatSlots, realSlots, datatypeSlots)
 }
 
 func (o SolveOptions) slots() ([]schedule.Slot, error) {

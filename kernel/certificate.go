@@ -29,7 +29,7 @@ func (k *Checker) Write(w io.Writer, about []string, system *chc.System, m chc.M
 	c := certificate{Writer: bufio.NewWriter(w), preds: map[*chc.Pred]string{}, matrices: map[*term.Function]string{},
 		statements: map[statement]string{}}
 	c.symbols = smtlib.NewSignature(c.names.New)
-	c.symbols.Opaque = true
+	c.symbols.Opaque, c.symbols.Standard = true, true
 	c.WriteString(preamble)
 	for _, line := range about {
 		c.comment(line)

@@ -3,7 +3,6 @@ package symex
 import (
 	"bicorn/logic/num"
 	"bicorn/logic/term"
-	"bicorn/logic/words"
 )
 
 // A Query asks a solver whether a condition can hold with each symbol in its range.
@@ -14,27 +13,13 @@ type Query struct {
 	symbols term.Binding
 }
 
-// Query returns the one for cond. If that has floats, whose bits the symbols are, the symbols become bit-vectors.
+// Query returns the one for cond.
 func (m *Machine) Query(cond *term.Term) Query {
-	asWords := term.TheoryOf(cond).Has(term.Floats)
-	q, conversion, parts := Query{symbols: term.Binding{}}, words.AsWords(), []*term.Term{cond}
-	for _, symbol := range term.Vars(cond) {
-		r := m.Range(symbol)
-		if r == nil || !asWords {
-			q.symbols[symbol], q.Vars, parts = symbol, append(q.Vars, symbol), append(parts, r.Contains(symbol))
-			continue
-		}
-		t := words.Range(*r).Type()
-		word := term.NewVar(symbol.Name, term.BitVec(t.Width))
-		conversion.Let(symbol, word, t.Range())
-		q.symbols[symbol], q.Vars = words.Value(word, t.Signed), append(q.Vars, word)
-		if !t.Range().Lo.Eq(r.Lo) || !t.Range().Hi.Eq(r.Hi) {
-			parts = append(parts, r.Contains(symbol))
-		}
+	q, parts := Query{symbols: term.Binding{}, Vars: term.Vars(cond)}, []*term.Term{cond}
+	for _, symbol := range q.Vars {
+		q.symbols[symbol], parts = symbol, append(parts, m.Range(symbol).Contains(symbol))
 	}
-	if q.Formula = term.And(parts...); asWords {
-		q.Formula = conversion.Formula(q.Formula)
-	}
+	q.Formula = term.And(parts...)
 	return q
 }
 

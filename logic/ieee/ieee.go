@@ -97,6 +97,9 @@ func (x Number) Rank() num.Int {
 	return x.Bits
 }
 
+// OfRank returns the number of a [Number.Rank], and the positive zero for 0.
+func (f Format) OfRank(rank num.Int) Number { return Number{f, rank.Abs()}.WithSign(rank.Sign() < 0) }
+
 // Less reports whether x < y, which have one format.
 func (x Number) Less(y Number) bool { return !x.IsNaN() && !y.IsNaN() && x.Rank().Less(y.Rank()) }
 

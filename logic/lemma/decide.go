@@ -19,7 +19,7 @@ const (
 
 // IsPlain reports whether formula is best left to the solver as it is.
 func IsPlain(formula *term.Term) bool {
-	return !Needed(formula) && !IsQuantified(formula) && !isOverWords(formula) && !Twiddles(formula) && !term.TheoryOf(formula).Has(term.Floats)
+	return !Needed(formula) && !IsQuantified(formula) && !isOverWords(formula) && !Twiddles(formula) && !hasFloats(formula)
 }
 
 // Solve decides formula under the true meaning of every operator, on a solver that holds no assertions.
@@ -50,11 +50,12 @@ func plainly(s *smt.Solver, formula *term.Term, vars []*term.Term) (smt.Result, 
 
 func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted []*term.Term) (smt.Result, term.Env) {
 	methods := []method{a.linearize, a.expanded, a.exactly}
+	floats := hasFloats(formula) || hasFloats(a.Lemmas())
 	switch {
+	case floats:
+		methods = []method{a.decideFloats}
 	case Needed(formula):
 		methods = append(methods[1:], a.linearize)
-	case len(a.Operations) == 0 && term.TheoryOf(formula).Has(term.Floats):
-		return s.SolveBy(smt.Floats, 0, formula, wanted...)
 	case len(a.Operations) == 0 && isOverWords(formula):
 		return a.decideWords(s, formula, wanted)
 	case len(a.Operations) == 0 && Twiddles(formula):
@@ -62,7 +63,7 @@ func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted
 	case len(a.Operations) == 0 || formula == term.False:
 		return s.Solve(formula, wanted...)
 	}
-	if a.prefersWords(formula) {
+	if !floats && a.prefersWords(formula) {
 		methods = slices.Insert(methods, 0, a.asWords)
 	}
 	vars, before := a.variables(formula, wanted), len(a.Instances)

@@ -108,13 +108,14 @@ func (a *Abstraction) asWords(s *smt.Solver, formula *term.Term, vars []*term.Te
 	leaves, ranges := term.Collect(isLeaf, concrete), words.Ranges(concrete)
 	if open := slices.DeleteFunc(slices.Clone(leaves), func(leaf *term.Term) bool { _, ok := ranges[leaf]; return ok }); len(open) > 0 {
 		var result smt.Result
-		if result, env = s.Solve(term.And(formula, a.Lemmas()), vars...); result != smt.Sat {
+		linear := withoutFloats(term.And(formula, a.Lemmas()))
+		if result, env = s.Solve(linear, vars...); result != smt.Sat {
 			return result, nil
 		}
 		if result, exact := a.confirmed(env, formula); result == smt.Sat {
 			return result, exact
 		}
-		premises = a.bound(s, formula, open, ranges)
+		premises = a.bound(s, linear, open, ranges)
 	}
 	w, values := words.AsWords(), term.Binding{}
 	for _, leaf := range leaves {
@@ -124,8 +125,11 @@ func (a *Abstraction) asWords(s *smt.Solver, formula *term.Term, vars []*term.Te
 			values[leaf] = words.Value(word, r.Type().Signed)
 		}
 	}
-	restated := w.Restate(concrete)
-	result, found := s.SolveBy(smt.Bits, restatedTime, restated, term.Vars(restated)...)
+	restated, tactic := w.Restate(concrete), smt.Bits
+	if hasFloats(restated) {
+		restated, tactic = withBitsNamed(restated), smt.Floats
+	}
+	result, found := s.SolveBy(tactic, restatedTime, restated, term.Vars(restated)...)
 	if result == smt.Unsat {
 		a.Instances = append(a.Instances, Instance{Lemma: "integers as words", Formula: term.Not(term.And(premises, formula)), Proof: restated})
 	}
@@ -155,11 +159,11 @@ func isLeaf(t *term.Term) bool {
 	return t.Sort == term.Int && (t.Op == term.OpVar || t.Op == term.OpSelect || t.Op == term.OpField)
 }
 
-// bound enters a range for those leaves that formula and the lemmas keep within a machine type, and returns what it has shown.
+// bound enters a range for those leaves that formula keeps within a machine type, and returns what it has shown.
 func (a *Abstraction) bound(s *smt.Solver, formula *term.Term, leaves []*term.Term, ranges map[*term.Term]words.Range) *term.Term {
 	s.Push()
 	defer s.Pop()
-	s.Assert(formula, a.Lemmas())
+	s.Assert(formula)
 	var shown []*term.Term
 	for _, leaf := range leaves {
 		for _, r := range machineTypes {

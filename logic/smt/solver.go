@@ -72,12 +72,17 @@ func (z *Z3) StartOrFail(ctx context.Context) *Solver {
 	return s
 }
 
+// Within returns limit, or the timeout of a query if that is less.
+func (s *Solver) Within(limit time.Duration) time.Duration {
+	if s.timeout > 0 {
+		return min(limit, s.timeout)
+	}
+	return limit
+}
+
 // Sibling opens an empty session that is killed after limit or this session's timeout, or when this one ends.
 func (s *Solver) Sibling(limit time.Duration) (*Solver, error) {
-	if s.timeout > 0 {
-		limit = min(limit, s.timeout)
-	}
-	ctx, cancel := context.WithTimeout(s.ctx, limit)
+	ctx, cancel := context.WithTimeout(s.ctx, s.Within(limit))
 	sibling, err := s.z3.Start(ctx)
 	if err != nil {
 		cancel()

@@ -174,6 +174,9 @@ func negated(t *term.Term) *term.Term {
 
 // head returns the operator of t with its indices.
 func (p *printer) head(t *term.Term) string {
+	if t.Op == term.OpFloatToBits && p.Standard {
+		return p.bitsOf(t)
+	}
 	if t.Op >= term.OpFloatNeg {
 		return floatHead(t)
 	}

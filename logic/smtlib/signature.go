@@ -16,6 +16,8 @@ type Signature struct {
 	// Opaque makes each quantifier and each recursive function an uninterpreted function of its operands.
 	// What is unsatisfiable then is so in truth, and the text is free of quantifiers.
 	Opaque bool
+	// Standard does the same to fp.to_ieee_bv, which only Z3 has.
+	Standard bool
 	// Declarations holds the commands that the text so far needs, in their order.
 	Declarations []string
 
@@ -24,13 +26,15 @@ type Signature struct {
 	taken     []string // the names of constructors and fields, if they are kept
 	datatypes map[*term.Datatype]*term.Datatype
 	functions map[*term.Function]string
+	bits      map[term.Sort]string // for the bits of a float
 	known     *vocabulary
 }
 
 // NewSignature returns a signature that gets its symbols from [Names.New] or [Names.Numbered].
 // It declares each instance of a parametric datatype as a datatype of its own.
 func NewSignature(symbol func(name string) string) *Signature {
-	return &Signature{symbol: symbol, datatypes: map[*term.Datatype]*term.Datatype{}, functions: map[*term.Function]string{}, known: newVocabulary()}
+	return &Signature{symbol: symbol, datatypes: map[*term.Datatype]*term.Datatype{}, functions: map[*term.Function]string{},
+		bits: map[term.Sort]string{}, known: newVocabulary()}
 }
 
 // Verbatim returns a signature for terms that are read beside the file which declares their datatypes.
@@ -100,6 +104,9 @@ func (g *Signature) Mention(terms ...*term.Term) {
 		}
 		if t.Op == term.OpCall {
 			g.Function(t)
+		}
+		if t.Op == term.OpFloatToBits && g.Standard {
+			g.bitsOf(t)
 		}
 	}, terms...)
 }
@@ -183,6 +190,16 @@ func (g *Signature) Function(t *term.Term) string {
 		}
 	}
 	return g.functions[f]
+}
+
+// bitsOf returns the symbol that stands for an OpFloatToBits.
+func (g *Signature) bitsOf(t *term.Term) string {
+	sort := t.Args[0].Sort
+	if g.bits[sort] == "" {
+		g.bits[sort] = g.symbol("bits_of")
+		g.Declarations = append(g.Declarations, fmt.Sprintf("(declare-fun %s (%s) %s)", g.bits[sort], sort, t.Sort))
+	}
+	return g.bits[sort]
 }
 
 func (g *Signature) undefinedCallees(f *term.Function) (callees []*term.Function) {

@@ -175,5 +175,11 @@ func (t *Term) IsNonlinear() bool {
 	return t.IsBitwise()
 }
 
+// IsConversion reports whether t is an integer or a truth whose operands are words or floats.
+func (t *Term) IsConversion() bool {
+	return (t.Sort == Int || t.Sort == Bool) && len(t.Args) > 0 && t.Args[0].Sort != Int && t.Args[0].Sort != Bool &&
+		(t.Args[0].Sort.Width() > 0 || t.Args[0].Sort.IsFloat())
+}
+
 // IsBitwise reports whether the root of t is a bit operation.
 func (t *Term) IsBitwise() bool { return t.Op == OpBitAnd || t.Op == OpBitOr || t.Op == OpBitXor }

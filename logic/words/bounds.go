@@ -76,15 +76,14 @@ type bounds map[*term.Term]*Range
 func (b bounds) of(t *term.Term) *Range {
 	r, ok := b[t]
 	if !ok {
-		if r = b.compute(t); r != nil && r.magnitude().BitLen() > maxBits {
-			r = nil
-		}
+		r = RangeOf(t, b.of)
 		b[t] = r
 	}
 	return r
 }
 
-func (b bounds) compute(t *term.Term) *Range {
+// RangeOf returns bounds on the integer t, given those of its operands. Nil stands for none.
+func RangeOf(t *term.Term, of func(operand *term.Term) *Range) *Range {
 	operands := t.Args
 	switch {
 	case t.IsConst():
@@ -94,18 +93,20 @@ func (b bounds) compute(t *term.Term) *Range {
 	case t.Op == term.OpIte:
 		operands = t.Args[1:]
 	case t.Op == term.OpDiv || t.Op == term.OpMod:
-		if d := b.of(t.Args[1]); d == nil || only(num.Int{}).within(*d) {
+		if d := of(t.Args[1]); d == nil || only(num.Int{}).within(*d) {
 			return nil // it may be unspecified
 		}
 	case t.Op != term.OpAdd && t.Op != term.OpMul && t.Op != term.OpQuo && t.Op != term.OpRem && !t.IsBitwise():
 		return nil
 	}
-	r := b.of(operands[0])
+	r := of(operands[0])
 	for _, a := range operands[1:] {
-		if r == nil || b.of(a) == nil {
+		if r == nil || of(a) == nil {
 			return nil
 		}
-		r = new(combine(t.Op, *r, *b.of(a)))
+		if r = new(combine(t.Op, *r, *of(a))); r.magnitude().BitLen() > maxBits {
+			return nil
+		}
 	}
 	return r
 }

@@ -38,10 +38,10 @@ func (w *Words) Range(t *term.Term) *Range { return w.bounds.of(t) }
 // Formula returns t without the variables of Let. A comparison stays one of integers only if it has no bounds.
 func (w *Words) Formula(t *term.Term) *term.Term { return w.at(t, 0) }
 
-// Restate returns a formula over words and Booleans alone that is satisfiable if t is, with the variables of Let in their ranges.
+// Restate returns a formula over words, floats and Booleans alone that is satisfiable if t is, with the variables of Let in their ranges.
 // What rests on other sorts is left to chance.
 func (w *Words) Restate(t *term.Term) *term.Term {
-	isForeign := func(t *term.Term) bool { return t.Sort != term.Bool && t.Sort.Width() == 0 }
+	isForeign := func(t *term.Term) bool { return t.Sort != term.Bool && t.Sort.Width() == 0 && !t.Sort.IsFloat() }
 	parts := []*term.Term{term.Rewriter(func(t *term.Term) *term.Term {
 		if !isForeign(t) && (t.Func != nil || slices.ContainsFunc(t.Args, isForeign)) {
 			return term.NewVar("any", t.Sort)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bicorn/absint/internal/domain"
+	"bicorn/absint/internal/floats"
 	"bicorn/absint/internal/order"
 	"bicorn/absint/internal/relational"
 	"bicorn/absint/internal/value"
@@ -25,6 +26,7 @@ func All() Table {
 		value.Parities().Analysis("parity"),
 		value.Congruences().Analysis("congruence"),
 		{Name: "int", New: value.Integers},
+		{Name: "float", New: floats.New},
 
 		// Relations.
 		{Name: "order", Relational: true, New: order.New},

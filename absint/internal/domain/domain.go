@@ -18,8 +18,8 @@ import (
 type State any
 
 // A Domain computes with states. Each result contains every valuation that the exact
-// operation gives. Nothing has to be monotone or best. Terms may hold any operator
-// and can be DAGs; of a non-linear operation a domain may use only bounds, signs and
+// operation gives. Nothing has to be monotone or best. Terms may hold any operator,
+// also one for which [term.Term.IsConversion] holds, and can be DAGs; of a non-linear operation a domain may use only bounds, signs and
 // residues, because certificates know no more.
 type Domain interface {
 	// Top returns the state that says nothing.
@@ -91,6 +91,8 @@ type Widening struct {
 type Setting struct {
 	// Program is nil when clauses are solved.
 	Program *cfg.Program
+	// Original, if set, returns the variable of Program for which a temporary or an entry copy stands, and any other as it is.
+	Original func(v *term.Term) *term.Term
 	// Refinement applies to reduced products of values.
 	Refinement Refinement
 }

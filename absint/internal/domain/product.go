@@ -17,11 +17,12 @@ import (
 type Product struct {
 	analyses []Analysis
 	domains  []Domain
+	floats   bool // integers may be converted from floats, which only one analysis can bound
 }
 
 // NewProduct sets up the analyses for one solve.
 func NewProduct(analyses []Analysis, setting *Setting) *Product {
-	p := &Product{analyses: analyses}
+	p := &Product{analyses: analyses, floats: setting.Program != nil && setting.Program.UsesFloats}
 	for _, a := range analyses {
 		p.domains = append(p.domains, a.New(setting))
 	}
@@ -139,7 +140,7 @@ func (p *Product) Assign(s State, v, e *term.Term, o Oracle) State {
 		return nil
 	}
 	c, isConstant := known.Constant()
-	return p.each(func(i int, d Domain) State {
+	after := p.each(func(i int, d Domain) State {
 		if isConstant && !p.analyses[i].Relational {
 			return d.Assign(p.part(s, i), v, term.Const(c), o)
 		}
@@ -149,6 +150,10 @@ func (p *Product) Assign(s State, v, e *term.Term, o Oracle) State {
 		}
 		return after
 	})
+	if p.floats && term.Collect((*term.Term).IsConversion, e) != nil {
+		return p.Assume(after, known.Formula(v), Alone{})
+	}
+	return after
 }
 
 // Assume keeps the valuations that satisfy cond.

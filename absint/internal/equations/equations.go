@@ -71,6 +71,7 @@ type System struct {
 	procs       []procedure                  // by Proc.ID
 	rank        []int32                      // by Node.ID: the position in its procedure's order, but with the exit last
 	entered     map[Unknown]domain.State     // what last came to a loop head from outside
+	carried     []*term.Term                 // what each carrier stands for, in their order
 	activations []*Activation                // by their id
 	routes      map[Unknown]*Activation      // where the call at a node last went
 	globalsAt   map[*cfg.Node][]*cfg.Var     // the shared globals that a node's edges read
@@ -80,7 +81,7 @@ type System struct {
 func Solve(ctx context.Context, p *cfg.Program, o Options) (*Solution, error) {
 	s := &System{Program: p, options: o, routes: map[Unknown]*Activation{}, entered: map[Unknown]domain.State{}}
 	s.prepare()
-	s.Product = domain.NewProduct(o.Analyses, &domain.Setting{Program: p, Refinement: o.Refinement})
+	s.Product = domain.NewProduct(o.Analyses, &domain.Setting{Program: p, Original: s.original, Refinement: o.Refinement})
 	s.relational = s.Relational()
 	if !o.PlainWidening {
 		s.thresholds = newThresholds(p).of

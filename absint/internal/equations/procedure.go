@@ -28,7 +28,6 @@ type procedure struct {
 func (s *System) prepare() {
 	p := s.Program
 	s.procs, s.rank = make([]procedure, len(p.Procs)), make([]int32, len(p.Nodes))
-	index := len(p.Vars)
 	for _, f := range p.Procs {
 		d := &s.procs[f.ID]
 		d.anchors = anchors(f)
@@ -54,13 +53,24 @@ func (s *System) prepare() {
 			d.summary = append(d.summary, f.Result.Term)
 		}
 		for _, v := range d.summary {
-			d.carriers = append(d.carriers, term.NewIndexedVar(f.Name+"."+v.Name, term.Int, index))
-			index++
+			d.carriers = append(d.carriers, term.NewIndexedVar(f.Name+"."+v.Name, term.Int, len(p.Vars)+len(s.carried)))
+			s.carried = append(s.carried, v)
 		}
 	}
 	if s.options.SharedGlobals {
 		s.findSharedReads()
 	}
+}
+
+// original returns the variable for which a carrier or an entry copy stands.
+func (s *System) original(v *term.Term) *term.Term {
+	if i := int(v.Index) - len(s.Program.Vars); i >= 0 {
+		v = s.carried[i]
+	}
+	if of := s.Program.VarOf(v).CopyOf; of != nil {
+		return of.Term
+	}
+	return v
 }
 
 func anchors(f *cfg.Proc) (found []*cfg.Node) {

@@ -20,6 +20,9 @@ func bitsOf(f intset.Set) knownBits {
 	return knownBits{high, high.Or(open)}
 }
 
+// OfWord returns the numbers that a word of some width stands for.
+func OfWord(width int) intset.Set { return intset.Between(num.Int{}, ones(width)) }
+
 func ones(n int) num.Int { return num.Pow2(uint(n)).Sub(num.Of(1)) }
 
 func lowestOne(n num.Int) num.Int { return n.And(n.Neg()) }

@@ -55,7 +55,7 @@ func (q *reasoner) facts(r relation, e *term.Term) (f intset.Set) {
 
 // assume returns r with what cond teaches, and false if r contradicts cond.
 func (q *reasoner) assume(r relation, cond *term.Term) (relation, bool) {
-	if q.fuel--; q.fuel < 0 || cond.IsConst() {
+	if q.fuel--; q.fuel < 0 || cond.IsConst() || cond.IsConversion() {
 		return r, cond != term.False
 	}
 	args, op := cond.Args, cond.Op

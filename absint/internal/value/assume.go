@@ -17,7 +17,7 @@ func (s *step[V]) assume(m varmap.Map[V], cond *term.Term, truth bool) (varmap.M
 	switch {
 	case cond.IsConst():
 		return m, (cond == term.True) == truth
-	case !s.spend():
+	case !s.spend() || cond.IsConversion():
 		return m, true
 	case cond.IsComparison():
 		return s.compare(m, cond, truth)
@@ -159,7 +159,7 @@ func (s *step[V]) refine(m varmap.Map[V], t *term.Term, want intset.Set) (varmap
 			return m, ok
 		}
 		return s.set(m, t, after), true
-	case facts.IsAll(want) || !s.spend():
+	case facts.IsAll(want) || !s.spend() || t.IsConversion():
 		return m, true
 	case t.Op == term.OpIte:
 		return s.cases(m, t.Args[0], func(m varmap.Map[V], holds bool) (varmap.Map[V], bool) {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bicorn/absint/internal/facts"
 	"bicorn/absint/internal/varmap"
 	"bicorn/logic/intset"
 	"bicorn/logic/num"
@@ -74,6 +75,8 @@ func (e *evaluator[V, R]) operation(t *term.Term) (R, bool) {
 	switch {
 	case t.Op == term.OpIte:
 		return e.choice(t)
+	case t.IsConversion():
+		return e.of(facts.OfWord(t.Args[0].Sort.Width())), true
 	case isLinear(t):
 		var buffer [4]term.Summand
 		return e.sum(linearize(buffer[:0], t, nil))

@@ -14,7 +14,7 @@ var ErrSplit = errors.New("the split of memory does not fit the program")
 
 // Flatten returns an image of m without memory, provided that the claims of facts hold.
 // With arrays, a row of cells is a variable of that sort. Without, the
-// image has only integers, knows such rows by their bounds, and leaves floating-point operations to chance.
+// image has only integer variables, and knows such rows by their bounds.
 func Flatten(m *Image, facts *pointsto.Facts, regions []Region, arrays bool) (*Image, error) {
 	p := m.Program
 	if facts.Program != p {
@@ -99,8 +99,7 @@ func (x *flattener) procedure(f *cfg.Proc) {
 	}
 	for _, n := range f.Order {
 		x.at = node(n)
-		rewrite := x.withoutFloats(n)
-		start := x.at
+		start, rewrite := x.at, x.rewrite
 		x.annotate(start, n, rewrite, x.rename)
 		for _, e := range n.Out {
 			switch {
@@ -116,42 +115,6 @@ func (x *flattener) procedure(f *cfg.Proc) {
 			}
 		}
 	}
-}
-
-// withoutFloats returns how to rewrite the terms at n. In an image of integers alone, it first draws a value
-// for each integer or truth that they compute by way of another sort.
-func (x *flattener) withoutFloats(n *cfg.Node) func(*term.Term) *term.Term {
-	terms := n.Terms()
-	isPlain := func(t *term.Term) bool { return t.Sort == term.Int || t.Sort == term.Bool }
-	isForeign := func(t *term.Term) bool { return isPlain(t) && len(t.Args) > 0 && !isPlain(t.Args[0]) }
-	if x.arrays || !x.from.Source.UsesFloats || term.Collect(isForeign, terms...) == nil {
-		return x.rewrite
-	}
-	x.next.Summarises = true
-	var seen term.Set
-	var drawn []*term.Term
-	replace := term.Rewriter(func(t *term.Term) *term.Term {
-		if !isForeign(t) {
-			return t
-		}
-		i, isNew := seen.Add(t)
-		if isNew && t.Sort == term.Bool {
-			drawn = append(drawn, x.coin())
-		} else if isNew {
-			drawn = append(drawn, x.chance(wordRange(t)))
-		}
-		return drawn[i]
-	})
-	term.Map(replace, term.Map(x.rewrite, terms))
-	return func(t *term.Term) *term.Term { return replace(x.rewrite(t)) }
-}
-
-// wordRange returns the range of t if it is the number that a word stands for, and else nil.
-func wordRange(t *term.Term) *cfg.Range {
-	if t.Op != term.OpBVToInt {
-		return nil
-	}
-	return &cfg.Range{Hi: num.Pow2(uint(t.Args[0].Sort.Width())).Sub(num.Of(1))}
 }
 
 func (x *flattener) havoc(sort term.Sort, r *cfg.Range) *term.Term {

@@ -172,6 +172,8 @@ func (p *Problem) lower(t *term.Term, positive bool) *formula {
 		return p.no
 	case t.Op == term.OpVar:
 		return p.equal(p.value(t).expr, linear.Expr{Const: num.OfBool(positive)})
+	case t.IsConversion():
+		return p.yes
 	case t.Op == term.OpNot:
 		return p.truth(t.Args[0], !positive)
 	case t.IsComparison():

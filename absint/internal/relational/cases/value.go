@@ -40,6 +40,8 @@ func (p *Problem) evaluate(t *term.Term) value {
 		return value{p.fresh(), p.yes}
 	case t.Sort == term.Bool:
 		return p.conditional(t, term.Num(1), term.Num(0))
+	case t.IsConversion():
+		return value{p.fresh(), p.yes}
 	case t.Op == term.OpIte:
 		return p.conditional(t.Args[0], t.Args[1], t.Args[2])
 	case t.Op == term.OpAdd:
