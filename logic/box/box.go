@@ -273,4 +273,6 @@ func below(a, b Range, strictly bool) Range {
 	return a.Meet(Range{Set: intset.AtMost(b.Hi.Sub(num.OfBool(strictly)))})
 }
 
-func above(a, b Range, strictly bool) Range { return below(a.negated(), b.negated(), strictly).negated() }
+func above(a, b Range, strictly bool) Range {
+	return below(a.negated(), b.negated(), strictly).negated()
+}

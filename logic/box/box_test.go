@@ -21,7 +21,9 @@ type drawing struct {
 	vars []*term.Term
 }
 
-func pick[T any](d drawing, from ...T) T { return from[rapid.IntRange(0, len(from)-1).Draw(d.T, "pick")] }
+func pick[T any](d drawing, from ...T) T {
+	return from[rapid.IntRange(0, len(from)-1).Draw(d.T, "pick")]
+}
 
 func (d drawing) float(sort term.Sort, depth int) *term.Term {
 	r, other := pick(d, ieee.NearestEven, ieee.NearestAway, ieee.Up, ieee.Down, ieee.TowardZero), map[term.Sort]term.Sort{tiny: small, small: tiny}[sort]

@@ -29,7 +29,9 @@ func (b *Box) halves(v View) [2]*Box {
 // doubts returns what keeps the range of t wide: the first condition that is open, and the variables that have several values.
 func (b *Box) doubts(t *term.Term) (cond *term.Term, vars []View) {
 	seen, bare := map[View]bool{}, b.clone()
-	maps.DeleteFunc(bare.Found, func(v View, _ Range) bool { return v.Term.Op != term.OpVar && v.Term.Sort != term.Bool || isAtom(v.Term) })
+	maps.DeleteFunc(bare.Found, func(v View, _ Range) bool {
+		return v.Term.Op != term.OpVar && v.Term.Sort != term.Bool || isAtom(v.Term)
+	})
 	var visit func(v View)
 	visit = func(v View) {
 		t, r := v.Term, b.at(v)
