@@ -18,11 +18,11 @@ import (
 	"bicorn/horn/internal/spacer"
 	"bicorn/horn/internal/sweep"
 	"bicorn/horn/internal/translate"
-	"bicorn/internal/source"
 	"bicorn/internal/testenv"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/smt"
+	"bicorn/logic/term"
 )
 
 // arrayEngines are tested here alone, since they need arrays to work on.
@@ -40,12 +40,8 @@ func TestArrayPrograms(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			system, err := horn.Read(&source.File{Name: path, Text: string(text)})
-			if err != nil {
-				t.Fatal(err)
-			}
 			header := strings.Fields(string(text))
-			answer := solve(t, system, horn.SolveOptions{Engines: strings.Split(header[4], ",")})
+			answer := solve(t, read(t, string(text)), horn.SolveOptions{Engines: strings.Split(header[4], ",")})
 			if string(answer.Status) != header[2] {
 				t.Fatalf("got %s (%s), want %s", answer.Status, answer.Reason, header[2])
 			}
@@ -96,4 +92,30 @@ func briefly(t *testing.T, engine chc.Engine, system *chc.System, z3 *smt.Z3) ch
 	ctx, cancel := context.WithTimeout(t.Context(), 150*time.Millisecond)
 	defer cancel()
 	return engine.Solve(ctx, &chc.Problem{System: system, Z3: z3, Lemmas: &chc.Lemmas{}})
+}
+
+// Each state is spoilt in one element of one round.
+func TestKernelRejectsAWrongRuleForAnArray(t *testing.T) {
+	text, err := os.ReadFile("testdata/arrays/fill-twice-bug.smt2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	system := read(t, string(text))
+	refutation := solve(t, system, horn.SolveOptions{Engines: []string{"sweep"}}).Refutation
+	spoilt := 0
+	for _, node := range refutation.Nodes() {
+		if node.Repeat == nil {
+			continue
+		}
+		state, k := node.Repeat.State.Args, term.NewVar("k", term.Int)
+		right := state[1]
+		state[1] = term.Lambda(k, term.Ite(term.And(term.Eq(k, term.Num(500)), term.Eq(node.Repeat.Index, term.Num(700))), term.Num(-9), term.Select(right, k)))
+		if kernel.CheckRefutation(t.Context(), testenv.Z3(t), system, refutation) == nil {
+			t.Errorf("accepted the state %s", node.Repeat.State)
+		}
+		state[1], spoilt = right, spoilt+1
+	}
+	if spoilt == 0 {
+		t.Error("the derivation repeats nothing")
+	}
 }

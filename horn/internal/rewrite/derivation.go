@@ -6,8 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"bicorn/horn/internal/logic"
 	"bicorn/logic/chc"
-
+	"bicorn/logic/instances"
 	"bicorn/logic/term"
 )
 
@@ -199,6 +200,14 @@ func closedForm(v, first, next, index *term.Term, isClosed func(*term.Term) bool
 		return first
 	case isClosed(next):
 		return term.Ite(term.Eq(index, term.Num(0)), first, term.Binding{index: previous}.Apply(next))
+	case instances.IsArray(v):
+		places, ok := logic.Writes(next, v)
+		written := term.Binding{v: first}.Apply(next)
+		stays := func(place *term.Term) bool { return !isClosed(place) || term.Linearize(place).Coeff(index).IsZero() }
+		if !ok || !isClosed(written) || slices.ContainsFunc(places, stays) {
+			return nil
+		}
+		return logic.Swept(index, first, written, places)
 	case v.Sort != term.Int:
 		return nil
 	}

@@ -32,11 +32,11 @@ func (st *state) repeat(r *rule, strides term.Binding) *state {
 	start := maps.Clone(l.forms)
 	for i, v := range r.params {
 		if instances.IsArray(v) && r.next[i] != v {
-			places, ok := writes(r.next[i], v)
+			places, ok := logic.Writes(r.next[i], v)
 			if !ok {
 				return nil
 			}
-			l.forms[v] = l.guessArray(start[v], start.Apply(r.next[i]), term.Map(start.Substituter(), places))
+			l.forms[v] = logic.Swept(l.round, start[v], start.Apply(r.next[i]), term.Map(start.Substituter(), places))
 		}
 	}
 	repeat := &chc.Repeat{Index: l.round, Count: term.NewVar("rounds", term.Int),
@@ -92,49 +92,6 @@ func (l *loop) gain(next, v *term.Term) *term.Term {
 	return term.Add(parts...)
 }
 
-// writes returns the indices at which t may differ from array, and whether there are no others.
-func writes(t, array *term.Term) ([]*term.Term, bool) {
-	var places term.Set
-	for work, seen := []*term.Term{t}, map[*term.Term]bool{array: true}; len(work) > 0; work = work[1:] {
-		switch t := work[0]; {
-		case seen[t]:
-		case t.Op == term.OpStore:
-			places.Add(t.Args[1])
-			work = append(work, t.Args[0])
-		case t.Op == term.OpIte:
-			work = append(work, t.Args[1:]...)
-		default:
-			return nil, false
-		}
-		seen[work[0]] = true
-	}
-	return places.Terms, true
-}
-
-// guessArray returns the array in which each past round has left what it would write to the first one. Written is the
-// first array after that round alone. A place that does not move by a constant is taken to keep its element.
-func (l *loop) guessArray(first, written *term.Term, places []*term.Term) *term.Term {
-	index, _, _ := first.Sort.Array()
-	if index != term.Int {
-		return first
-	}
-	k := term.NewVar("k", term.Int)
-	element := term.Select(first, k)
-	for _, place := range places {
-		slope := term.Linearize(place).Coeff(l.round)
-		if slope.IsZero() {
-			continue
-		}
-		distance, size := term.Mul(term.Num(int64(slope.Sign())), term.Sub(k, l.at(term.Num(0), place))), term.Const(slope.Abs())
-		when, hit := distance, term.And(term.Le(term.Num(0), distance), term.Lt(distance, term.Mul(size, l.round)))
-		if !size.Is(1) {
-			when, hit = term.Div(distance, size), term.And(hit, term.Eq(term.Mod(distance, size), term.Num(0)))
-		}
-		element = term.Ite(hit, term.Select(l.at(when, written), k), element)
-	}
-	return term.Lambda(k, l.Normal(element))
-}
-
 // follows returns the condition that a round can be taken, and leads to the guess for the next.
 func (l *loop) follows() *term.Term {
 	now := l.forms.Substituter()
@@ -145,7 +102,7 @@ func (l *loop) follows() *term.Term {
 			conditions = append(conditions, term.Eq(got, want))
 			continue
 		}
-		places, _ := writes(l.next[i], v)
+		places, _ := logic.Writes(l.next[i], v)
 		for _, place := range term.Map(now, places) {
 			conditions = append(conditions, term.Eq(term.Select(got, place), term.Select(want, place)))
 		}

@@ -1,0 +1,16 @@
+; expect: unsat --engine sweep
+; The loop also fills an array that nothing reads, which rewriting drops.
+(set-logic HORN)
+(declare-fun fill (Int (Array Int Int) (Array Int Int)) Bool)
+(declare-fun check (Int (Array Int Int) (Array Int Int)) Bool)
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)))
+  (=> true (fill 0 a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (fill i a b) (< i 100000)) (fill (+ i 1) (store a i 1) (store b i (* 2 i))))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (fill i a b) (>= i 100000)) (check 0 a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (check i a b) (< i 100000) (= (select a i) 2)) (check (+ i 1) a b))))
+(assert (forall ((a (Array Int Int)) (b (Array Int Int)) (i Int))
+  (=> (and (check i a b) (< i 100000) (not (= (select a i) 2))) false)))
+(check-sat)
