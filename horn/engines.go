@@ -26,8 +26,9 @@ import (
 var slots = []schedule.Slot{
 	{Engine: spacer.Engine{Global: true}, Start: 20 * time.Millisecond, Turn: 2500 * time.Millisecond},
 	{Engine: houdini.Engine{}, Start: 60 * time.Millisecond, Turn: 3 * time.Second},
-	{Engine: bmc.Engine{}, Start: 90 * time.Millisecond, Turn: 2 * time.Second},
+	{Engine: bmc.Engine{}, Start: 90 * time.Millisecond, Turn: 4 * time.Second},
 	{Engine: spacer.Engine{}, Start: 300 * time.Millisecond, Plain: true},
+	{Engine: explicit.Engine{}, Start: 1500 * time.Millisecond, Turn: 3 * time.Second},
 	{Engine: cegar.Engine{}, Start: 6 * time.Second, Turn: 2 * time.Second},
 }
 
