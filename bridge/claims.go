@@ -16,7 +16,7 @@ type (
 	Claims = claims.Report
 )
 
-// ReadClaims reads a report in Voblint's text or in JSON, or a witness of SV-COMP.
+// ReadClaims reads a report in Voblint's text or in JSON, a witness of SV-COMP, or [Alarms] from Eva or in SARIF.
 func ReadClaims(f *frontend.File) (*Claims, error) { return claims.Read(f) }
 
 // Falsify returns a claim that one of a few short random runs contradicts, or nil. It needs no solver.

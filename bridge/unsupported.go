@@ -13,7 +13,16 @@ func withUnsupported(p *cfg.Program, selected []*cfg.Check) []*cfg.Check {
 	if selected == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Checks), func(c *cfg.Check) bool { return c.Kind != cfg.Unsupported && !slices.Contains(selected, c) })
+	isSelected := setOf(selected)
+	return slices.DeleteFunc(slices.Clone(p.Checks), func(c *cfg.Check) bool { return c.Kind != cfg.Unsupported && !isSelected[c] })
+}
+
+func setOf(checks []*cfg.Check) map[*cfg.Check]bool {
+	set := map[*cfg.Check]bool{}
+	for _, c := range checks {
+		set[c] = true
+	}
+	return set
 }
 
 // allowForUnsupported makes UNKNOWN what a run might reach through something that the graph cannot express,
@@ -30,7 +39,8 @@ func (r *Report) allowForUnsupported(selected []*cfg.Check) {
 			}
 		}
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return selected != nil && !slices.Contains(selected, f.Check) })
+	isSelected := setOf(selected)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return selected != nil && !isSelected[f.Check] })
 	if len(through) == 0 {
 		return
 	}

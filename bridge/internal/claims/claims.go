@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bicorn/bridge/internal/alarms"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/internal/source"
@@ -30,6 +31,8 @@ type Unread struct {
 type Report struct {
 	// DataModel is the one that the claims are made for, if they say so.
 	DataModel string
+	// Alarms is set, and nothing else, if the report is one of alarms.
+	Alarms *alarms.Report
 
 	file                                  *source.File
 	checks, divisors, invariants, targets []entry
@@ -55,8 +58,11 @@ func (e entry) unread(fault error) Claim {
 
 // Read reads a report in any of the formats of docs/crosscheck.md.
 func Read(f *source.File) (*Report, error) {
-	r := &Report{file: f}
+	raised, err := alarms.Read(f)
+	r := &Report{file: f, Alarms: raised}
 	switch {
+	case raised != nil:
+		return r, err
 	case witnessPattern.MatchString(f.Text):
 		return r, r.readWitness()
 	case strings.HasPrefix(strings.TrimSpace(f.Text), "{"):
@@ -75,6 +81,9 @@ func (r *Report) Probes() (probes []*cfg.Probe) {
 
 // Fit returns the claims about p, which was read with the Probes, or says where the report does not fit it.
 func (r *Report) Fit(p *cfg.Program) ([]Claim, error) {
+	if r.Alarms != nil {
+		return nil, r.file.Rejectf(source.Pos{Line: 1, Column: 1}, "this is a report of alarms, which only crosscheck rules on")
+	}
 	f := &fitting{Report: r, program: p, byLine: map[int][]*cfg.Check{}, claimed: map[*cfg.Check]verdict.Verdict{}}
 	for _, c := range p.Checks {
 		f.byLine[c.Pos.Line] = append(f.byLine[c.Pos.Line], c)

@@ -48,7 +48,7 @@ func (r *Report) readText() error {
 		}
 	}
 	if !r.everyCheck {
-		return r.file.Syntaxf(source.Pos{Line: 1, Column: 1}, "expected JSON, or a report with the table %q", checksTitle)
+		return r.file.Syntaxf(source.Pos{Line: 1, Column: 1}, "expected JSON, SARIF, the output of Eva, or a report with the table %q", checksTitle)
 	}
 	return nil
 }

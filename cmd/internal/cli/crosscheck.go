@@ -37,7 +37,7 @@ type crosscheckCmd struct {
 	*app
 	judgeFlags
 	claims, certificate string
-	failOnOpen          bool
+	failOnOpen, sound   bool
 }
 
 func crosscheckCommand(a *app) *cobra.Command {
@@ -47,16 +47,19 @@ func crosscheckCommand(a *app) *cobra.Command {
 		Short: "Test an analyzer's verdicts and invariants: ours, or another tool's",
 		Long: `Confirm each claim of an analyzer with a proof, contradict it with a run, or leave it open.
 Our own verdicts and invariants are put to Spacer, working alone. Another tool's are put to all that check has.
+An alarm of Eva, or in SARIF, is ruled real with a run, false with a proof, or open.
 A folder stands for the programs in it. The exit code is 12 if a claim is contradicted.`,
 		Example: `  bicorn crosscheck program.vimp --analysis octagon
   bicorn crosscheck program.vimp --claims report.txt --certificate proof.smt2
+  frama-c -eva program.c > eva.log; bicorn crosscheck program.c --claims eva.log
   bicorn crosscheck tests/ --analyzer 'voblint {}' --json --fail-on-open`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.crosscheck(cmd, args) },
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
-	cmd.Flags().StringVar(&f.claims, "claims", "", "judge the report in `FILE`: Voblint's text, JSON or a witness")
+	cmd.Flags().StringVar(&f.claims, "claims", "", "judge the report in `FILE`: Voblint's text, JSON, a witness, Eva's output or SARIF")
+	cmd.Flags().BoolVar(&f.sound, "sound", false, "SARIF: the analyzer claims to miss no undefined behaviour, so judge the lines without an alarm too")
 	cmd.Flags().StringVar(&f.certificate, "certificate", "", "write the proofs to `FILE`, as SMT-LIB that any solver re-checks")
 	cmd.Flags().BoolVar(&f.failOnOpen, "fail-on-open", false, "exit with 11 if a claim stays open")
 	cmd.MarkFlagsMutuallyExclusive("claims", "analyzer")
@@ -104,12 +107,24 @@ func (f *crosscheckCmd) exit(r *report.Review) error {
 
 // crosscheckFile returns the report, if it gets as far as one, and any error.
 func (f *crosscheckCmd) crosscheckFile(cmd *cobra.Command, path string) (*report.Review, error) {
-	file, reading, err := f.program(path)
+	file, readings, err := f.readings(path)
 	if err != nil {
 		return nil, err
 	}
+	theirs, err := f.theirReport(cmd.Context(), file.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case theirs.Alarms != nil:
+		return f.triage(cmd, path, file, readings, theirs.Alarms)
+	case f.sound:
+		return nil, errors.New("--sound is for a report in SARIF")
+	case len(readings) > 1:
+		return nil, errSeveralReadings
+	}
+	reading := readings[0]
 	reading.ChecksAssume = f.checksAssume
-	review, err := f.review(cmd.Context(), file, reading)
+	review, err := f.review(cmd.Context(), file, reading, theirs)
 	if err != nil {
 		return nil, err
 	}
@@ -124,11 +139,7 @@ func (f *crosscheckCmd) crosscheckFile(cmd *cobra.Command, path string) (*report
 }
 
 // review judges the report that the flags name, or else our own analysis.
-func (f *crosscheckCmd) review(ctx context.Context, file *frontend.File, reading frontend.Options) (*bridge.Review, error) {
-	report, err := f.theirReport(ctx, file.Name)
-	if err != nil {
-		return nil, err
-	}
+func (f *crosscheckCmd) review(ctx context.Context, file *frontend.File, reading frontend.Options, report *bridge.Claims) (*bridge.Review, error) {
 	if f.language.dataModel == "" && report.DataModel != "" {
 		reading.ILP32 = report.DataModel == "ILP32"
 	}

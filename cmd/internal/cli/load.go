@@ -136,11 +136,13 @@ func (l *loader) loadWithThreads(ctx context.Context, path string, partial bool)
 	return l.lower(ctx, f, o)
 }
 
+var errSeveralReadings = errors.New("only check, analyze and run --replay take several properties or entries; give one of each")
+
 // program is readings for a command that takes one property and one entry.
 func (l *loader) program(path string) (*source.File, frontend.Options, error) {
 	f, readings, err := l.readings(path)
 	if err == nil && len(readings) > 1 {
-		err = errors.New("only check, analyze and run --replay take several properties or entries; give one of each")
+		err = errSeveralReadings
 	}
 	if err != nil {
 		return nil, frontend.Options{}, err

@@ -18,7 +18,11 @@ type Review struct {
 	// Error is set, in a run over several files, for one that could not be judged.
 	Error string `json:"error,omitempty"`
 
-	source *source.File
+	// Assumptions is set where alarms were ruled on.
+	Assumptions []string `json:"assumptions,omitempty"`
+
+	source   *source.File
+	isTriage bool
 }
 
 // Counts has the number of claims with each status.
@@ -27,12 +31,14 @@ type Counts struct {
 	Open         int `json:"open"`
 	Contradicted int `json:"contradicted"`
 	Unclaimed    int `json:"unclaimed"`
+	Real         int `json:"real,omitempty"`
+	False        int `json:"false,omitempty"`
 }
 
 // A Claim is one row of the table.
 type Claim struct {
 	source.Pos
-	Kind      string          `json:"kind"` // check, divisor, invariant or unread
+	Kind      string          `json:"kind"` // check, divisor, invariant, unread, alarm or silence
 	At        string          `json:"at,omitempty"`
 	Condition string          `json:"condition"`
 	Claimed   verdict.Verdict `json:"claimed"`
@@ -42,6 +48,12 @@ type Claim struct {
 	Reason    string          `json:"reason,omitempty"`
 
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
+
+	// These are for an alarm or a silence. Fault is the kind of the check that settles it.
+	File   string   `json:"file,omitempty"`
+	Alarms []string `json:"alarms,omitempty"`
+	Fault  string   `json:"fault,omitempty"`
+	phrase string
 }
 
 // NewReview lays out r. The words of command start one that replays a run of the program.
@@ -64,10 +76,15 @@ func NewReview(r *bridge.Review, command []string) *Review {
 		if ruling.Run != nil {
 			c.Counterexample = newCounterexample(p, ruling.Run, command, until)
 		}
-		out.Claims = append(out.Claims, c)
-		*map[bridge.Status]*int{bridge.Confirmed: &out.Confirmed, bridge.Open: &out.Open, bridge.Contradicted: &out.Contradicted, bridge.Unclaimed: &out.Unclaimed}[c.Status]++
+		out.add(c)
 	}
 	return out
+}
+
+func (r *Review) add(c Claim) {
+	r.Claims = append(r.Claims, c)
+	*map[bridge.Status]*int{bridge.Confirmed: &r.Confirmed, bridge.Open: &r.Open, bridge.Contradicted: &r.Contradicted,
+		bridge.Unclaimed: &r.Unclaimed, bridge.Real: &r.Real, bridge.False: &r.False}[c.Status]++
 }
 
 func claimKind(c *cfg.Check) string {
@@ -96,11 +113,14 @@ func (t *Totals) Add(r *Review) {
 	if s.Files++; r.Error != "" {
 		s.Failed++
 	}
-	s.Counts = Counts{s.Confirmed + r.Confirmed, s.Open + r.Open, s.Contradicted + r.Contradicted, s.Unclaimed + r.Unclaimed}
+	s.Counts = Counts{s.Confirmed + r.Confirmed, s.Open + r.Open, s.Contradicted + r.Contradicted, s.Unclaimed + r.Unclaimed, s.Real + r.Real, s.False + r.False}
 }
 
 func (c Counts) text() string {
 	text := fmt.Sprintf("%d confirmed, %d open, %d contradicted", c.Confirmed, c.Open, c.Contradicted)
+	if c.Real+c.False > 0 {
+		text = fmt.Sprintf("%d real, %d false, %s", c.Real, c.False, text)
+	}
 	if c.Unclaimed > 0 {
 		text += fmt.Sprintf("; %d that the analyzer left undecided", c.Unclaimed)
 	}

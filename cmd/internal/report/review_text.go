@@ -18,12 +18,17 @@ var divisorWords = map[verdict.Verdict]string{
 
 var colours = map[bridge.Status]terminal.Colour{
 	bridge.Confirmed: terminal.Good, bridge.Contradicted: terminal.Bad, bridge.Open: terminal.Open, bridge.Unclaimed: terminal.Open,
+	bridge.Real: terminal.Bad, bridge.False: terminal.Good,
 }
 
 // Print writes the table, then each contradiction with its run, then one line that sums up.
 func (r *Review) Print(out terminal.Printer) {
 	if r.Error != "" {
 		return // it went to standard error
+	}
+	if r.isTriage {
+		r.printTriage(out)
+		return
 	}
 	if len(r.Claims) > 0 {
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
