@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -17,18 +18,24 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	newGCC := cmp.Or(os.Getenv("BICORN_NEW_GCC"), "gcc")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("BICORN_Z3", os.Getenv("BICORN_Z3"))
+			env.Setenv("NEW_GCC", newGCC)
 			env.Setenv("ROOT", testenv.Root(t))
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "benchexec" {
+			probe := map[string][]string{
+				"benchexec": {"python3", "-c", "import benchexec"},
+				"gcc-sarif": {newGCC, "-fdiagnostics-format=sarif-stderr", "-fsyntax-only", "-xc", os.DevNull},
+			}[name]
+			if probe == nil {
 				return false, errors.New("unknown condition " + name)
 			}
-			return exec.CommandContext(t.Context(), "python3", "-c", "import benchexec").Run() == nil, nil
+			return exec.CommandContext(t.Context(), probe[0], probe[1:]...).Run() == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "recheck": recheck(t)},
 	})
