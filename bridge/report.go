@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
@@ -37,7 +38,7 @@ type Report struct {
 	Undefined []Undefined
 	// Answer is set if CheckOptions.Answer was.
 	Answer *AnswerFinding
-	// Notes lists, in sentences, the evidence that was rejected on the way.
+	// Notes lists, in sentences, the evidence that was rejected on the way, or that has no certificate.
 	Notes []string
 	// Phases has the wall time by kind of work, in seconds.
 	Phases map[string]float64
@@ -80,7 +81,7 @@ func (r *Report) Invariants(n *cfg.Node) []Invariant {
 	return r.prover.Invariants(n)
 }
 
-// WriteCertificate writes an SMT-LIB script that proves every PROVED, DEAD and REFUTED of the report.
+// WriteCertificate writes an SMT-LIB script that proves every PROVED, DEAD and REFUTED of the report that is Certified.
 // Any solver confirms it by answering unsat to each query.
 func (r *Report) WriteCertificate(w io.Writer) error {
 	if r.prover == nil {
@@ -89,7 +90,13 @@ func (r *Report) WriteCertificate(w io.Writer) error {
 	if r.Cycles != nil {
 		return termination.WriteCertificate(w, r.prover, r.Cycles)
 	}
-	return r.prover.WriteCertificate(w, append([]string{"Program: " + r.Program.File.Name}, r.Program.Assumptions...), r.proofs)
+	about := append([]string{"Program: " + r.Program.File.Name}, r.Program.Assumptions...)
+	for _, f := range r.Findings {
+		if f.Engine == prover.MemoryGraphs {
+			about = append(about, "Left out, since memory graphs prove it: the check at "+r.Program.Place(f.Check))
+		}
+	}
+	return r.prover.WriteCertificate(w, about, r.proofs)
 }
 
 func (s *session) report(checks []*cfg.Check) *Report {
@@ -104,6 +111,9 @@ func (s *session) report(checks []*cfg.Check) *Report {
 	for i, q := range s.hints {
 		proved := q == nil || q.Never
 		r.Hints = append(r.Hints, HintFinding{Hint: s.Program.Hints[i], Proved: proved, TimedOut: !proved && s.hintsCutOff})
+	}
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Engine == prover.MemoryGraphs }) {
+		r.Notes = append(r.Notes, "a proof by memory graphs is rechecked, but has no certificate for an SMT solver")
 	}
 	r.Answer = s.judgeAnswer(r.Findings)
 	return r

@@ -57,13 +57,10 @@ var zero = term.Num(0)
 
 // Start returns the state in which p starts.
 func Start(p *cfg.Program) (*State, error) {
-	m := &Machine{Program: p, code: map[*term.Term][]instruction{}}
+	m := &Machine{Program: p, CountsBlocks: CountsBlocks(p), code: map[*term.Term][]instruction{}}
 	for _, f := range p.Procs {
 		m.initial = append(m.initial, initialValues(f.Locals))
 	}
-	m.CountsBlocks = slices.ContainsFunc(p.Nodes, func(n *cfg.Node) bool {
-		return len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory && slices.Contains([]cfg.MemOp{cfg.Blocks, cfg.Lost, cfg.LostAtEnd}, n.Out[0].Mem.Op)
-	})
 	s := &State{Machine: m, Node: p.Main.Entry, Frame: &Frame{Locals: initialValues(p.Main.Locals)}, Globals: initialValues(p.Globals),
 		Objects: map[int]*Object{}, Path: Everywhere, Trail: Trail{Cond: term.True}, allocated: len(p.Objects), owner: new(byte)}
 	for _, site := range p.Objects {
@@ -80,6 +77,13 @@ func Start(p *cfg.Program) (*State, error) {
 		}
 	}
 	return s, nil
+}
+
+// CountsBlocks reports whether p asks which blocks are alive or lost.
+func CountsBlocks(p *cfg.Program) bool {
+	return slices.ContainsFunc(p.Nodes, func(n *cfg.Node) bool {
+		return len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory && slices.Contains([]cfg.MemOp{cfg.Blocks, cfg.Lost, cfg.LostAtEnd}, n.Out[0].Mem.Op)
+	})
 }
 
 func initialValues(vars []*cfg.Var) []*term.Term {
@@ -116,6 +120,9 @@ func (s *State) cell(v *cfg.Var) **term.Term {
 	}
 	return &s.Frame.Locals[v.Slot]
 }
+
+// Set gives a global or a local of the topmost activation a value.
+func (s *State) Set(v *cfg.Var, value *term.Term) { *s.cell(v) = value }
 
 // Activations yields each frame, from the topmost down, with the point at which it goes on.
 func (s *State) Activations(yield func(*Frame, *cfg.Node) bool) {

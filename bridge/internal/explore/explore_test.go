@@ -1,7 +1,6 @@
 package explore_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,19 +30,6 @@ func parse(t *testing.T, name, text, of string) *cfg.Program {
 	return p
 }
 
-// fuel is a context that ends once it has been asked often enough, so that no result depends on the machine's speed.
-type fuel struct {
-	context.Context
-	left int
-}
-
-func (f *fuel) Err() error {
-	if f.left--; f.left < 0 {
-		return context.DeadlineExceeded
-	}
-	return nil
-}
-
 // search returns a search that has had some turns, and the checks that its runs have failed.
 func search(t *testing.T, p *cfg.Program, strategy explore.Strategy, solver *smt.Solver, turns int) (*explore.Search, map[*cfg.Check]bool) {
 	t.Helper()
@@ -57,7 +43,7 @@ func search(t *testing.T, p *cfg.Program, strategy explore.Strategy, solver *smt
 			}
 		},
 	})
-	s.Run(&fuel{t.Context(), turns})
+	s.Run(testenv.Fuel(t, turns))
 	return s, failed
 }
 

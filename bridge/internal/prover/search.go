@@ -7,6 +7,7 @@ import (
 
 	"bicorn/bridge/internal/explore"
 	"bicorn/bridge/internal/fuzz"
+	"bicorn/bridge/internal/shape"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
@@ -108,7 +109,29 @@ func (v *Prover) searchers() []searcher {
 		}}
 	}
 	fuzzer := fuzz.New(v.Program, wanted, func(x *kernel.Execution) { v.record("run", x) })
-	return []searcher{exploring("paths", explore.Paths), {"runs", 1, fuzzer.Run}, exploring("merged paths", explore.Merging), {"runs", 2, fuzzer.RunLong}}
+	return []searcher{
+		exploring("paths", explore.Paths), {"runs", 1, fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
+		exploring("merged paths", explore.Merging), {"runs", 2, fuzzer.RunLong},
+	}
+}
+
+// MemoryGraphs is the engine of the proofs that have no certificate.
+const MemoryGraphs = "memory graphs"
+
+// folding is the search for memory graphs. It sits out the first turn, in which the paths of a small program end with a certificate.
+func (v *Prover) folding(shapes *shape.Prover) searcher {
+	isFirst := true
+	return searcher{MemoryGraphs, 4, func(ctx context.Context) bool {
+		if isFirst {
+			isFirst = false
+			return true
+		}
+		unfinished := shapes.Run(ctx)
+		for _, q := range Open(v.AskEach(shapes.Proved, horn.Fails)) {
+			q.Never, q.Engine = true, MemoryGraphs
+		}
+		return unfinished
+	}}
 }
 
 // adoptExploration takes the verdicts of a complete exploration.

@@ -1,0 +1,192 @@
+package shape
+
+import (
+	"slices"
+
+	"bicorn/bridge/internal/forest"
+	"bicorn/kernel/symex"
+	"bicorn/logic/intset"
+	"bicorn/logic/num"
+	"bicorn/logic/term"
+)
+
+// few is the most values into which an offset or a length is split.
+const few = 32
+
+// intervals is an oracle that knows each symbol by an interval.
+type intervals struct{}
+
+func (intervals) Refutes(h *forest.Heap, cond *term.Term) bool {
+	return !factsOf(h.State, cond).areConsistent()
+}
+
+func (intervals) Values(h *forest.Heap, t *term.Term) (values []num.Int) {
+	switch all := factsOf(h.State, term.True).of(t); {
+	case t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst():
+		values = []num.Int{t.Args[1].Val, t.Args[2].Val}
+	case all.HasLo && all.HasHi && all.Hi.Sub(all.Lo).Less(num.Of(few)):
+		for v := all.Lo; !all.Hi.Less(v); v = v.Add(num.Of(1)) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// facts are the bounds that the conditions of a path put on symbols and their sums.
+type facts struct {
+	*symex.Machine
+	conds   []*term.Term
+	symbols map[*term.Term]forest.Number
+	sums    []term.Linear // each at most 0
+}
+
+// factsOf returns those of the path of a state and one more condition.
+func factsOf(s *symex.State, more *term.Term) *facts {
+	f := &facts{s.Machine, term.Conjuncts(term.And(s.Path.Cond, more)), map[*term.Term]forest.Number{}, nil}
+	for _, c := range f.conds {
+		f.learn(c)
+	}
+	return f
+}
+
+func (f *facts) learn(cond *term.Term) {
+	comparison, one := cond, num.Of(1)
+	if cond.Op == term.OpNot {
+		comparison = cond.Args[0]
+	}
+	if !comparison.IsComparison() {
+		return
+	}
+	sum := term.Linearize(term.Sub(comparison.Args[0], comparison.Args[1]))
+	if cond.Op == term.OpLe || cond.Op == term.OpLt {
+		f.sums = append(f.sums, term.Linear{Summands: sum.Summands, Const: sum.Const.Add(num.OfBool(cond.Op == term.OpLt))})
+	}
+	for i, part := range sum.Summands {
+		if part.Atom.Op != term.OpVar || !part.Coeff.Abs().Is(1) {
+			continue
+		}
+		// The condition compares coeff * symbol + rest with 0.
+		rest := f.sum(term.Linear{Summands: slices.Delete(slices.Clone(sum.Summands), i, i+1), Const: sum.Const})
+		n, allowed := f.of(part.Atom), scale(rest, num.Of(-1))
+		switch cond.Op {
+		case term.OpLt:
+			allowed.HasLo, allowed.Hi = false, allowed.Hi.Sub(one)
+		case term.OpLe:
+			allowed.HasLo = false
+		}
+		if allowed = scale(allowed, part.Coeff); cond.Op != term.OpNot {
+			n.Set = n.Meet(allowed)
+		} else if v, ok := allowed.Constant(); ok {
+			n = without(n, v)
+		}
+		if n.Nonzero {
+			n = without(n, num.Int{})
+		}
+		f.symbols[part.Atom] = n
+	}
+}
+
+func without(n forest.Number, v num.Int) forest.Number {
+	switch {
+	case n.HasLo && n.Lo.Eq(v):
+		n.Lo = v.Add(num.Of(1))
+	case n.HasHi && n.Hi.Eq(v):
+		n.Hi = v.Sub(num.Of(1))
+	}
+	n.Nonzero = n.Nonzero || v.IsZero()
+	return n
+}
+
+func scale(s intset.Set, by num.Int) intset.Set {
+	if s.Lo, s.Hi = s.Lo.Mul(by), s.Hi.Mul(by); by.Sign() < 0 {
+		s.Lo, s.Hi, s.HasLo, s.HasHi = s.Hi, s.Lo, s.HasHi, s.HasLo
+	}
+	return s
+}
+
+func (f *facts) sum(l term.Linear) intset.Set {
+	total := intset.Exactly(l.Const)
+	for _, part := range l.Summands {
+		s := scale(f.of(part.Atom).Set, part.Coeff)
+		total = intset.Set{Lo: total.Lo.Add(s.Lo), Hi: total.Hi.Add(s.Hi), HasLo: total.HasLo && s.HasLo, HasHi: total.HasHi && s.HasHi}
+	}
+	return total
+}
+
+// bounded is sum within the bounds that conditions put on the same sum, but for its constant and its sign.
+func (f *facts) bounded(l term.Linear) intset.Set {
+	total := f.sum(l)
+	for _, atMostZero := range f.sums {
+		for _, sign := range []num.Int{num.Of(1), num.Of(-1)} {
+			if len(l.Summands) == len(atMostZero.Summands) &&
+				!slices.ContainsFunc(l.Summands, func(s term.Summand) bool { return !atMostZero.Coeff(s.Atom).Eq(s.Coeff.Mul(sign)) }) {
+				total = total.Meet(scale(intset.AtMost(l.Const.Mul(sign).Sub(atMostZero.Const)), sign))
+			}
+		}
+	}
+	return total
+}
+
+// of returns the values that an integer may have.
+func (f *facts) of(t *term.Term) (n forest.Number) {
+	switch {
+	case t.IsConst():
+		n.Set = intset.Exactly(t.Val)
+	case t.Op == term.OpVar:
+		if known, ok := f.symbols[t]; ok {
+			return known
+		}
+		if r := f.Range(t); r != nil {
+			n.Set = intset.Between(r.Lo, r.Hi)
+		}
+	case t.Op == term.OpAdd || t.Op == term.OpMul && !t.IsNonlinear():
+		n.Set = f.bounded(term.Linearize(t))
+	case t.Op == term.OpMod && !t.IsNonlinear():
+		n.Set = intset.Between(num.Int{}, t.Args[1].Val.Abs().Sub(num.Of(1)))
+		if inner := f.of(t.Args[0]); inner.Leq(n.Set) {
+			return inner
+		}
+	case t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst():
+		a, b := t.Args[1].Val, t.Args[2].Val
+		if f.refutes(t.Args[0]) {
+			a = b
+		} else if f.refutes(term.Not(t.Args[0])) {
+			b = a
+		}
+		n = forest.Number{Set: intset.Between(num.Min(a, b), num.Max(a, b)), Nonzero: !a.IsZero() && !b.IsZero()}
+	}
+	return n
+}
+
+// areConsistent is false only if no values satisfy the conditions.
+func (f *facts) areConsistent() bool {
+	for _, n := range f.symbols {
+		if n.IsEmpty() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.conds, f.refutes)
+}
+
+func (f *facts) refutes(cond *term.Term) bool {
+	difference := func(t *term.Term) forest.Number { return f.of(term.Sub(t.Args[0], t.Args[1])) }
+	switch {
+	case cond.Op == term.OpAnd:
+		return slices.ContainsFunc(cond.Args, f.refutes)
+	case cond.Op == term.OpOr:
+		return !slices.ContainsFunc(cond.Args, func(c *term.Term) bool { return !f.refutes(c) })
+	case cond.Op == term.OpNot && cond.Args[0].Op == term.OpAnd:
+		return f.refutes(term.Or(term.Map(term.Not, cond.Args[0].Args)...))
+	case cond.Op == term.OpNot && cond.Args[0].Op == term.OpOr:
+		return f.refutes(term.And(term.Map(term.Not, cond.Args[0].Args)...))
+	case cond.Op == term.OpNot && cond.Args[0].IsComparison():
+		v, ok := difference(cond.Args[0]).Constant()
+		return ok && v.IsZero()
+	case !cond.IsComparison():
+		return cond == term.False
+	case cond.Op == term.OpEq:
+		return !difference(cond).Contains(num.Int{})
+	}
+	d := difference(cond)
+	return d.HasLo && (d.Lo.Sign() > 0 || cond.Op == term.OpLt && d.Lo.IsZero())
+}

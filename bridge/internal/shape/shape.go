@@ -1,0 +1,195 @@
+// Package shape searches for memory graphs that prove the checks of a program with lists and trees of any size.
+//
+// It follows the program from each forest that it has, and folds the heaps that it gets into forests again. Those with the same
+// roots share one grammar. Numbers are kept as intervals between the program's constants. There are finitely many forests for
+// a given number of roots, so the search ends unless sharing grows without bound.
+//
+// Nothing here is trusted: package forest checks the result.
+package shape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"bicorn/bridge/internal/forest"
+	"bicorn/frontend/cfg"
+	"bicorn/kernel/symex"
+	"bicorn/logic/smt"
+)
+
+// Past these sizes an attempt is taken to diverge.
+const (
+	maxShared  = 8 // roots to which no variable points
+	maxForests = 20_000
+)
+
+// The attempt that has cost least goes on. Costs are in steps.
+const (
+	// headStart is the lead of each precision over the next.
+	headStart = 20_000
+	// setback is added once an attempt doubts a check that is wanted. It may still prove the others.
+	setback = 200_000
+)
+
+// A Prover makes attempts of several precisions at one program, a while at a time.
+type Prover struct {
+	// Proved has the checks that hold, as far as is known.
+	Proved []*cfg.Check
+
+	program      *cfg.Program
+	wanted       func(*cfg.Check) bool
+	solver       func() *smt.Solver
+	countsBlocks bool
+	attempts     []*attempt
+}
+
+// New returns a prover of the checks that are wanted. The solver must hold no assertions.
+func New(p *cfg.Program, wanted func(*cfg.Check) bool, solver func() *smt.Solver) *Prover {
+	v := &Prover{program: p, wanted: wanted, solver: solver}
+	if slices.ContainsFunc(p.Sites, func(s *cfg.Site) bool { return s.Storage == cfg.Heap }) {
+		v.countsBlocks = symex.CountsBlocks(p)
+		for i, fineness := range precisions {
+			v.attempts = append(v.attempts, &attempt{precision: fineness, cost: i * headStart})
+		}
+	}
+	return v
+}
+
+// Run goes on until ctx ends or the solver fails. It reports whether more time may help.
+func (v *Prover) Run(ctx context.Context) (unfinished bool) {
+	for len(v.attempts) > 0 && ctx.Err() == nil {
+		a := slices.MinFunc(v.attempts, func(a, b *attempt) int { return a.cost - b.cost })
+		if a.checker == nil {
+			if err := v.advance(a); err != nil {
+				v.drop(a)
+			}
+			continue
+		}
+		if err := a.checker.Run(ctx, v.solver); err != nil && !errors.Is(err, forest.ErrOpen) {
+			return true
+		}
+		v.Proved = append(v.Proved, a.checker.Holding()...)
+		if v.drop(a); !slices.ContainsFunc(v.program.Checks, v.isWanted) {
+			v.attempts = nil
+		}
+	}
+	return len(v.attempts) > 0
+}
+
+func (v *Prover) isWanted(c *cfg.Check) bool { return v.wanted(c) && !slices.Contains(v.Proved, c) }
+
+func (v *Prover) drop(a *attempt) {
+	v.attempts = slices.DeleteFunc(v.attempts, func(other *attempt) bool { return other == a })
+}
+
+// advance follows one forest of an attempt. It fails if the attempt is of no more use.
+func (v *Prover) advance(a *attempt) error {
+	if a.Walk == nil {
+		if err := a.begin(v.program, v.countsBlocks, intervals{}); err != nil {
+			return err
+		}
+	}
+	next, doubts := a.work[0], len(a.Doubted)
+	a.work, a.waiting[next] = a.work[1:], false
+	steps, err := a.Follow(next, a.add)
+	if a.cost += steps; len(a.Doubted) > doubts || len(a.work) == 0 {
+		err = errors.Join(err, v.weighDoubts(a))
+	}
+	if len(a.work) == 0 && err == nil {
+		a.checker = a.Checker(a.all, a.cover)
+	}
+	return err
+}
+
+func (v *Prover) weighDoubts(a *attempt) error {
+	for c := range a.Doubted {
+		if !v.isWanted(c) {
+			continue
+		}
+		if c.Kind == cfg.NoneLost && !a.keepsDead {
+			*a = attempt{precision: a.precision, cost: a.cost}
+			a.keepsDead = true
+			return a.begin(v.program, v.countsBlocks, intervals{})
+		}
+		if !a.isSetBack && !c.Kind.IsDivisor() {
+			a.cost, a.isSetBack = a.cost+setback, true
+		}
+	}
+	if !slices.ContainsFunc(v.program.Checks, func(c *cfg.Check) bool { return !a.Doubted[c] && v.isWanted(c) }) {
+		return forest.ErrOpen
+	}
+	return nil
+}
+
+// An attempt is the search at one precision.
+type attempt struct {
+	precision
+	*forest.Walk
+	*abstraction
+	cost      int
+	isSetBack bool
+
+	forests map[string]*forest.Forest
+	all     []*forest.Forest
+	work    []*forest.Forest // nil stands for the start
+	waiting map[*forest.Forest]bool
+	checker *forest.Checker // once there is no more work
+}
+
+func (a *attempt) begin(p *cfg.Program, countsBlocks bool, oracle forest.Oracle) (err error) {
+	a.abstraction = newAbstraction(p, a.precision, countsBlocks)
+	a.forests, a.work, a.waiting = map[string]*forest.Forest{}, []*forest.Forest{nil}, map[*forest.Forest]bool{}
+	a.Walk, err = forest.NewWalk(p, oracle, a.tag, a.keepsDead)
+	return err
+}
+
+// add joins the forest of a heap to that with the same roots.
+func (a *attempt) add(h *forest.Heap) error {
+	cover, err := a.fold(h)
+	if err != nil {
+		return err
+	}
+	key := keyOf(cover.Forest)
+	known, before := a.forests[key], -1
+	if known == nil {
+		known, a.forests[key], a.all = cover.Forest, cover.Forest, append(a.all, cover.Forest)
+	} else {
+		before, known.Rules = len(known.Rules), known.Rules.Union(cover.Forest.Rules)
+	}
+	if len(a.all) > maxForests || len(known.Rules) > forest.MaxRules {
+		return forest.ErrOpen
+	}
+	if len(known.Rules) > before && !a.waiting[known] {
+		a.waiting[known], a.work = true, append(a.work, known)
+	}
+	return nil
+}
+
+// cover says which of the forests found stands for a heap.
+func (a *attempt) cover(h *forest.Heap) (forest.Cover, error) {
+	cover, err := a.fold(h)
+	if err == nil {
+		cover.Forest = a.forests[keyOf(cover.Forest)]
+	}
+	return cover, err
+}
+
+// keyOf tells forests apart by all but their rules.
+func keyOf(f *forest.Forest) string {
+	key := fmt.Append(nil, f.Node.ID, f.Litter)
+	for _, call := range f.Calls {
+		key = fmt.Append(key, " ", call.From.ID)
+	}
+	key = append(key, ';')
+	for _, v := range f.Variables {
+		key = v.AppendKey(key)
+	}
+	for _, r := range f.Roots {
+		if key = (forest.Field{Root: r.Number, At: int64(r.Depth), Unset: r.Site == nil}).AppendKey(key); r.Site != nil {
+			key = r.AppendKey(key)
+		}
+	}
+	return string(key)
+}
