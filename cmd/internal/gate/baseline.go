@@ -62,9 +62,6 @@ func ReadBaseline(f *source.File) (*Baseline, error) {
 	return b, nil
 }
 
-// Len returns the number of findings.
-func (b *Baseline) Len() int { return len(b.entries) }
-
 // Write writes b as JSON, in an order that does not depend on the run.
 func (b *Baseline) Write(w io.Writer) error {
 	entries := slices.AppendSeq([]entry{}, maps.Values(b.entries))
