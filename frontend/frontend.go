@@ -21,6 +21,7 @@ import (
 	"bicorn/frontend/project"
 	"bicorn/frontend/property"
 	"bicorn/internal/source"
+	"bicorn/logic/ltl"
 )
 
 // A File is decoded source text with a name.
@@ -45,6 +46,8 @@ type Options struct {
 	// Property says which checks to make: "unreach-call", "no-overflow", "termination", "no-data-race", "valid-memsafety"
 	// or "valid-memcleanup", as in SV-COMP, or "no-ub". If it is empty or "assertions", every assertion is a check.
 	Property string
+	// Formula, if not nil, makes the property "ltl": that every run satisfies it.
+	Formula *ltl.Spec
 	// Probes asks for further checks. The Check of one that lies at no statement stays nil.
 	Probes []*cfg.Probe
 	// ChecksAssume lets a false check end a run of a VIMP program, as it always does in C.
@@ -85,6 +88,9 @@ func (o Options) LanguageOf(f *File) string {
 
 // property returns o.Property as a graph spells it.
 func (o Options) property() string {
+	if o.Formula != nil {
+		return property.Temporal
+	}
 	if o.Property == property.Assertions {
 		return ""
 	}
@@ -116,7 +122,7 @@ func (o Options) reading(flags project.Flags) syntax.Options {
 
 func (o Options) forC() c.Options {
 	return c.Options{
-		Options: o.reading(o.Flags), Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes,
+		Options: o.reading(o.Flags), Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, Formula: o.Formula,
 		AllowThreads: o.Threads, Partial: o.Partial, VolatileInput: o.VolatileInput,
 	}
 }
@@ -132,6 +138,8 @@ func ParseContext(ctx context.Context, f *File, o Options) (p *cfg.Program, err 
 	switch {
 	case o.Property == property.NoOverflow && (language == VIMP || o.MathIntegers):
 		return nil, errors.New("unbounded integers cannot overflow: no-overflow is a property of C with machine integers")
+	case o.Property == property.Temporal && o.Formula == nil:
+		return nil, errors.New(`the property ltl needs a formula: give one with --ltl, or in a comment such as // ltl: G F "ready"`)
 	case o.Property == property.NoUB && o.MathIntegers:
 		return nil, errors.New("unbounded integers cannot overflow: no-ub is a property of C with machine integers")
 	case language == VIMP && property.Named(o.Property).Pervasive:
@@ -143,10 +151,10 @@ func ParseContext(ctx context.Context, f *File, o Options) (p *cfg.Program, err 
 	case o.Entry != "" && o.Entry != "main":
 		return nil, errors.New("a VIMP program starts at main: only C can have another entry")
 	default:
-		p, err = vimp.Lower(f, vimp.Options{Probes: o.Probes, ChecksAssume: o.ChecksAssume})
+		p, err = vimp.Lower(f, vimp.Options{Probes: o.Probes, Formula: o.Formula, ChecksAssume: o.ChecksAssume})
 	}
 	if err == nil {
-		p.Language, p.Property = language, o.property()
+		p.Language, p.Property, p.Formula = language, o.property(), o.Formula
 	}
 	return p, err
 }

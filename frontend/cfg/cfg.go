@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"bicorn/internal/source"
+	"bicorn/logic/ltl"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -37,6 +38,9 @@ type Program struct {
 	Includes []string
 	// Property is the question that the checks were made for, spelled as in package property; "" for all assertions.
 	Property string
+	// Formula is set if the property is a temporal one. Atoms has the meaning of each of its own.
+	Formula *ltl.Spec
+	Atoms   []Atom
 	// Entry is the function at which the source's runs start, if that is not main.
 	Entry string
 	// Language is "vimp" or "c", and DataModel "LP64" or "ILP32" for C. They serve reports, never engines.
@@ -159,6 +163,7 @@ const (
 	Reachable                    // a path of edges leads here from the procedure's entry
 	LoopHead                     // every cycle of edges, irreducible or not, has a node so marked
 	Cut                          // has a predicate in the large-block encoding
+	End                          // set by a front end: the program ends here, by a call such as exit, and no edge leads on
 )
 
 // Is reports whether n has any of the marks m.

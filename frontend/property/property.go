@@ -23,6 +23,7 @@ const (
 	MemSafety   = "valid-memsafety"
 	MemCleanup  = "valid-memcleanup"
 	NoUB        = "no-ub"
+	Temporal    = "ltl"
 )
 
 // A Subject is what gets a verdict under a property.
@@ -33,6 +34,7 @@ const (
 	Checks    Subject = iota // the property holds exactly if the checks of the graph do
 	Cycles                   // loops and recursions
 	Variables                // those that threads share
+	Formula                  // a temporal one
 )
 
 // A Property is one question about a program.
@@ -84,6 +86,7 @@ var All = []Property{
 	{Name: MemSafety, Formula: "G valid-free\nG valid-deref\nG valid-memtrack", OnlyC: true, Sequential: true, Pervasive: true},
 	{Name: MemCleanup, Formula: "G valid-memcleanup", OnlyC: true, Sequential: true, Pervasive: true},
 	{Name: NoUB, OnlyC: true, Sequential: true, Pervasive: true},
+	{Name: Temporal, Subject: Formula, Sequential: true},
 }
 
 // Names lists the names of All.

@@ -45,6 +45,8 @@ type Edge struct {
 	Accepting bool
 	// Leaves says that no path leads back.
 	Leaves bool
+	// Rivalled says that a later edge of the state may be open on a letter on which this one is.
+	Rivalled bool
 }
 
 // A node is a set of obligations. A run that stays in its component must not put off any of the promises for ever.
@@ -155,9 +157,20 @@ func degeneralise(first *node) (states []*State, err error) {
 	for _, s := range states {
 		for i, e := range s.Edges {
 			s.Edges[i].To = states[e.To.ID]
+			s.Edges[i].Rivalled = slices.ContainsFunc(s.Edges[i+1:], func(later Edge) bool { return mayHold(term.And(e.Label, later.Label)) })
 		}
 	}
 	return states, nil
+}
+
+// mayHold reports whether a condition is true of some letter, or has too many atoms to try them all.
+func mayHold(cond *term.Term) bool {
+	const fewAtoms = 6
+	atoms := term.Vars(cond)
+	if len(atoms) == 0 || len(atoms) > fewAtoms {
+		return cond != term.False
+	}
+	return mayHold(term.Binding{atoms[0]: term.True}.Apply(cond)) || mayHold(term.Binding{atoms[0]: term.False}.Apply(cond))
 }
 
 // add gives s an edge, or widens the label of one that is otherwise the same.

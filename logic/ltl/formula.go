@@ -50,6 +50,14 @@ type Atom struct {
 	Var  *term.Term // Boolean; its Index is that in Spec.Atoms
 }
 
+// SideEffect is the message for an atom that has one.
+const SideEffect = "an atom must have no side effect, and so no call or assignment"
+
+// NotGlobal returns the message for an atom that names a local of a function.
+func NotGlobal(name, function string) string {
+	return name + " is a local of " + function + ", and an atom may name only globals"
+}
+
 // Reject returns the error for a fault in an atom, at the character that follows so many others.
 func (s *Spec) Reject(a Atom, skipped int, message string) error {
 	text := []rune(a.Text)

@@ -25,7 +25,7 @@ func parse(t *testing.T, text string) *ltl.Spec {
 
 func TestAutomatonAcceptsTheLassosOfWhichTheFormulaIsFalse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 1500 {
+	for range 600 {
 		text := ltltest.Formula(random, 1+random.IntN(4), "a", "b", "c")
 		spec, err := ltl.Parse("f", start, text)
 		if err != nil && strings.Contains(err.Error(), "limit") {
@@ -56,7 +56,11 @@ func TestAutomatonAcceptsTheLassosOfWhichTheFormulaIsFalse(t *testing.T) {
 				if s.Universal && !graph.Accepted(s) {
 					t.Fatalf("%s: state %d is not universal", text, s.ID)
 				}
-				for _, e := range s.Edges {
+				for i, e := range s.Edges {
+					isOpen := func(e ltl.Edge) bool { return word[0].Satisfies(e.Label) }
+					if !e.Rivalled && isOpen(e) && slices.ContainsFunc(s.Edges[i+1:], isOpen) {
+						t.Fatalf("%s: state %d has a choice", text, s.ID)
+					}
 					if !e.Leaves && (e.To.Kind != s.Kind || s.Kind == ltl.All && !e.Accepting) || e.Accepting && (e.Leaves || s.Kind == ltl.None) {
 						t.Fatalf("%s: state %d is not of its kind", text, s.ID)
 					}

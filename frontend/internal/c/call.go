@@ -159,7 +159,7 @@ func (f *function) condition(e *syntax.Expr, r role) {
 		c := f.check(cfg.Assertion, e.Pos, cond, arg.String(), arg)
 		c.Failure, c.Origin = failureIn(e.Func), e.Span()
 		text = "check(" + arg.Brief() + ")"
-	case r == assumes && aborts(e.Func) && (f.tracks(cfg.NoLeak) || f.tracks(cfg.NoneLost)):
+	case r == assumes && f.endsIfFalse(e.Func):
 		var goesOn flow
 		goesOn, f.pending = f.fork(cond, arg.Brief())
 		f.end(e)

@@ -145,7 +145,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	}
 	if f.caller != nil {
 		target = f.hidden("input", t, e.Pos)
-	} else if target == nil || t != e.Type || within != nil {
+	} else if target == nil || t != e.Type || within != nil || f.Math && f.Options.Formula != nil { // an atom must not see an input before its bound
 		target = f.temporary(t)
 	}
 	if within != nil && t.IsInteger() && t.Holds(within.Lo) && t.Holds(within.Hi) {

@@ -20,6 +20,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/internal/source"
+	"bicorn/logic/ltl"
 	"bicorn/logic/term"
 )
 
@@ -30,6 +31,7 @@ type Options struct {
 	Property               string // as cfg.Program.Property
 	Entry                  string // the function at which runs start; main if empty
 	Probes                 []*cfg.Probe
+	Formula                *ltl.Spec
 	AllowThreads           bool
 	Partial, VolatileInput bool // as in frontend.Options
 }
@@ -118,6 +120,9 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	l.findAllocations()
 	l.findRounding()
 	l.start(entry, withProbes)
+	if err := l.lowerAtoms(); err != nil {
+		return nil, err
+	}
 	for _, g := range unit.Funcs {
 		if withProbes[g] {
 			l.function(g)
@@ -141,7 +146,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.exposeGuards()
 	}
 	l.Finish()
-	return l, cmp.Or(l.settleRemarks(), l.checkUnpassed(), l.checkData(), l.checkThreads())
+	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.checkUnpassed(), l.checkData(), l.checkThreads())
 }
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {

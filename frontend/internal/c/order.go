@@ -162,7 +162,7 @@ func (l *lowering) canFail(a *accesses) bool { return a.checks || a.computes && 
 
 // hides reports whether a, by going first, can keep a run from something in b that matters to the property.
 func (l *lowering) hides(a, b *accesses) bool {
-	return a.jumps || (a.halts || a.loops) && l.canFail(b) || a.halts && b.loops && l.asks(property.Termination)
+	return a.jumps || (a.halts || a.loops) && l.canFail(b) || a.halts && b.loops && l.asks(property.Termination) || l.reorders(a, b)
 }
 
 // disturbs reports whether a, by going first, may change what b finds in memory, or keep a run from a check of that.

@@ -32,7 +32,10 @@ const claimPrefix = "__bicorn_claim"
 // parse reads f, and the conditions of those probes that lie at its statements.
 func parse(ctx context.Context, f *source.File, o Options) (*syntax.Unit, map[*syntax.Stmt][]*site, error) {
 	unit, err := syntax.Parse(ctx, f, o.Options)
-	if err != nil || len(o.Probes) == 0 {
+	if err == nil && o.Formula != nil {
+		unit, err = parseWithAtoms(ctx, f, o, unit)
+	}
+	if err != nil || len(o.Probes) == 0 || o.Formula != nil {
 		return unit, nil, err
 	}
 	sites := locate(unit, o.Probes)

@@ -125,5 +125,7 @@ func (f *function) demandOfBlocks(kind cfg.CheckKind, op cfg.MemOp, text string)
 // end ends the run at a call such as exit.
 func (f *function) end(e *syntax.Expr) {
 	f.demandAtEnd(e.Brief())
+	f.flush()
+	f.node().Marks |= cfg.End
 	f.halt()
 }

@@ -7,12 +7,14 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/contract"
 	"bicorn/internal/source"
+	"bicorn/logic/ltl"
 	"bicorn/logic/term"
 )
 
 // Options are those of frontend.Options that apply to VIMP.
 type Options struct {
 	Probes       []*cfg.Probe
+	Formula      *ltl.Spec
 	ChecksAssume bool
 }
 
@@ -40,6 +42,9 @@ func Lower(f *source.File, o Options) (*cfg.Program, error) {
 		if err := l.probe(o.Probes); err != nil {
 			return nil, err
 		}
+	}
+	if err := l.atoms(o.Formula); err != nil {
+		return nil, err
 	}
 	if err := contract.Apply(l.Program, nil); err != nil {
 		return nil, err
