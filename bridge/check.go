@@ -53,13 +53,16 @@ func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 }
 
 func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error) {
+	if p.Formula != nil {
+		return checkFormula(ctx, p, o)
+	}
 	s, err := newSession(ctx, p, o)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
 	if p.Property == property.Termination {
-		return s.checkTermination(ctx)
+		return s.checkTermination(ctx, nil)
 	}
 	checks := o.Checks
 	if checks == nil {
@@ -88,12 +91,6 @@ type session struct {
 func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, error) {
 	if p.Threads {
 		return nil, cfg.ErrThreads
-	}
-	if p.UsesMemory && p.Property == property.Termination {
-		return nil, cfg.ErrMemory
-	}
-	if p.UsesFloats && p.Property == property.Termination {
-		return nil, cfg.ErrFloats
 	}
 	first, err := o.Analysis.Resolve()
 	if err == nil && o.Z3 == nil {

@@ -30,6 +30,8 @@ type Report struct {
 	Hints    []HintFinding
 	// Cycles stands in place of Findings for the property termination.
 	Cycles []*Cycle
+	// Formula stands in place of Findings for a temporal property.
+	Formula *FormulaFinding
 	// Variables has the shared variables, in order of position, if the property is no-data-race.
 	Variables []RaceFinding
 	// Digests names those that were used, in a program with threads.
@@ -84,11 +86,14 @@ func (r *Report) Invariants(n *cfg.Node) []Invariant {
 // WriteCertificate writes an SMT-LIB script that proves every PROVED, DEAD and REFUTED of the report that is Certified.
 // Any solver confirms it by answering unsat to each query.
 func (r *Report) WriteCertificate(w io.Writer) error {
+	if r.Formula != nil {
+		return r.Formula.writeCertificate(w, r.Program)
+	}
 	if r.prover == nil {
 		return cfg.ErrThreads
 	}
 	if r.Cycles != nil {
-		return termination.WriteCertificate(w, r.prover, r.Cycles)
+		return termination.WriteCertificate(w, r.prover, "termination", r.Cycles)
 	}
 	about := append([]string{"Program: " + r.Program.File.Name}, r.Program.Assumptions...)
 	for _, f := range r.Findings {

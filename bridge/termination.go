@@ -9,17 +9,18 @@ import (
 	"bicorn/bridge/internal/termination"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
+	"bicorn/kernel/product"
 )
 
 // A Cycle is the verdict on whether a loop or a recursion ends, with its evidence in source terms.
 type Cycle = termination.Finding
 
-// checkTermination is Check for a program that was read for the property termination.
-func (s *session) checkTermination(ctx context.Context) (*Report, error) {
+// checkTermination is Check for a program that was read for the property termination, or that is a product.
+func (s *session) checkTermination(ctx context.Context, of *product.Product) (*Report, error) {
 	if s.options.Checks != nil || s.options.Answer != nil {
 		return nil, errors.New("termination is decided for all loops of a program, and takes neither a choice of checks nor an answer")
 	}
-	cycles, err := termination.Decide(ctx, s.Prover, termination.Options{Z3: s.options.Z3, Support: s.support(), Progress: s.options.Progress})
+	cycles, err := termination.Decide(ctx, s.Prover, termination.Options{Z3: s.options.Z3, Support: s.support(), Progress: s.options.Progress, Product: of})
 	if err != nil {
 		return nil, err
 	}

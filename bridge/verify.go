@@ -156,6 +156,9 @@ func (r *Report) verdicts() (all []verdict.Verdict) {
 	for _, c := range r.Cycles {
 		all = append(all, c.Verdict)
 	}
+	if r.Formula != nil {
+		all = append(all, r.Formula.Verdict)
+	}
 	for _, v := range r.Variables {
 		all = append(all, v.Verdict)
 	}

@@ -17,3 +17,9 @@ func Trace(ctx context.Context, p *cfg.Program, o RunOptions) ([]Step, *Outcome)
 
 // Shorten returns at most limit steps of a trace, with one that stands for its middle.
 func Shorten(steps []Step, limit int) []Step { return trace.Shorten(steps, limit) }
+
+// ValueOf returns the present value of a variable, as a trace spells it.
+func ValueOf(m *Machine, v *cfg.Var) Value { return trace.ValueOf(m, v) }
+
+// Accessed returns the place that the Load or Store which m has just taken is about, with its value.
+func Accessed(m *Machine, taken *cfg.Edge) Value { return trace.Accessed(m, taken) }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,11 @@ func (c *Cycle) IsHead(p *chc.Pred) bool { return slices.Contains(c.Heads, c.led
 // IsLoop reports whether c is a loop, and not a recursion.
 func (c *Cycle) IsLoop() bool { return c.Heads[0] != c.Heads[0].Proc.Entry }
 
+// Source returns the node of the program that a head stands for. If the program has memory, several cycles may share it.
+func (c *Cycle) Source(head *cfg.Node) *cfg.Node {
+	return cmp.Or(c.ledger.encoding.Image.Node(head), head)
+}
+
 // Pos returns the position of the loop, or of the first procedure.
 func (c *Cycle) Pos() source.Pos {
 	if c.IsLoop() {
@@ -54,7 +60,11 @@ func (c *Cycle) Pos() source.Pos {
 // String returns "the loop in f" or "the recursion of f, g".
 func (c *Cycle) String() string {
 	if c.IsLoop() {
-		return "the loop in " + c.Heads[0].Proc.Name
+		f := c.Source(c.Heads[0]).Proc
+		if name, _, _ := strings.Cut(f.Name, "."); f.Model { // whose name ends in the position of its call
+			return "the loop in " + name
+		}
+		return "the loop in " + f.Name
 	}
 	names := make([]string, len(c.Heads))
 	for i, entry := range c.Heads {

@@ -25,6 +25,10 @@ type Endless struct {
 	State   map[*term.Term]num.Int
 	Set     *term.Term
 	Choices []Choice
+	// The run of a Lasso has no Set or Choices. It is in the same State every Period steps, if it takes the inputs of Round.
+	// For any other run, those are only the first inputs after the stem.
+	Period int64
+	Round  []num.Int
 }
 
 // A Site is an input, as reached from one cut point.
@@ -164,6 +168,9 @@ func (t *Trap) choose(rule *chc.Clause, values term.Binding) *term.Term {
 
 // ProveEndless returns VIOLATED if m is a model of t, and the run of stem is in the first state of t after so many steps.
 func (t *Trap) ProveEndless(ctx context.Context, stem cfg.Choices, steps int64, m chc.Model) (Verdict, *Endless, error) {
+	if t.encoding.Image.Source != t.encoding.Program {
+		return Verdict{}, nil, ErrSpurious
+	}
 	v, err := t.cycle.ledger.discharge(t.cycle, verdict.Violated, t.system, m)
 	if err != nil {
 		return Verdict{}, nil, err

@@ -28,7 +28,7 @@ type proof struct {
 // Says returns the verdict as reports print it.
 func (v Verdict) Says() verdict.Verdict { return cmp.Or(v.says, verdict.Unknown) }
 
-// Certifies reports whether v says said of subject: a *cfg.Check, the *cfg.Node of an invariant, a *Cycle or a *cfg.Var.
+// Certifies reports whether v says said of subject: a *cfg.Check, the *cfg.Node of an invariant, a *Cycle, a *cfg.Var or an *ltl.Formula.
 func (v Verdict) Certifies(subject any, said verdict.Verdict) bool {
 	return v.says != "" && v.says == said && v.subject == subject
 }

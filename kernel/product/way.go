@@ -91,7 +91,9 @@ func (w *way) violate(cond *term.Term) {
 // goOn takes the edges of the source. What is undefined does not take back a violation.
 func (w *way) goOn() {
 	if undefined := w.frame.rewrite(undefinedAt(w.node)); w.state.Universal && undefined != term.False {
-		w.violate(undefined)
+		if w.violate(undefined); undefined == term.True {
+			return
+		}
 		w = w.when(term.Not(undefined))
 	}
 	w.hasRead = false

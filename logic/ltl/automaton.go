@@ -1,8 +1,10 @@
 package ltl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bicorn/internal/scc"
 	"bicorn/logic/term"
@@ -19,7 +21,9 @@ var ErrTooLarge = fmt.Errorf("the automaton of this formula would pass the limit
 
 // A State is one of a Büchi automaton. A run reads a letter on each edge, and accepts if it takes Accepting edges for ever.
 type State struct {
-	ID    int
+	ID int
+	// Text is a formula that holds of the sequences which the state accepts.
+	Text  string
 	Edges []Edge
 	// Constantly is the condition on a letter under which the state accepts that letter, repeated for ever.
 	Constantly *term.Term
@@ -135,9 +139,11 @@ func degeneralise(first *node) (states []*State, err error) {
 		}
 		from := keys[len(states)]
 		s := &State{ID: len(states), Constantly: term.True, Universal: from.obligations == nil, Kind: from.kind}
+		var texts []string
 		for _, f := range from.obligations {
-			s.Constantly = term.And(s.Constantly, f.Constantly())
+			s.Constantly, texts = term.And(s.Constantly, f.Constantly()), append(texts, f.Text)
 		}
+		s.Text = cmp.Or(strings.Join(texts, " && "), "true")
 		for i, b := range from.branches {
 			to, e := waiting{from.targets[i], from.promise}, Edge{Label: b.label, Leaves: from.targets[i].component != from.component}
 			for to.promise < len(from.promises) && !slices.Contains(b.postponed, from.promises[to.promise]) {

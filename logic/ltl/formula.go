@@ -91,3 +91,20 @@ func (f *Formula) With(part *Formula, truth bool) *Formula {
 	}
 	return &Formula{Op: f.Op, X: f.X.With(part, truth), Y: f.Y.With(part, truth), Cond: f.Cond}
 }
+
+// spelling returns a text for a formula in normal form, whose operands have theirs.
+func (f *Formula) spelling() string {
+	switch {
+	case f.Op == Now:
+		text := term.Format(f.Cond, func(atom *term.Term) string { return `"` + atom.Name + `"` })
+		if len(f.Cond.Args) > 1 {
+			return "(" + text + ")"
+		}
+		return text
+	case f.Op == Until && f.X.Cond == term.True:
+		return "F " + f.Y.Text
+	case f.Op == Release && f.X.Cond == term.False:
+		return "G " + f.Y.Text
+	}
+	return "(" + f.X.Text + " " + string(f.Op) + " " + f.Y.Text + ")"
+}

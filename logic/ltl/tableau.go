@@ -53,6 +53,7 @@ func (t *tableau) intern(f Formula) *Formula {
 		return g.Op == f.Op && g.X == f.X && g.Y == f.Y && (f.Op != Now || term.Equal(g.Cond, f.Cond))
 	})
 	if i < 0 {
+		f.Text = f.spelling()
 		i, t.formulas = len(t.formulas), append(t.formulas, &f)
 	}
 	return t.formulas[i]

@@ -32,6 +32,7 @@ type suspect struct {
 	steps    int64
 	state    term.Env
 	strategy *strategy
+	ahead    []num.Int               // the first inputs after the stem
 	seen     map[*cfg.Node]*term.Set // the first states at each cut point
 }
 
@@ -83,7 +84,11 @@ func (t *trial) input(v *cfg.Var) num.Int {
 	inputs := &t.stem.Inputs
 	switch {
 	case t.follow != nil:
-		return t.follow.draw()
+		value := t.follow.draw()
+		if len(t.ahead) < stemLength {
+			t.ahead = append(t.ahead, value)
+		}
+		return value
 	case t.taken == 0: // an initial value
 		return t.draw(v)
 	case len(*inputs) < len(t.given):
@@ -130,7 +135,7 @@ type byRuns struct{ runs, suspects int }
 func (byRuns) String() string { return "running" }
 
 func (m byRuns) apply(ctx context.Context, s *search, f *task) {
-	for runs, tries := m.runs, 0; runs > 0 && tries < m.suspects && f.isOpen() && ctx.Err() == nil; runs-- {
+	for runs, tries := m.runs, 0; runs > 0 && s.isExact() && tries < m.suspects && f.isOpen() && ctx.Err() == nil; runs-- {
 		seed, wait := f.seeds, [...]int{0, 0, 2, 12}[(f.seeds/2+f.suspects)%4]
 		if f.seeds++; f.suspects == 0 && seed < earlySeeds {
 			wait = 0

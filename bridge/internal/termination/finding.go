@@ -1,6 +1,7 @@
 package termination
 
 import (
+	"bicorn/frontend"
 	"bicorn/frontend/verdict"
 	"bicorn/kernel"
 )
@@ -23,6 +24,10 @@ type Finding struct {
 	AnyOf bool
 	// Endless is set for VIOLATED.
 	Endless *kernel.Endless
+	// Values is set if that run is a lasso. It has what its round reads of the state that it comes back to.
+	Values []frontend.Value
+	// Image has the graph that the Ranks are about.
+	Image *frontend.Image
 
 	checked kernel.Verdict
 }
@@ -30,14 +35,27 @@ type Finding struct {
 // Certified reports whether the kernel gave the verdict.
 func (f *Finding) Certified() bool { return f.checked.Certifies(f.Cycle, f.Verdict) }
 
+// Checked returns the verdict of the kernel.
+func (f *Finding) Checked() kernel.Verdict { return f.checked }
+
 func (f *Finding) isOpen() bool { return f.Verdict == verdict.Unknown }
 
 // submit runs a check of the kernel, and on success takes its verdict on f.
 func (s *search) submit(f *task, engine string, check func() (kernel.Verdict, error)) error {
 	return s.Checking(s.Left(), func() (err error) {
 		if f.checked, err = check(); err == nil {
-			f.Verdict, f.Engine, f.Reason = f.checked.Says(), engine, ""
+			s.decide(f, engine)
 		}
 		return err
 	})
+}
+
+// decide takes the verdict that f has from the kernel.
+func (s *search) decide(f *task, engine string) {
+	f.Verdict, f.Engine, f.Reason = f.checked.Says(), engine, ""
+	for _, other := range s.tasks {
+		if f.Verdict == verdict.Violated && (s.options.Product != nil || other.Source(other.Heads[0]) == f.Source(f.Heads[0])) {
+			other.isMoot = true
+		}
+	}
 }

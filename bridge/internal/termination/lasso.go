@@ -5,10 +5,16 @@ import (
 	"slices"
 
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/kernel"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
+	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
+
+// lassoRuns is how many runs try to follow a lasso of the clauses, whose inputs leave some of theirs open.
+const lassoRuns = 8
 
 // byRepeat asks the Horn engines for a run that comes back to a state, as far as the cycle's conditions depend on it.
 type byRepeat struct{}
@@ -26,15 +32,50 @@ func (byRepeat) apply(ctx context.Context, s *search, f *task) {
 // followLasso replays the stem of a lasso, and then makes the choices of its loop again and again.
 func (t *closure) followLasso(ctx context.Context, lasso *chc.Derivation) {
 	st, done := t.newStrategy(0), map[*chc.Derivation]bool{}
-	d := lasso.Premises[0]
+	d, round := lasso.Premises[0], map[*cfg.Node][]num.Int{}
 	for d.Repeat != nil || t.Step(d.Clause) != nil {
 		if d.Repeat != nil {
 			d = d.Repeat.Start
 			continue
 		}
-		t.imitate(st, t.Step(d.Clause), d, done)
+		for input, havoc := range t.Havocs(t.Step(d.Clause)) {
+			if source, value := t.Image.Input(havoc), d.Values[input]; source != nil && value != nil {
+				round[source.From] = slices.Insert(round[source.From], 0, value.Val)
+			}
+		}
+		if t.isExact() {
+			t.imitate(st, t.Step(d.Clause), d, done)
+		}
 		d = d.Premises[0]
 	}
+	if t.isExact() {
+		t.trapLasso(ctx, d, st)
+	}
+	inputs, _ := t.Inputs(d) // without them the run is a random one
+	for seed := uint64(1); seed <= lassoRuns && t.cycle.isOpen(); seed++ {
+		t.watch(ctx, seed, t.Initial(d), inTurn(inputs, round))
+	}
+}
+
+// inTurn returns for each node the inputs that a stem takes there, and then those of a round, again and again.
+func inTurn(stem []encode.Input, round map[*cfg.Node][]num.Int) func(*cfg.Node) (num.Int, bool) {
+	queues := map[*cfg.Node][]num.Int{}
+	for _, input := range stem {
+		queues[input.Edge.From] = append(queues[input.Edge.From], input.Value)
+	}
+	return func(n *cfg.Node) (value num.Int, ok bool) {
+		if len(queues[n]) == 0 {
+			queues[n] = round[n]
+		}
+		if ok = len(queues[n]) > 0; ok {
+			value, queues[n] = queues[n][0], queues[n][1:]
+		}
+		return value, ok
+	}
+}
+
+// trapLasso looks for a recurrent set behind the stem d, for a run that follows st from there.
+func (t *closure) trapLasso(ctx context.Context, d *chc.Derivation, st *strategy) {
 	stem, err := t.Choices(d)
 	if err != nil {
 		return

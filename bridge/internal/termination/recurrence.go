@@ -47,6 +47,7 @@ func (s *search) proveEndless(ctx context.Context, f *task, run *suspect) {
 		return v, err
 	})
 	if err == nil {
+		f.Endless.Round = run.ahead
 		prover.Shorten(f.Endless.Stem)
 	}
 }

@@ -96,3 +96,22 @@ func (f *follower) draw() num.Int {
 	value, _ := last.state.Eval(f.choice(kernel.Site{From: last.node, Havoc: f.machine.Node().Out[0]})) // beyond the limit on integers any value will do
 	return value.Int
 }
+
+func (s *search) isPatience(v *cfg.Var) bool {
+	return s.options.Product != nil && v == s.options.Product.Patience
+}
+
+// random returns the inputs of a seed. The automaton of a product gets ample patience, and waits longer for some seeds before it moves.
+func (s *search) random(seed uint64) func(*cfg.Var) num.Int {
+	draw, random := s.sampler(seed), rand.New(rand.NewPCG(seed, 1))
+	odds, patience := [...]int{2, 2, 2, 8, 40}[seed%5], [...]int64{100, 100, 2000}[seed%3]
+	return func(v *cfg.Var) num.Int {
+		switch {
+		case s.isPatience(v):
+			return num.Of(patience)
+		case s.options.Product != nil && s.options.Product.IsCoin(v):
+			return num.OfBool(random.IntN(odds) == 0)
+		}
+		return draw(v)
+	}
+}

@@ -16,6 +16,8 @@ type task struct {
 	steering        map[*chc.Pred][]*term.Term
 	seeds, suspects uint64                          // how many have been tried
 	learned         map[*cfg.Node][]kernel.Function // from lassos
+	// isMoot says that an endless run has settled the question: in another copy of the same loop, or anywhere in a product.
+	isMoot bool
 }
 
 // findSteering spreads the variables of the constraints and the calls backwards over the steps.

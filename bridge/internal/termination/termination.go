@@ -19,6 +19,7 @@ import (
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
 	"bicorn/kernel"
+	"bicorn/kernel/product"
 	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
@@ -34,29 +35,47 @@ type Options struct {
 	Support []func()
 	// Progress, if set, is told what is being done.
 	Progress func(string)
+	// Product is set if the program is that one. Only the cycles that matter to it are decided then, and only until one is endless.
+	Product *product.Product
 }
 
 // A search is the work on one program.
 type search struct {
 	*prover.Prover
 	*horn.Encoding
-	Program  *cfg.Program
+	Program  *cfg.Program // that of the clauses, which is an image if the source has memory
 	ctx      context.Context
 	options  Options
 	tasks    []*task
 	boundary map[kernel.Site][]*term.Term // remembers boundaries
 	solver   *smt.Solver                  // for linear queries; holds no assertions
-	machine  *frontend.Machine
-	random   func(seed uint64) func(*cfg.Var) num.Int
+
+	// Runs are those of the source.
+	machine   *frontend.Machine
+	sampler   func(seed uint64) func(*cfg.Var) num.Int
+	steering  kernel.Steering
+	rank      map[*cfg.Node]int // of each loop head, in the order of its procedure
+	watched   uint64            // how many runs have looked for a state twice
+	hasOneRun bool              // and it is among those
 }
 
 // Decide returns a finding for each cycle, in order of position. What is undecided when ctx ends is UNKNOWN.
 func Decide(ctx context.Context, v *prover.Prover, o Options) ([]*Finding, error) {
-	s := &search{Prover: v, Encoding: v.Encoding, boundary: map[kernel.Site][]*term.Term{}, Program: v.Program, ctx: ctx, options: o,
-		machine: frontend.NewMachine(v.Program), random: frontend.Random(v.Program)}
+	s := &search{Prover: v, Encoding: v.Encoding, boundary: map[kernel.Site][]*term.Term{}, Program: v.Encoding.Program, ctx: ctx, options: o,
+		machine: frontend.NewMachine(v.Program), sampler: frontend.Random(v.Program), steering: kernel.NewSteering(v.Program), rank: map[*cfg.Node]int{}}
+	for _, f := range v.Program.Procs {
+		for i, n := range f.Order {
+			if n.Is(cfg.LoopHead) {
+				s.rank[n] = i
+			}
+		}
+	}
 	var findings []*Finding
 	for _, c := range s.Cycles() {
-		f := &task{Finding: &Finding{Cycle: c, Verdict: verdict.Unknown}, learned: map[*cfg.Node][]kernel.Function{}}
+		if o.Product != nil && !o.Product.Matters(c.Source(c.Heads[0])) {
+			continue
+		}
+		f := &task{Finding: &Finding{Cycle: c, Image: s.Image, Verdict: verdict.Unknown}, learned: map[*cfg.Node][]kernel.Function{}}
 		s.findSteering(f)
 		s.tasks, findings = append(s.tasks, f), append(findings, f.Finding)
 	}
@@ -82,8 +101,17 @@ func Decide(ctx context.Context, v *prover.Prover, o Options) ([]*Finding, error
 	return findings, nil
 }
 
+// isExact reports whether the clauses have just the runs of the source.
+func (s *search) isExact() bool { return s.Image.Source == s.Program }
+
 // run tries the methods, cheapest first.
 func (s *search) run() {
+	if s.options.Product != nil || !s.isExact() {
+		s.each(byStates{runs: 300}, 1./20)
+	}
+	if len(s.open()) == 0 {
+		return
+	}
 	s.proposeRanges()
 	s.analyze()
 	s.each(whole{phases: 1, unaided: true}, 1./2) // a ranking that needs no invariant reads best
@@ -110,6 +138,7 @@ var schedule = []struct {
 	{whole{phases: 2}, 1. / 8},
 	{byCases{split: guards, phases: 1}, 1. / 8},
 	{byRuns{runs: 200, suspects: 1}, 1. / 5},
+	{byStates{runs: 3000}, 1. / 16},
 	{whole{phases: maxPhases}, 1. / 6},
 	{byCases{split: withFixedSigns, phases: 1}, 1. / 10},
 	{byRuns{runs: 200, suspects: 2}, 1. / 8},
@@ -119,6 +148,7 @@ var schedule = []struct {
 	{byRepeat{}, 1. / 6},
 	{byRuns{runs: 4000, suspects: 2}, 1. / 6},
 	{byCases{split: guards, phases: 3, depth: 1}, 1. / 6},
+	{byStates{runs: 100_000}, 1. / 8},
 	{byLassos{}, 1. / 2},
 	{byCases{split: withSigns, phases: 3, depth: 1}, 1. / 3},
 	{byRepeat{}, 1. / 2},
@@ -126,16 +156,22 @@ var schedule = []struct {
 }
 
 func (s *search) open() []*task {
-	return slices.DeleteFunc(slices.Clone(s.tasks), func(f *task) bool { return !f.isOpen() })
+	return slices.DeleteFunc(slices.Clone(s.tasks), func(f *task) bool { return !f.isOpen() || f.isMoot })
 }
 
 // each gives the open cycles equal shares of one part of the time that is left. What small ones do not use goes to the others.
 func (s *search) each(m method, part float64) {
 	open, deadline := s.open(), time.Now().Add(time.Duration(part*float64(s.Left())))
+	if _, isForAll := m.(byStates); isForAll {
+		open = open[:min(len(open), 1)]
+	}
 	slices.SortStableFunc(open, func(a, b *task) int { return len(a.Steps()) - len(b.Steps()) })
 	for i, f := range open {
 		if s.ctx.Err() != nil {
 			return
+		}
+		if !f.isOpen() || f.isMoot {
+			continue
 		}
 		if s.options.Progress != nil {
 			s.options.Progress(fmt.Sprintf("%s %s; %d open", m, f.Pos(), len(open)-i))
@@ -176,8 +212,8 @@ func (s *search) analyze() bool {
 }
 
 // WriteCertificate writes the evidence of all findings as one SMT-LIB script.
-func WriteCertificate(w io.Writer, v *prover.Prover, findings []*Finding) error {
-	about := append([]string{"Program: " + v.Program.File.Name, "Property: termination"}, v.Program.Assumptions...)
+func WriteCertificate(w io.Writer, v *prover.Prover, property string, findings []*Finding) error {
+	about := append([]string{"Program: " + v.Program.File.Name, "Property: " + property}, v.Program.Assumptions...)
 	var verdicts []kernel.Verdict
 	for _, f := range findings {
 		about, verdicts = append(about, fmt.Sprintf("%s %s: %s", f.Pos(), f.Cycle, f.Verdict)), append(verdicts, f.checked)

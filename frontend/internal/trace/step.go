@@ -56,6 +56,15 @@ func valueOf(m *interp.Machine, name string, v memory.Pointer, t *cfg.Type) Valu
 	return Value{name, v.Offset, m.Memory().Show(v, t)}
 }
 
+// ValueOf returns the present value of a variable.
+func ValueOf(m *interp.Machine, v *cfg.Var) Value { return valueOf(m, v.Name, m.Datum(v), v.Type) }
+
+// Accessed returns the place that the Load or Store which m has just taken is about, with its value.
+func Accessed(m *interp.Machine, taken *cfg.Edge) Value {
+	done := m.Operation()
+	return (&event{edge: taken, at: done.At, values: []memory.Pointer{done.Value}}).effect(m)[0]
+}
+
 // String returns the value alone.
 func (v Value) String() string { return cmp.Or(v.Text, v.Value.String()) }
 
