@@ -10,6 +10,9 @@ import (
 // A Step is one line of a trace: a call, a branch, a value, or the folded iterations of a loop.
 type Step = trace.Step
 
+// A Value is that of a variable or of a place in memory.
+type Value = trace.Value
+
 // Trace is Run that also tells the run in source terms, with long loops folded.
 func Trace(ctx context.Context, p *cfg.Program, o RunOptions) ([]Step, *Outcome) {
 	return trace.Record(ctx, p, o)

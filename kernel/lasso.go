@@ -81,7 +81,10 @@ func (s Steering) State(text []byte, m *frontend.Machine) []byte {
 
 // ProveLasso returns VIOLATED if the round of l starts at a head of c, and neither returns from that activation nor leaves c.
 func (c *Cycle) ProveLasso(ctx context.Context, l Lasso) (Verdict, *Endless, error) {
-	p := c.ledger.encoding.Image.Source
+	p, refusal := c.ledger.encoding.Image.Source, errors.New("the run does not come back to its state within "+c.String())
+	if l.Stem < 0 {
+		return Verdict{}, nil, refusal
+	}
 	steering, e := NewSteering(p), &Endless{Steps: l.Stem, Period: l.Period, State: map[*term.Term]num.Int{}}
 	var first []byte
 	steps, depth, closed := int64(-1), 0, false
@@ -104,7 +107,7 @@ func (c *Cycle) ProveLasso(ctx context.Context, l Lasso) (Verdict, *Endless, err
 		return !isOuter && (n != n.Proc.Exit || len(m.Calls()) > depth)
 	}})
 	if !closed {
-		return Verdict{}, nil, errors.New("the run does not come back to its state within " + c.String())
+		return Verdict{}, nil, refusal
 	}
 	trace, stem := frontend.Trace(ctx, p, frontend.RunOptions{Choices: l.Choices, Observe: func(*cfg.Edge, *frontend.Machine) bool { steps--; return steps >= l.Period }})
 	if stem.End != frontend.Stopped {

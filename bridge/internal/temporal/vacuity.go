@@ -6,14 +6,13 @@ import "bicorn/logic/ltl"
 // and the formula holds vacuously: see Beer, Ben-David, Eisner and Rodeh, "Efficient Detection of Vacuity" (CAV 1997).
 type Mutant struct {
 	*ltl.Formula
-	// Warning says what follows if it holds.
+	// Warning says why the formula holds vacuously, if the mutant holds.
 	Warning string
 }
 
 // Mutants returns first the formula false, and then one for each part that has an alternative, outermost first.
 func Mutants(root *ltl.Formula) []Mutant {
-	const opening = "the formula holds vacuously: "
-	all := []Mutant{{root.With(root, false), opening + "no run counts, since an assumption or undefined behaviour ends each"}}
+	all := []Mutant{{root.With(root, false), "no run counts, since an assumption or undefined behaviour ends each"}}
 	type occurrence struct {
 		*ltl.Formula
 		positive, always bool // it is under an even number of negations, and under G alone
@@ -23,7 +22,7 @@ func Mutants(root *ltl.Formula) []Mutant {
 		x := occurrence{Formula: f.X, positive: f.positive != (f.Op == ltl.Implies)}
 		y := occurrence{Formula: f.Y, positive: f.positive != (f.Op == ltl.Not), always: f.Op == ltl.Always && (f.Formula == root || f.always)}
 		mutate := func(part occurrence, cause string) {
-			all = append(all, Mutant{root.With(part.Formula, !part.positive), opening + cause + "it would hold with anything in place of " + part.Text})
+			all = append(all, Mutant{root.With(part.Formula, !part.positive), cause + "it would hold with anything in place of " + part.Text})
 		}
 		switch {
 		case f.Op == ltl.Implies && f.positive && f.always:

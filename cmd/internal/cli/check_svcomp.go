@@ -33,7 +33,7 @@ func (f evidenceFlags) admit(p *cfg.Program) error {
 	case f == evidenceFlags{}:
 	case p.Language != frontend.C:
 		return errors.New("--witness and --harness are for C programs")
-	case p.Property == property.Termination:
+	case p.Property == property.Termination || p.Property == property.Temporal:
 		return fmt.Errorf("--witness and --harness are not available for the property %s", p.Property)
 	case p.Property == property.NoUB && f.witness != "":
 		return fmt.Errorf("--witness is not available for the property %s, which SV-COMP does not have", p.Property)

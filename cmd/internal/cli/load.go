@@ -22,12 +22,15 @@ import (
 	"bicorn/internal/deadline"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
+	"bicorn/logic/ltl"
 )
 
 // languageOptions holds the flags that say how to read a program.
 type languageOptions struct {
 	name, integers, dataModel, target, volatile string
 	properties, entries, includeDirs, defines   []string
+	ltl                                         []string
+	formulas                                    []*ltl.Spec // of that flag, and of property files
 }
 
 // A loader reads programs as the flags say.
@@ -36,6 +39,8 @@ type loader struct {
 	limits   *resources
 	reading  *pflag.FlagSet
 	language languageOptions
+	// verifies says that the command decides all that a file states, and so the formulas in its comments.
+	verifies bool
 }
 
 func newLoader(files *console, limits *resources) *loader {
@@ -43,6 +48,7 @@ func newLoader(files *console, limits *resources) *loader {
 	flags, o := l.reading, &l.language
 	flags.StringVar(&o.name, "language", "", "read the program as `vimp|c` (default: C for .c, .i and .h files)")
 	flags.StringArrayVar(&o.properties, "property", nil, "a comma `list` of "+strings.Join(property.Names(), ", ")+" or .prp files; may be repeated (default assertions)")
+	flags.StringArrayVar(&o.ltl, "ltl", nil, "a temporal `FORMULA` that every run must satisfy, as in 'G (\"request\" -> F \"grant\")'; may be repeated")
 	flags.StringVar(&o.integers, "integers", "machine", "C: integers wrap as on a machine, or are unbounded: `machine|math`")
 	flags.StringVar(&o.dataModel, "data-model", "", "C: the width of long, by `LP64|ILP32` (default: the task's, or LP64)")
 	flags.StringVar(&o.target, "target", "", "C: the `machine`: "+strings.Join(frontend.Targets(), ", ")+" (default: the build's, or x86_64)")
@@ -155,9 +161,12 @@ func (l *loader) readings(path string) (f *source.File, readings []frontend.Opti
 	flags := l.language
 	flags.properties, flags.entries = commaLists(flags.properties), commaLists(flags.entries)
 	for i, given := range flags.properties {
-		if flags.properties[i], err = l.property(given); err != nil {
+		if flags.properties[i], err = l.property(given, &flags); err != nil {
 			return nil, nil, err
 		}
+	}
+	if err := flags.parseFormulas(); err != nil {
+		return nil, nil, err
 	}
 	if f, err = l.files.read(path); err == nil && isTask(path) {
 		f, err = l.openTask(f, &flags)
@@ -167,12 +176,13 @@ func (l *loader) readings(path string) (f *source.File, readings []frontend.Opti
 	}
 	o, err := flags.options()
 	o.FS = l.files.files
-	for _, o.Property = range distinct(flags.properties) {
+	questions, unread := flags.withFormulas(f, o, l.verifies)
+	for _, o := range questions {
 		for _, o.Entry = range distinct(flags.entries) {
 			readings = append(readings, o)
 		}
 	}
-	return f, readings, err
+	return f, readings, cmp.Or(err, unread)
 }
 
 // commaLists returns the items of the values of a repeated flag. A comma in the name of a file parts nothing.
@@ -223,8 +233,8 @@ func (o languageOptions) options() (frontend.Options, error) {
 
 func isTask(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
 
-// property returns the property that a name or the path of a property file stands for.
-func (l *loader) property(name string) (string, error) {
+// property returns the property that a name or the path of a property file stands for. The formulas of such a file join those of flags.
+func (l *loader) property(name string, flags *languageOptions) (string, error) {
 	if slices.Contains(property.Names(), name) {
 		return name, nil
 	}
@@ -233,6 +243,10 @@ func (l *loader) property(name string) (string, error) {
 		return "", fmt.Errorf("--property must be %s or a property file, not %q", strings.Join(property.Names(), ", "), name)
 	} else if err != nil {
 		return "", err
+	}
+	if formulas, err := ltl.InPropertyFile(f); err != nil || formulas != nil {
+		flags.formulas = append(flags.formulas, formulas...)
+		return property.Temporal, err
 	}
 	return property.Parse(f)
 }
@@ -250,8 +264,8 @@ func (l *loader) openTask(f *source.File, flags *languageOptions) (*source.File,
 		return nil, f.Rejectf(start, "the language %s is not supported", task.Language)
 	}
 	flags.name, flags.dataModel = cmp.Or(flags.name, task.Language), cmp.Or(flags.dataModel, task.DataModel)
-	if flags.properties == nil {
-		name, err := l.taskProperty(f.Name, task)
+	if flags.properties == nil && flags.formulas == nil {
+		name, err := l.taskProperty(f.Name, task, flags)
 		if err != nil {
 			return nil, err
 		}
@@ -261,11 +275,12 @@ func (l *loader) openTask(f *source.File, flags *languageOptions) (*source.File,
 }
 
 // taskProperty returns the first of our properties that a task asks for.
-func (l *loader) taskProperty(path string, task *taskdef.Task) (string, error) {
+func (l *loader) taskProperty(path string, task *taskdef.Task, flags *languageOptions) (string, error) {
+	var stated languageOptions
 	var asked []string
 	var refusal error
 	for _, p := range task.Properties {
-		if name, err := l.property(p.File); err == nil {
+		if name, err := l.property(p.File, &stated); err == nil {
 			asked = append(asked, name)
 		} else if _, unsupported := errors.AsType[*source.Error](err); unsupported {
 			refusal = cmp.Or(refusal, err)
@@ -279,6 +294,9 @@ func (l *loader) taskProperty(path string, task *taskdef.Task) (string, error) {
 		}
 		if len(task.Properties) > 1 {
 			fmt.Fprintf(l.files.stderr, "bicorn: %s has several properties: taking %s; --property chooses another\n", path, name)
+		}
+		if name == property.Temporal {
+			flags.formulas = stated.formulas
 		}
 		return name, nil
 	}

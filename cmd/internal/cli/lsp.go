@@ -57,6 +57,7 @@ func planFor(ctx context.Context, r lsp.Request, limits resources, given lsp.Set
 	if err := f.settle(r, given); err != nil {
 		return nil, err
 	}
+	f.verifies = true
 	file, readings, err := f.readings(r.Path)
 	if err != nil {
 		return nil, err

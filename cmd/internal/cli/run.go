@@ -149,13 +149,13 @@ func (f *runCmd) storedRun(ctx context.Context, path string) (p *cfg.Program, o 
 	if err != nil {
 		return nil, o, err
 	}
-	missing, graphs := fmt.Errorf("%s has no such counterexample for %s", f.replay, file.Name), map[[2]string]*cfg.Program{}
+	missing, graphs := fmt.Errorf("%s has no such counterexample for %s", f.replay, file.Name), map[[3]string]*cfg.Program{}
 	for _, s := range stored {
 		reading, admitted := s.Reading(readings)
 		if !admitted {
 			continue
 		}
-		key := [2]string{reading.Property, reading.Entry}
+		key := [3]string{reading.Property, reading.Entry, s.Formula}
 		if reading.Threads, reading.Partial = true, true; graphs[key] == nil {
 			if graphs[key], err = f.lower(ctx, file, reading); err != nil {
 				return nil, o, err

@@ -11,6 +11,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/internal/jsonerr"
 	"bicorn/internal/source"
+	"bicorn/logic/ltl"
 )
 
 // version is the newest format of reports.
@@ -27,6 +28,7 @@ type Stored struct {
 	// Property and Entry say how the program was read. The first reports of this version lack them.
 	Property string `json:"property"`
 	Entry    string `json:"entry"`
+	Formula  string `json:"formula"`
 }
 
 // Reading returns the first of the given ways to read the program under which s was found, with what that leaves open filled in.
@@ -36,7 +38,10 @@ func (s *Stored) Reading(given []frontend.Options) (frontend.Options, bool) {
 			return o, true
 		}
 		o.Property, o.Entry = cmp.Or(o.Property, s.Property), cmp.Or(o.Entry, s.Entry)
-		if o.Property == s.Property && cmp.Or(o.Entry, "main") == cmp.Or(s.Entry, "main") {
+		if o.Formula == nil && s.Formula != "" {
+			o.Formula, _ = ltl.Parse("the formula of the report", source.Pos{Line: 1, Column: 1}, s.Formula) // reading then says that there is none
+		}
+		if o.Property == s.Property && (o.Formula == nil || o.Formula.Text == s.Formula) && cmp.Or(o.Entry, "main") == cmp.Or(s.Entry, "main") {
 			return o, true
 		}
 	}

@@ -29,14 +29,15 @@ type Counterexample struct {
 	*bridge.Run
 	// Until names the check that the run finds false, for the flag of that name.
 	Until string `json:"until,omitempty"`
-	// Steps is the length of the run if it is the stem of an endless one.
+	// Steps is the length of the run if it is the stem of an endless one, or breaks a temporal formula.
 	Steps int64 `json:"steps,omitempty"`
 	// Command replays the run, unless its values are too many for one, or it would not finish.
 	Command string `json:"command,omitempty"`
 
-	// Property and Entry say how the program was read.
+	// Property, Entry and Formula say how the program was read.
 	Property string `json:"property,omitempty"`
 	Entry    string `json:"entry,omitempty"`
+	Formula  string `json:"formula,omitempty"`
 
 	prefix  []string
 	endless bool // the interpreter does not get to its end in a reasonable time

@@ -7,12 +7,9 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/analysis"
-	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/terminal"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/source"
-	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -48,34 +45,42 @@ type Function struct {
 	BoundedBy string `json:"bounded_by,omitempty"`
 }
 
-// A Recurrence is a set of states that a run comes to at the end of the counterexample and never leaves, if it makes the Choices.
-type Recurrence struct {
-	At      string             `json:"at"`
-	State   map[string]num.Int `json:"state"`
-	Set     string             `json:"set"`
-	Choices []Choice           `json:"choices"`
+func newTermination(c *bridge.Cycle) *Termination {
+	if c.IsLoop() {
+		return &Termination{Kind: "loop"}
+	}
+	return &Termination{Kind: "recursion"}
 }
 
-// A Choice is the value of the input at a position, over the variables as they were at the point From.
-type Choice struct {
-	source.Pos
-	Value string     `json:"value"`
-	From  source.Pos `json:"from"`
+// newCycles lays out the verdicts on cycles, with one for all copies of a loop that was inlined. That has the rankings of all.
+func newCycles(p *cfg.Program, cycles []*bridge.Cycle, command []string) (checks []Check) {
+	place := map[*cfg.Node]int{}
+	for _, c := range cycles {
+		check, head := newCycle(p, c, command), c.Source(c.Heads[0])
+		i, seen := place[head]
+		if !seen {
+			place[head], checks = len(checks), append(checks, check)
+			continue
+		}
+		if old, t := checks[i].Termination, check.Termination; check.Verdict == verdict.Proved && checks[i].Verdict == verdict.Proved && !slices.Equal(old.Summary, t.Summary) {
+			old.Ranks, old.Summary = append(old.Ranks, t.Ranks...), slices.Concat(old.Summary, []string{"in another call of " + head.Proc.Name + ":"}, t.Summary)
+			t.Ranks, t.Summary = old.Ranks, old.Summary
+		}
+		checks[i] = graver(checks[i], check)
+	}
+	return checks
 }
 
 // newCycle lays out the verdict on a cycle as a check. The words of command start one that runs the program.
 func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
-	t := &Termination{Kind: "recursion"}
-	if c.IsLoop() {
-		t.Kind = "loop"
-	}
+	t := newTermination(c)
 	out := Check{Pos: c.Pos(), Question: analysis.QuestionIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
 		Certified: c.Certified(), Reason: c.Reason, Termination: t}.advised(c.Advice)
 	switch c.Verdict {
 	case verdict.Proved:
-		t.addRanks(p, c)
+		t.addRanks(c)
 	case verdict.Violated:
-		t.addRecurrence(p, c)
+		t.addRecurrence(c)
 		out.Counterexample = newCounterexample(p, c.Endless.Stem, append(slices.Clone(command), "--max-steps", strconv.FormatInt(c.Endless.Steps, 10)), "")
 		out.Counterexample.Steps = c.Endless.Steps
 	}
@@ -98,12 +103,13 @@ func spellSum(p *cfg.Program, n *cfg.Node, t *term.Term) string {
 	return spellAt(p, n, t)
 }
 
-func (t *Termination) addRanks(p *cfg.Program, c *bridge.Cycle) {
+func (t *Termination) addRanks(c *bridge.Cycle) {
+	p := c.Image.Program
 	if t.Order = "lexicographic"; c.AnyOf {
 		t.Order = "any"
 	}
 	for _, r := range c.Ranks {
-		rank := Rank{At: describe(r.At), Functions: []Function{}}
+		rank := Rank{At: describe(c.Source(r.At)), Functions: []Function{}}
 		if r.When != term.True {
 			rank.When = spellAt(p, r.At, r.When)
 		}
@@ -154,32 +160,4 @@ func (r Rank) sentences(anyOf, sayWhere bool) []string {
 		text += "decreases, in lexicographic order: (" + list + ")"
 	}
 	return append([]string{text}, reasons...)
-}
-
-func (t *Termination) addRecurrence(p *cfg.Program, c *bridge.Cycle) {
-	e := c.Endless
-	r := &Recurrence{At: describe(e.At), State: map[string]num.Int{}, Set: spellAt(p, e.At, e.Set), Choices: []Choice{}}
-	for v, value := range e.State {
-		if !p.VarOf(v).Hidden {
-			r.State[spellAt(p, e.At, v)] = value
-		}
-	}
-	start, set := "the run comes to the "+r.At, "from there it never leaves the set: "+r.Set
-	if len(r.State) > 0 {
-		start += " with " + replay.FormatInitial(r.State)
-	}
-	if !c.IsLoop() {
-		set = "that call never returns, and the calls of " + e.At.Proc.Name + " within it stay in the set: " + r.Set
-	}
-	t.Recurrence, t.Summary = r, []string{start, set}
-	for _, choice := range e.Choices {
-		out := Choice{Pos: choice.Havoc.Pos, Value: spellAt(p, choice.From, choice.Value), From: choice.From.Pos}
-		text := "if the input at " + choice.Havoc.Pos.String() + " is " + out.Value
-		if !choice.Value.IsConst() || slices.ContainsFunc(e.Choices, choice.Rivals) {
-			text += ", coming from " + out.From.String() + " and with the values there"
-		}
-		if r.Choices = append(r.Choices, out); !slices.Contains(t.Summary, text) {
-			t.Summary = append(t.Summary, text)
-		}
-	}
 }

@@ -23,7 +23,7 @@ type Explanation struct {
 	File        string             `json:"file"`
 	Result      verdict.Result     `json:"result"`
 	Points      []bridge.Point     `json:"points"`
-	Cycles      []Check            `json:"cycles,omitempty"` // for the property termination
+	Cycles      []Check            `json:"cycles,omitempty"` // for termination, or the one formula
 	Hints       []Hint             `json:"hints,omitempty"`
 	Undefined   []Diagnostic       `json:"diagnostics,omitempty"` // what is undefined whenever it is reached
 	Warnings    []analysis.Warning `json:"warnings,omitempty"`
@@ -43,8 +43,8 @@ type Explanation struct {
 func NewExplanation(r *bridge.Report, points []bridge.Point, line int, command []string) *Explanation {
 	p, found := r.Program, layOut(r, command)
 	return &Explanation{
-		Version: 1, File: found.File, Result: r.Result, Points: points, Hints: found.Hints, Warnings: analysis.Warnings(p), Assumptions: p.Assumptions,
-		Cycles:    slices.DeleteFunc(found.Checks, func(c Check) bool { return c.Termination == nil || line != 0 && line != c.Line }),
+		Version: 1, File: found.File, Result: r.Result, Points: points, Hints: found.Hints, Warnings: append(analysis.Warnings(p), vacuityWarnings(r)...), Assumptions: p.Assumptions,
+		Cycles:    slices.DeleteFunc(found.Checks, func(c Check) bool { return c.Temporal == nil && (c.Termination == nil || line != 0 && line != c.Line) }),
 		Undefined: slices.DeleteFunc(found.Diagnostics, func(d Diagnostic) bool { return !d.stops }),
 		program:   p, command: command, found: found,
 	}

@@ -81,6 +81,8 @@ func (c Check) Evidence() []string {
 	switch {
 	case c.Termination != nil:
 		return c.Termination.Summary
+	case c.Temporal != nil:
+		return c.Temporal.Summary
 	case c.Variable != nil:
 		return c.Variable.sentences()
 	}

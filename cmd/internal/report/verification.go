@@ -54,6 +54,7 @@ type Check struct {
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Termination    *Termination    `json:"termination,omitempty"`
+	Temporal       *Temporal       `json:"temporal,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
 	analysis.Question
 	// Only what does not hold has a fingerprint, and may have a suppression.
@@ -111,7 +112,7 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 		}
 		out = out.with(part)
 	}
-	out.Warnings, out.Assumptions = analysis.Warnings(graphs...), analysis.Assumptions(graphs...)
+	out.Warnings, out.Assumptions = append(analysis.Warnings(graphs...), vacuityWarnings(reports...)...), analysis.Assumptions(graphs...)
 	out.addFingerprints()
 	return out
 }
@@ -150,8 +151,9 @@ func layOut(r *bridge.Report, command []string) *Verification {
 	for _, u := range r.Undefined {
 		out.addUndefined(p, u, command)
 	}
-	for _, c := range r.Cycles {
-		out.Checks = append(out.Checks, newCycle(p, c, command))
+	out.Checks = append(out.Checks, newCycles(p, r.Cycles, command)...)
+	if r.Formula != nil {
+		out.Checks = append(out.Checks, newFormula(p, r.Formula, command))
 	}
 	for _, h := range r.Hints {
 		out.Hints = append(out.Hints, Hint{h.Hint.Pos, h.Hint.Kind, h.Hint.Text, h.Proved, h.TimedOut})

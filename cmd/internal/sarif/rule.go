@@ -14,6 +14,7 @@ var descriptions = map[string]string{
 	"unreach-call":        "The error function is never called.",
 	"no-overflow":         "A signed operation stays within its type.",
 	"termination":         "A loop or a recursion ends.",
+	"ltl":                 "Every run satisfies a temporal formula.",
 	"no-data-race":        "No two threads race on a variable.",
 	"division-by-zero":    "A divisor is not zero.",
 	"undefined-behaviour": "No run reaches an operation that is undefined whenever it is reached.",
@@ -23,6 +24,7 @@ var descriptions = map[string]string{
 // advice says what to do about a result of each rule.
 var advice = map[string]string{
 	"termination":      "Check that the loop's condition becomes false, or the recursion stops, from the state that the result shows.",
+	"ltl":              "Follow the states in the message. If the run is one that the environment never makes, state that as a premise of the formula.",
 	"no-data-race":     "Guard every access to the variable by one lock, or make it atomic.",
 	"no-overflow":      "Test the operands first, or compute in a wider or an unsigned type.",
 	"division-by-zero": "Test the divisor first, or state what the callers guarantee as an assumption.",

@@ -37,6 +37,7 @@ type finding struct {
 	Verdict                              verdict.Verdict
 	Fingerprint                          string
 	Suppression                          *struct{ Kind, Reason string }
+	Temporal                             *struct{ Summary []string }
 	Counterexample                       *struct {
 		Command string
 		Trace   []frontend.Step
@@ -101,6 +102,9 @@ func (l *Log) result(file string, rule rule, level, text string, f finding) {
 		result["suppressions"] = []object{{"kind": "external", "justification": "It is in the baseline."}}
 	} else {
 		result["suppressions"] = []object{} // all results must have the list if one has (section 3.27.23)
+	}
+	if f.Temporal != nil && f.Counterexample != nil {
+		text += "; " + strings.Join(strings.Fields(strings.Join(f.Temporal.Summary, "; ")), " ")
 	}
 	if run := f.Counterexample; run != nil {
 		if run.Command != "" {
