@@ -10,7 +10,7 @@ import (
 	"bicorn/internal/source"
 )
 
-const program = `int input(void); int a[4], b[4];
+const program = `int input(void), sum(int); int a[4], b[4];
 int main(void) {
   int i = input(), j = input(), *p = a + i, *q = b + j;
   a[i] = b[j + 1];
@@ -19,7 +19,11 @@ int main(void) {
   i += j * 2;
   j++;
   return i / j +
-    j / (i - 1);
+    j / (i - 1) + sum(i);
+}
+struct s { int x, y; } all[4];
+int sum(int i) { struct s *p = all; int own[2]; own[0] = 0;
+  return p[i].x + p[i].y++ + own[i] + own[1 - i];
 }`
 
 func graphs(t testing.TB) []*cfg.Program {
@@ -41,20 +45,23 @@ func sarifLog(rule, message string, line int) string {
 }
 
 var meant = map[string]string{
-	evaLog("4: Warning: accessing out of bounds index. assert i < 4;"):                    "index a[i];",
-	evaLog("4: Warning: \n  accessing out of bounds index. assert 0 ≤ (int)(j + 1);"):     "index b[j + 1];",
-	evaLog("4: Warning: accessing out of bounds index. assert tmp < 4;"):                  "index a[i];index b[j + 1];",
-	evaLog(`5: Warning: out of bounds read. assert \valid_read(tmp);`):                    "access *p;",
-	evaLog(`6: Warning: out of bounds write. assert \valid(q + i);`):                      "access q[i];",
-	evaLog("7: Warning: signed overflow. assert i + (int)(j * 2) ≤ 2147483647;"):          "overflow i += j * 2;",
-	evaLog("7: Warning: signed overflow. assert -2147483648 <= j * 2;"):                   "overflow j * 2;",
-	evaLog("8: Warning: signed overflow. assert j + 1 ≤ 2147483647;"):                     "overflow j++;",
-	evaLog("9: Warning: division by zero. assert j ≢ 0;"):                                 "division i / j;",
-	evaLog("9: Warning: division by zero. assert (int)(i - 1) ≢ 0;"):                      "division j / (i - 1);",
-	evaLog("7: Warning: unsigned overflow. assert j * 2 ≤ 4294967295;"):                   "",
-	sarifLog("core.NullDereference", "", 5):                                               "access *p;",
-	sarifLog("-Wanalyzer-deref-before-check", "check for NULL after dereferencing it", 5): "",
-	sarifLog("style", "this is no null dereference", 5):                                   "",
+	evaLog("4: Warning: accessing out of bounds index. assert i < 4;"):                                  "index a[i];",
+	evaLog("4: Warning: \n  accessing out of bounds index. assert 0 ≤ (int)(j + 1);"):                   "index b[j + 1];",
+	evaLog("4: Warning: accessing out of bounds index. assert tmp < 4;"):                                "index a[i];index b[j + 1];",
+	evaLog(`5: Warning: out of bounds read. assert \valid_read(tmp);`):                                  "access *p;",
+	evaLog(`6: Warning: out of bounds write. assert \valid(q + i);`):                                    "access q[i];",
+	evaLog("7: Warning: signed overflow. assert i + (int)(j * 2) ≤ 2147483647;"):                        "overflow i += j * 2;",
+	evaLog("7: Warning: signed overflow. assert -2147483648 <= j * 2;"):                                 "overflow j * 2;",
+	evaLog("8: Warning: signed overflow. assert j + 1 ≤ 2147483647;"):                                   "overflow j++;",
+	evaLog("9: Warning: division by zero. assert j ≢ 0;"):                                               "division i / j;",
+	evaLog("9: Warning: division by zero. assert (int)(i - 1) ≢ 0;"):                                    "division j / (i - 1);",
+	evaLog("7: Warning: unsigned overflow. assert j * 2 ≤ 4294967295;"):                                 "",
+	evaLog(`14: Warning: out of bounds read. assert \valid_read(&(p + i)->x);`):                         "access p[i].x;",
+	evaLog(`14: Warning: signed overflow. assert (p + i)->y + 1 ≤ 2147483647;`):                         "overflow p[i].y++;",
+	evaLog(`14: Warning: accessing uninitialized left-value. assert \initialized(&own[(int)(1 - i)]);`): "uninitialised own[1 - i];",
+	sarifLog("core.NullDereference", "", 5):                                                             "access *p;",
+	sarifLog("-Wanalyzer-deref-before-check", "check for NULL after dereferencing it", 5):               "",
+	sarifLog("style", "this is no null dereference", 5):                                                 "",
 }
 
 func TestAlarmsMeanTheirChecks(t *testing.T) {

@@ -73,8 +73,10 @@ var (
 
 	elementPattern  = regexp.MustCompile(`^(\w+(?:(?:->|\.)\w+)*)\[([^\[\]]*)\]$`)
 	divisionPattern = regexp.MustCompile(`[/%]=? (\w+(?:(?:->|\.)\w+)*|\([^()]*\))$`)
-	stepPattern     = regexp.MustCompile(`^(?:(\w+)(\+|-)[+-]|[+-](\+|-)(\w+))$`)
-	compoundPattern = regexp.MustCompile(`^(\S+) ([-+*]|<<)= `)
+	stepPattern     = regexp.MustCompile(`^(?:(.+)(?:\+(\+)|-(-))|(?:\+(\+)|-(-))(.+))$`)
+	// Frama-C spells p[i].x as (p + i)->x, and the address of an element in two ways.
+	memberPattern   = regexp.MustCompile(`\((\w+(?:(?:->|\.)\w+)*) \+ ((?:[^()]|\([^()]*\))*)\)->`)
+	compoundPattern = regexp.MustCompile(`^(.+?) ([-+*]|<<)= `)
 )
 
 // Subject is the same for two alarms of one file and kind if they are about one operation, as far as the report tells.
@@ -83,7 +85,11 @@ func (a Alarm) Subject() string { return fmt.Sprint(a.Start, a.End, cmp.Or(a.ope
 func (a Alarm) operand() string {
 	if len(a.Kinds) == 1 && predicatePatterns[a.Kinds[0]] != nil {
 		if m := predicatePatterns[a.Kinds[0]].FindStringSubmatch(a.predicate); m != nil {
-			return bare.Replace(castPattern.ReplaceAllString(strings.Join(m[1:], ""), ""))
+			text := memberPattern.ReplaceAllString(castPattern.ReplaceAllString(strings.Join(m[1:], ""), ""), "$1[$2].")
+			if element, isAddress := strings.CutPrefix(text, "&"); isAddress && elementPattern.MatchString(element) {
+				text = elementPattern.ReplaceAllString(element, "$1+$2")
+			}
+			return bare.Replace(text)
 		}
 	}
 	return ""
@@ -93,7 +99,7 @@ func operandOf(c *cfg.Check) string {
 	text, element := castPattern.ReplaceAllString(c.Text, ""), elementPattern.FindStringSubmatch(c.Text)
 	switch {
 	case c.Kind == cfg.Overflow:
-		text = compoundPattern.ReplaceAllString(stepPattern.ReplaceAllString(text, "$1$4$2${3}1"), "$1$2")
+		text = compoundPattern.ReplaceAllString(stepPattern.ReplaceAllString(text, "$1$6$2$3$4${5}1"), "$1$2")
 	case c.Kind == cfg.ValidDivisor:
 		if m := divisionPattern.FindStringSubmatch(text); m != nil {
 			text = m[1]
