@@ -62,27 +62,40 @@ func (in *inliner) inline(p *chc.Pred, slack int) bool {
 	if len(defs)*len(uses)-len(defs)-len(uses) > slack || !inlinable(p, defs, uses) || in.removed == nil && !projectable(p, defs, uses) {
 		return false
 	}
-	for _, use := range uses {
-		for _, def := range defs {
-			in.add(in.resolve(use, position(use, p), def))
-		}
+	for ; len(in.uses[p]) > 0; in.uses[p] = in.live(in.uses[p]) {
+		in.resolveFirst(p, defs, slices.Compact(slices.Clone(in.uses[p])))
 	}
-	for _, c := range slices.Concat(defs, uses) {
+	for _, c := range defs {
 		in.gone[c] = true
 	}
 	if in.inlined++; in.removed != nil {
 		in.removed[p] = true
-		return true
 	}
-	in.undo = append(in.undo, func(s *session, m chc.Model) (err error) {
-		if m[p], err = between(s, m, p, defs, uses); err != nil {
-			return fmt.Errorf("cannot define the inlined predicate %s: %w", p.Name, err)
-		}
-		return nil
-	})
 	return true
 }
 
+// resolveFirst resolves away the first atom of p in each of uses. On the way back, p gains a conjunct that suffices for those atoms.
+func (in *inliner) resolveFirst(p *chc.Pred, defs, uses []*chc.Clause) {
+	for _, use := range uses {
+		for _, def := range defs {
+			in.add(in.resolve(use, position(use, p), def))
+		}
+		in.gone[use] = true
+	}
+	if in.removed != nil {
+		return
+	}
+	in.undo = append(in.undo, func(s *session, m chc.Model) error {
+		conjunct, err := between(s, m, p, defs, uses)
+		if err != nil {
+			return fmt.Errorf("cannot define the inlined predicate %s: %w", p.Name, err)
+		}
+		m[p] = term.And(m.Def(p), conjunct)
+		return nil
+	})
+}
+
+// inlinable lets p stand twice in one body only if a single fact defines it, as for a function without loops and calls.
 func inlinable(p *chc.Pred, defs, uses []*chc.Clause) bool {
 	longest := 0
 	for _, def := range defs {
@@ -93,7 +106,7 @@ func inlinable(p *chc.Pred, defs, uses []*chc.Clause) bool {
 	}
 	for _, use := range uses {
 		again := slices.ContainsFunc(use.Body[position(use, p)+1:], func(a chc.Atom) bool { return a.Pred == p })
-		if again || longest > 1 && len(use.Body)-1+longest > maxInlinedBody {
+		if again && (longest > 0 || len(defs) > 1) || longest > 1 && len(use.Body)-1+longest > maxInlinedBody {
 			return false
 		}
 	}

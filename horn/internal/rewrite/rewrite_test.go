@@ -68,6 +68,9 @@ func TestPasses(t *testing.T) {
 		"inlining": {`(declare-rel L (Int)) (declare-rel M (Int))
 			(rule (L 0)) (rule (=> (and (L x) (< x y)) (M y))) (rule (=> (and (M x) (< x y)) (L y)))
 			(query (and (L x) (= x 1)))`, []int{1}, chc.Sat},
+		"a function that is called twice": {`(declare-rel L (Int)) (declare-rel Grow (Int Int))
+			(rule (=> (and (< x z) (< z y)) (Grow x y))) (rule (L 0)) (rule (=> (and (L x) (Grow x y) (Grow y z)) (L z)))
+			(query (and (L x) (= x 3)))`, []int{1}, chc.Sat},
 		"constants and copies": {`(declare-rel L (Int Int Int))
 			(rule (L 0 0 2)) (rule (=> (L x y z) (L (+ x z) (+ y 2) z))) (query (and (L x y z) (= (+ x y) 8)))`, []int{1}, chc.Unsat},
 		"unused arguments": {`(declare-rel L (Int Int))
