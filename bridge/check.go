@@ -149,6 +149,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
 	s.markDead(checks)
 	s.search(wanted, s.Left()/searchShare)
+	s.followMachine(wanted)
 
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })

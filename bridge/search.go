@@ -17,9 +17,14 @@ const (
 
 // search follows runs and paths of a program with memory or floats, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
-	if (s.Program.UsesMemory || s.Program.UsesFloats) && len(s.options.Engines) == 0 && len(s.options.Analysis.Analyses) == 0 {
+	if (s.Program.UsesMemory || s.Program.UsesFloats) && s.choosesFreely() {
 		s.Search(questions, limit)
 	}
+}
+
+// choosesFreely reports whether the options leave the methods to the session.
+func (s *session) choosesFreely() bool {
+	return len(s.options.Engines)+len(s.options.Analysis.Analyses) == 0
 }
 
 // glance is a short search of a program that allocates blocks.

@@ -24,3 +24,6 @@ func Flatten(p *cfg.Program, arrays bool) *Image {
 	}
 	return flat
 }
+
+// Inline returns an image of p with the same runs, in which calls are copies of their callees as far as it stays small.
+func Inline(p *cfg.Program) *Image { return image.Inline(p, layout.Everything()) }

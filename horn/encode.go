@@ -21,6 +21,8 @@ type EncodeOptions struct {
 	SplitRows bool
 	// NoArrays keeps the clauses of a program with memory to integer variables. They know large arrays by bounds alone.
 	NoArrays bool
+	// Inline asks for the clauses of [frontend.Inline], in a program without memory.
+	Inline bool
 }
 
 // What a query can ask of a check: whether some run finds it false, finds it true, or reaches it.
@@ -40,7 +42,11 @@ func Encode(p *cfg.Program, o EncodeOptions) *Encoding {
 	if p.Threads {
 		panic(cfg.ErrThreads)
 	}
-	return encode.New(frontend.Flatten(p, !o.NoArrays), o.SmallBlock, o.SplitRows)
+	image := frontend.Flatten(p, !o.NoArrays)
+	if o.Inline && image.Program == p {
+		image = frontend.Inline(p)
+	}
+	return encode.New(image, o.SmallBlock, o.SplitRows)
 }
 
 // Write writes system in the format of CHC-COMP, after the given comment lines.

@@ -47,7 +47,7 @@ type Prover struct {
 	// BetweenSteps, if set, is called before each piece of work, when the answers of the last one are in.
 	BetweenSteps func()
 
-	coarse           *kernel.Ledger // the one before Refine
+	ledgers          []*kernel.Ledger // all that there have been
 	options          Options
 	search, evidence context.Context
 	stop             func()
@@ -74,7 +74,7 @@ func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	v.evidence, v.stop = evidence, func() { forget(); cancel() }
 
-	v.encode()
+	v.encode(o.EncodeOptions)
 	v.questions = make([][3]Question, len(p.Checks))
 	for _, c := range p.Checks {
 		for _, goal := range []horn.Goal{horn.Fails, horn.Passes, horn.Reached} {

@@ -8,35 +8,45 @@ import (
 	"bicorn/kernel"
 )
 
-func (v *Prover) encode() {
+func (v *Prover) encode(o horn.EncodeOptions) {
 	defer v.phase("encode")()
-	v.Encoding = horn.Encode(v.Program, v.options.EncodeOptions)
-	v.Ledger = kernel.NewLedger(v.Encoding)
-	v.Checker.Receipts = v.options.Receipts
+	v.Encoding = horn.Encode(v.Program, o)
+	next := kernel.NewLedger(v.Encoding)
+	if next.Checker.Receipts = v.options.Receipts; v.Ledger != nil {
+		next.Checker.Solver = v.Checker.Solver
+	}
+	v.Ledger, v.ledgers = next, append(v.ledgers, next)
 }
 
 // Refine goes on with clauses that have arrays, in place of those that know them only by bounds. It may be called once.
 // The answers so far stand, but the model starts afresh.
 func (v *Prover) Refine() {
-	if s := v.Checker.Solver; s != nil {
-		s.Close()
-		v.kill()
-	}
 	if v.options.Receipts != nil {
 		v.note()
 	}
-	v.coarse, v.options.NoArrays = v.Ledger, false
-	v.encode()
+	v.options.NoArrays = false
+	v.encode(v.options.EncodeOptions)
 }
 
-// writeCertificates writes a script for each ledger that some verdict rests on.
+// Inlined does some work on clauses in which the calls are inlined and no row is split. Only its answers last.
+func (v *Prover) Inlined(work func()) {
+	encoding, ledger := v.Encoding, v.Ledger
+	v.encode(horn.EncodeOptions{Inline: true})
+	work()
+	ledger.Checker.Solver, v.Encoding, v.Ledger = v.Checker.Solver, encoding, ledger
+}
+
+// writeCertificates writes a script for the first ledger, and one for each other that some verdict rests on.
 func (v *Prover) writeCertificates(w io.Writer, about []string, verdicts []kernel.Verdict) error {
-	if v.coarse == nil {
-		return v.Ledger.WriteCertificate(w, about, verdicts...)
+	own := slices.DeleteFunc(slices.Clone(verdicts), func(x kernel.Verdict) bool {
+		return slices.ContainsFunc(v.ledgers[1:], func(l *kernel.Ledger) bool { return l.Gave(x) })
+	})
+	err := v.ledgers[0].WriteCertificate(w, about, own...)
+	for _, l := range v.ledgers[1:] {
+		if own = slices.DeleteFunc(slices.Clone(verdicts), func(x kernel.Verdict) bool { return !l.Gave(x) }); err == nil && len(own) > 0 {
+			_, _ = io.WriteString(w, "\n(reset)\n") // the next write fails if this one does
+			err = l.WriteCertificate(w, about, own...)
+		}
 	}
-	if err := v.coarse.WriteCertificate(w, about, slices.DeleteFunc(slices.Clone(verdicts), v.Gave)...); err != nil || !slices.ContainsFunc(verdicts, v.Gave) {
-		return err
-	}
-	_, _ = io.WriteString(w, "\n(reset)\n") // the next write fails if this one does
-	return v.Ledger.WriteCertificate(w, about, slices.DeleteFunc(verdicts, func(x kernel.Verdict) bool { return !v.Gave(x) })...)
+	return err
 }

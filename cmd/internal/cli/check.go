@@ -99,6 +99,7 @@ func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	if options.CheckOptions, limit, err = f.checkOptions(&f.methodFlags, programs[0]); err != nil {
 		return err
 	}
+	options.KeepInvariant = options.KeepInvariant || f.evidence.witness != ""
 	if programs, err = f.selectClauses(programs, &options.CheckOptions); err != nil {
 		return err
 	}

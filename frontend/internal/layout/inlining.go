@@ -57,3 +57,15 @@ func Inlining(p *cfg.Program) func(call *cfg.Edge) bool {
 		return true
 	}
 }
+
+// maxInlined is the size of the largest graph that is made only to be rid of calls.
+const maxInlined = 30_000
+
+// Everything returns the choice of all calls, until the graph is large.
+func Everything() func(call *cfg.Edge) bool {
+	size := 0
+	return func(call *cfg.Edge) bool {
+		size += len(call.Callee.Order)
+		return size <= maxInlined
+	}
+}
