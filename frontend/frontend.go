@@ -15,8 +15,6 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c"
-	"bicorn/frontend/internal/c/ctype"
-	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/vimp"
 	"bicorn/frontend/project"
 	"bicorn/frontend/property"
@@ -59,7 +57,13 @@ type Options struct {
 	MathIntegers  bool   // integers are unbounded, and nothing wraps
 	ILP32         bool   // long has 32 bits, not 64: the target is i386, unless another is named
 	VolatileInput bool   // each read of a volatile object gives any value
-	// Flags is what the build says of the file. Its Target is one of [Targets].
+	Target string // one of [Targets]; if empty, that of Flags
+	// Units are linked with the file. With Build they may belong to several programs, and those with another main are left out.
+	// With Database the file is no C but their list.
+	Units []Unit
+	Build, Database bool
+	Memo *Memo // may be nil
+	// Flags is what the build says of the file.
 	Flags       project.Flags
 	IncludeDirs []string // are searched before the built-in headers
 	Defines     []string // macros, as NAME or NAME=VALUE
@@ -97,32 +101,9 @@ func (o Options) property() string {
 	return o.Property
 }
 
-// Targets returns the names of the machines that C can be read for, the default first.
-func Targets() (names []string) {
-	for _, m := range ctype.Targets {
-		names = append(names, m.Name)
-	}
-	return names
-}
-
-// DataModel returns that of one of the [Targets]: LP64, ILP32 or IP16.
-func DataModel(target string) string { return ctype.Named(target).DataModel() }
-
-// reading returns the options for a unit with the given flags. Folders of o are searched first, and its macros have the last word.
-func (o Options) reading(flags project.Flags) syntax.Options {
-	flags.IncludeDirs, flags.Macros = slices.Concat(o.IncludeDirs, flags.IncludeDirs), slices.Clone(flags.Macros)
-	for _, text := range o.Defines {
-		flags.Macros = append(flags.Macros, project.Macro{Text: text})
-	}
-	if o.ILP32 && flags.Target == "" {
-		flags.Target = ctype.I386.Name
-	}
-	return syntax.Options{Flags: flags, NoFiles: o.NoFiles, FS: o.FS}
-}
-
 func (o Options) forC() c.Options {
 	return c.Options{
-		Options: o.reading(o.Flags), Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, Formula: o.Formula,
+		Options: o.reading(), Math: o.MathIntegers, Property: o.property(), Entry: o.Entry, Probes: o.Probes, Formula: o.Formula,
 		AllowThreads: o.Threads, Partial: o.Partial, VolatileInput: o.VolatileInput,
 	}
 }

@@ -26,3 +26,9 @@ func ValueOf(m *Machine, v *cfg.Var) Value { return trace.ValueOf(m, v) }
 
 // Accessed returns the place that the Load or Store which m has just taken is about, with its value.
 func Accessed(m *Machine, taken *cfg.Edge) Value { return trace.Accessed(m, taken) }
+
+// A Frame is a call in the source.
+type Frame = trace.Frame
+
+// Frames returns the calls in the source for a chain of edges.
+func Frames(calls []*cfg.Edge) []Frame { return trace.Frames(calls) }

@@ -34,6 +34,8 @@ type Program struct {
 	Warnings []source.Warning
 	// LeftOut has the functions that hold assertions and that no run from Entry can call.
 	LeftOut []Omission
+	// Unread has the translation units that could not be read. No result for such a program is safe.
+	Unread []source.Unread
 	// Includes names the files that were read besides File.
 	Includes []string
 	// Property is the question that the checks were made for, spelled as in package property; "" for all assertions.

@@ -3,6 +3,7 @@ package cfg
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"bicorn/internal/source"
 	"bicorn/logic/term"
@@ -90,20 +91,37 @@ func (p *Program) Obligations() []*Check {
 }
 
 // Place returns LINE:COLUMN for c if that position has no other check, or only divisors.
-// Else it returns LINE:COLUMN:N, for the Nth of the checks there.
+// Else it returns LINE:COLUMN:N, for the Nth of the checks there. In a linked unit, its name and a colon come first.
 func (p *Program) Place(c *Check) string {
 	byPos := func(other *Check, pos source.Pos) int { return other.Pos.Compare(pos) }
 	first, _ := slices.BinarySearchFunc(p.Checks, c.Pos, byPos)
+	place := strings.TrimPrefix(c.Pos.UnitOr("")+":", ":") + c.Pos.Plain().String()
 	for _, other := range p.Checks[first:] {
-		if other.Pos != c.Pos {
+		if other.Pos.Compare(c.Pos) != 0 {
 			break
 		}
 		if other != c && (c.Kind.IsDivisor() || !other.Kind.IsDivisor()) {
-			return c.Pos.String() + ":" + strconv.Itoa(c.ID-first+1)
+			return place + ":" + strconv.Itoa(c.ID-first+1)
 		}
 	}
-	return c.Pos.String()
+	return place
 }
 
 // IsTrivial reports whether c is the check of a divisor that is a constant other than zero.
 func (c *Check) IsTrivial() bool { return c.Kind.IsDivisor() && c.Cond == term.True }
+
+// CallsTo returns a shortest chain of calls from Main to f, or nil if there is none.
+func (p *Program) CallsTo(f *Proc) (chain []*Edge) {
+	onward := map[*Proc]*Edge{f: nil}
+	for work := []*Proc{f}; len(work) > 0 && onward[p.Main] == nil; work = work[1:] {
+		for _, call := range work[0].Callers {
+			if _, seen := onward[call.From.Proc]; !seen {
+				onward[call.From.Proc], work = call, append(work, call.From.Proc)
+			}
+		}
+	}
+	for call := onward[p.Main]; call != nil; call = onward[call.Callee] {
+		chain = append(chain, call)
+	}
+	return chain
+}

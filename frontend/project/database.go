@@ -97,8 +97,10 @@ func (e entry) unit(database *source.File, at source.Pos) Unit {
 	if err == nil {
 		c = *parseCommand(e.Directory, words)
 	}
-	if _, missing := os.Stat(u.Path); missing != nil {
+	if info, missing := os.Stat(u.Path); missing != nil {
 		err = missing
+	} else if !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file", u.Path)
 	}
 	u.Flags, u.Language = c.Flags, language(c.language, u.Path)
 	if gone, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
@@ -143,9 +145,6 @@ func (e entry) words() (words []string, err error) {
 	return words, nil
 }
 
-// Open reads the file of u.
-func (u Unit) Open() (*source.File, error) { return open(u.Path) }
-
 // open reads a regular file. A device or a pipe could block for ever.
 func open(path string) (*source.File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -159,6 +158,16 @@ func open(path string) (*source.File, error) {
 	return source.Read(path, r)
 }
 
+// LanguageOf returns the language of a file by its name. One that tells none is C.
+func LanguageOf(path string) string {
+	if told := language("", path); told != unknown {
+		return told
+	}
+	return C
+}
+
+const unknown = "another language"
+
 // language returns that of a file, given what the command says of it.
 func language(stated, path string) string {
 	extension := filepath.Ext(path)
@@ -170,5 +179,5 @@ func language(stated, path string) string {
 	case stated == "c++" || slices.Contains([]string{".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", ".ii"}, extension):
 		return "C++"
 	}
-	return cmp.Or(stated, "another language")
+	return cmp.Or(stated, unknown)
 }

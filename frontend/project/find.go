@@ -2,7 +2,6 @@ package project
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -21,26 +20,36 @@ func FlagsFor(path string) (Flags, bool) {
 	return Flags{}, false
 }
 
+// FlagsAmong returns the flags of the C unit with an absolute path, or else those of the nearest one, or else none.
+func FlagsAmong(units []Unit, path string) Flags {
+	if u := nearest(units, path); u != nil {
+		return u.Flags
+	}
+	return Flags{}
+}
+
 func databasesIn(dir string) []string {
 	builds, _ := filepath.Glob(filepath.Join(dir, "build*", FileName)) // an odd name of dir only finds none
 	return append([]string{filepath.Join(dir, FileName)}, builds...)
 }
 
-// unitsOf returns the C units of a database, or none if it cannot be read.
+// unitsOf returns the units of a database, or none if it cannot be read.
 func unitsOf(name string) []Unit {
 	f, err := open(name)
 	if err != nil {
 		return nil
 	}
 	units, _ := Read(f)
-	return slices.DeleteFunc(units, func(u Unit) bool { return u.Language != C })
+	return units
 }
 
-// nearest returns the unit whose path starts most like the given one.
+// nearest returns the C unit whose path starts most like the given one.
 func nearest(units []Unit, path string) (best *Unit) {
 	most := -1
 	for i, u := range units {
-		if u.Path == path {
+		if u.Language != C {
+			continue
+		} else if u.Path == path {
 			return &units[i]
 		}
 		n := len(path)

@@ -28,6 +28,17 @@ type Flags struct {
 	Refused []string
 }
 
+// WithPaths returns f with each folder of the project's own headers renamed.
+func (f Flags) WithPaths(rename func(string) string) Flags {
+	for _, dirs := range []*[]string{&f.QuoteDirs, &f.IncludeDirs, &f.SystemDirs} {
+		*dirs = slices.Clone(*dirs)
+		for i, dir := range *dirs {
+			(*dirs)[i] = rename(dir)
+		}
+	}
+	return f
+}
+
 // A Macro is a -D or a -U.
 type Macro struct {
 	Text     string // NAME or NAME=VALUE

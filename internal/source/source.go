@@ -2,13 +2,11 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,36 +18,6 @@ const (
 	MaxNesting = 10_000   // open parentheses, blocks and prefix operators in a program
 	MaxFaults  = 100      // the syntax errors of a file that are reported
 )
-
-// A Pos is a place in a file. Both numbers start at 1, and a column counts characters.
-// The zero value is no place.
-type Pos struct {
-	Line   int `json:"line"`
-	Column int `json:"column"`
-}
-
-func (p Pos) String() string { return fmt.Sprintf("%d:%d", p.Line, p.Column) }
-
-// Compare orders positions as they stand in the file.
-func (p Pos) Compare(q Pos) int { return cmp.Or(p.Line-q.Line, p.Column-q.Column) }
-
-// After returns the position that follows text, which starts at p.
-func (p Pos) After(text string) Pos {
-	if i := strings.LastIndexByte(text, '\n'); i >= 0 {
-		p, text = Pos{Line: p.Line + strings.Count(text, "\n"), Column: 1}, text[i+1:]
-	}
-	p.Column += utf8.RuneCountInString(text)
-	return p
-}
-
-// A Span is a stretch of a file: where a construct is written. End is just past its last character.
-// The zero value is no stretch.
-type Span struct {
-	File       string
-	Start, End Pos
-}
-
-func (s Span) String() string { return s.File + ":" + s.Start.String() }
 
 // A Warning tells of something in a file that is read, but perhaps not as its author meant.
 type Warning struct {
@@ -78,7 +46,7 @@ func Read(name string, r io.Reader) (*File, error) {
 	}
 	f := &File{Name: name, Text: strings.ReplaceAll(string(data), "\r\n", "\n")}
 	if limited.N == 0 {
-		return nil, f.Rejectf(Pos{1, 1}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
+		return nil, f.Rejectf(Pos{Line: 1, Column: 1}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	if !strings.Contains(f.Text, "\n") {
 		f.Text = strings.ReplaceAll(f.Text, "\r", "\n")
@@ -137,10 +105,18 @@ func Faults(err error) (all []*Error) {
 
 // Syntaxf returns a syntax error at pos.
 func (f *File) Syntaxf(pos Pos, format string, args ...any) error {
-	return &Error{File: f.Name, Pos: pos, Syntax: true, Message: fmt.Sprintf(format, args...)}
+	file, at := pos.Shown(f.Name)
+	return &Error{File: file, Pos: at, Syntax: true, Message: fmt.Sprintf(format, args...)}
 }
 
 // Rejectf returns an error at pos for input that is ill-formed, unsupported or over a limit.
 func (f *File) Rejectf(pos Pos, format string, args ...any) error {
-	return &Error{File: f.Name, Pos: pos, Message: fmt.Sprintf(format, args...)}
+	file, at := pos.Shown(f.Name)
+	return &Error{File: file, Pos: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// An Unread is a translation unit that is left out of a program, with the reason.
+type Unread struct {
+	Unit  string
+	Fault *Error
 }

@@ -17,7 +17,6 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
-	"bicorn/frontend/project"
 	"bicorn/frontend/property"
 	"bicorn/internal/deadline"
 	"bicorn/internal/source"
@@ -41,6 +40,7 @@ type loader struct {
 	language languageOptions
 	// verifies says that the command decides all that a file states, and so the formulas in its comments.
 	verifies bool
+	project projectOptions
 }
 
 func newLoader(files *console, limits *resources) *loader {
@@ -56,15 +56,24 @@ func newLoader(files *console, limits *resources) *loader {
 	flags.StringArrayVar(&o.entries, "entry", nil, "C: start at `FUNCTION`, with arbitrary arguments; may be repeated (default main)")
 	flags.StringArrayVarP(&o.includeDirs, "include-dir", "I", nil, "C: search `DIR` for headers")
 	flags.StringArrayVarP(&o.defines, "define", "D", nil, "C: define the macro `NAME[=VALUE]`")
+	flags.BoolVar(&o.allEntries, "all-entries", false, "C: take every function with external linkage as an entry")
+	l.registerProject()
 	return l
 }
 
 // languageFlags registers the flags that say how to read a program. Every command that calls load calls it.
-func (l *loader) languageFlags(cmd *cobra.Command) { cmd.Flags().AddFlagSet(l.reading) }
+func (l *loader) languageFlags(cmd *cobra.Command) {
+	cmd.Flags().AddFlagSet(l.reading)
+	l.standInForOperand(cmd)
+}
 
 // replayCommand returns "bicorn run FILE" with the flags of cmd that say how to read the file.
 func (l *loader) replayCommand(cmd *cobra.Command, path string) []string {
-	return append([]string{"bicorn", "run", asOperand(path)}, l.languageWords(cmd)...)
+	words := []string{"bicorn", "run"}
+	if path != l.project.file() {
+		words = append(words, asOperand(path))
+	}
+	return append(words, l.languageWords(cmd)...)
 }
 
 // languageWords returns the flags given to cmd that say how to read a program, as words of a command.
@@ -171,10 +180,20 @@ func (l *loader) readings(path string) (f *source.File, readings []frontend.Opti
 	if f, err = l.files.read(path); err == nil && isTask(path) {
 		f, err = l.openTask(f, &flags)
 	}
-	if err != nil {
+	if err != nil && path == l.project.file() {
+		return nil, nil, withBuildAdvice(err)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	o, err := flags.options()
+	if o.FS, o.Memo = l.files.files, new(frontend.Memo); err == nil {
+		err = l.addUnits(f, &o)
+	}
+	if err == nil && flags.allEntries && o.LanguageOf(f) == frontend.C {
+		var all []string
+		all, err = whileReading(ctx, l, f, func(ctx context.Context) ([]string, error) { return frontend.Entries(ctx, f, o) })
+		flags.entries = append(flags.entries, all...)
+	}
 	o.FS = l.files.files
 	questions, unread := flags.withFormulas(f, o, l.verifies)
 	for _, o := range questions {
@@ -225,7 +244,7 @@ func (o languageOptions) options() (frontend.Options, error) {
 		return frontend.Options{}, fmt.Errorf("--volatile must be plain or input, not %q", o.volatile)
 	}
 	return frontend.Options{
-		Flags: project.Flags{Target: o.target}, VolatileInput: o.volatile == "input",
+		Target: o.target, VolatileInput: o.volatile == "input",
 		Language:     strings.ToLower(o.name),
 		MathIntegers: o.integers == "math", ILP32: model == "ILP32", IncludeDirs: o.includeDirs, Defines: o.defines,
 	}, nil

@@ -55,7 +55,7 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, used bool) value {
 	switch r {
 	case defined:
-		if f.caller != nil && f.unit.Func(e.Func.Name) != e.Func { // a part of a model, and no function that it calls back
+		if f.caller != nil && !f.unit.Has(e.Func) { // a part of a model, and no function that it calls back
 			return f.runModel(e, e.Func, args, target, used)
 		}
 		return f.invoke(e, f.function(e.Func), args, target, used)

@@ -103,9 +103,9 @@ func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
 
 func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site, o Options, variant cfg.Variant) (*lowering, error) {
 	name := cmp.Or(o.Entry, "main")
-	entry := unit.Func(name)
-	if entry == nil || entry.Body == nil {
-		return nil, f.Rejectf(source.Pos{Line: 1, Column: 1}, "the function %s is not defined; --entry names the one to start at", name)
+	entry, err := findEntry(f, unit, name)
+	if err != nil {
+		return nil, err
 	}
 	l := newLowering(f, unit, o)
 	l.entry, l.sites, l.variant = entry, sites, variant
@@ -151,7 +151,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 	l := &lowering{
-		Program: &cfg.Program{File: f, DataModel: unit.Target.DataModel(), Includes: unit.Includes, Warnings: slices.Clone(unit.Warnings)},
+		Program: &cfg.Program{File: f, DataModel: unit.Target.DataModel(), Includes: unit.Includes, Unread: unit.Unread, Warnings: slices.Clone(unit.Warnings)},
 		Options: o, unit: unit,
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
@@ -191,7 +191,7 @@ func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
 		}
 		root = &syntax.Func{Name: entry.Name + ".start", Pos: entry.Pos, Params: entry.Params, Body: body}
 	}
-	l.Main = l.NewProc(root.Name, root.Pos)
+	l.Main = l.NewProc(cmp.Or(root.Label, root.Name), root.Pos)
 	f := l.enqueue(root, l.Main)
 	for i, p := range root.Params {
 		if p.Type.IsInteger() {
@@ -208,7 +208,7 @@ func (l *lowering) function(decl *syntax.Func) *function {
 	if f := l.functions[decl]; f != nil {
 		return f
 	}
-	f := l.enqueue(decl, l.NewProc(decl.Name, decl.Pos))
+	f := l.enqueue(decl, l.NewProc(decl.Label, decl.Pos))
 	f.declareInterface()
 	return f
 }

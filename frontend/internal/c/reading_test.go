@@ -63,7 +63,6 @@ func TestWhatIsNotHonouredIsWarnedOf(t *testing.T) {
 		`int main(int n) { return ({ 1; /*@ assert 0; */ }); }`:                       "p.c:1:32: the ACSL annotation assert is ignored",
 		"#define ID(s) s\nint main() { ID(/*@ assert 0; */ ;) }":                      "p.c:2:17: the ACSL annotation assert is ignored",
 		"#ifdef __SSE2__\n#endif\nint main() {}":                                      "p.c:1:8: gcc defines __SSE2__",
-		"#if __has_include(<zlib.h>)\n#endif\nint main() {}":                          "p.c:1:5: <zlib.h> is not built in",
 		"#if defined _WIN32 || 0 && __SSE2__\n#endif\n/*@null@*/ //@{\nint main() {}": "",
 	} {
 		got := strings.Trim(fmt.Sprint(lower(t, text, frontend.Options{}).Warnings), "[]")

@@ -1,7 +1,6 @@
 package c
 
 import (
-	"fmt"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -24,7 +23,8 @@ func (f *function) assumption(text string) {
 
 // warnOnce puts a warning in the report if a path leads here, and to no earlier one that says the same.
 func (f *function) warnOnce(pos source.Pos, text string) {
-	at := source.Span{File: f.File.Name, Start: pos, End: pos}
+	file, pos := pos.Shown(f.File.Name)
+	at := source.Span{File: file, Start: pos, End: pos}
 	f.remarks = append(f.remarks, remark{node: f.node(), warning: source.Warning{Span: at, Message: text}})
 }
 
@@ -35,7 +35,7 @@ func (f *function) refuse(err error) value {
 }
 
 func (f *function) refusef(pos source.Pos, format string, args ...any) value {
-	return f.refuse(&source.Error{File: f.File.Name, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	return f.refuse(f.File.Rejectf(pos, format, args...))
 }
 
 // settleRemarks returns the first error that a path leads to, and else fills in what the report must say.
@@ -98,7 +98,7 @@ func (l *lowering) noteLeftOut() {
 	checks := func(g *syntax.Func) bool { return l.role(g).isCheck() }
 	for _, f := range l.unit.Funcs {
 		if l.functions[f] == nil && slices.ContainsFunc(f.Calls, checks) && l.role(f) == defined && !libraryRole(f).isCheck() {
-			l.LeftOut = append(l.LeftOut, cfg.Omission{Name: f.Name, Pos: f.Pos})
+			l.LeftOut = append(l.LeftOut, cfg.Omission{Name: f.Label, Pos: f.Pos})
 		}
 	}
 }

@@ -38,6 +38,32 @@ type Step struct {
 	Text   string  `json:"text"`
 	Values []Value `json:"values,omitempty"`
 	Count  int64   `json:"count,omitempty"`
+	Calls []Frame `json:"-"` // of a Failure: those in progress
+}
+
+// A Frame is a call in the source.
+type Frame struct {
+	source.Pos
+	Caller string `json:"caller"`
+	Callee string `json:"callee"`
+}
+
+// maxFrames keeps a deep recursion from filling a report.
+const maxFrames = 32
+
+// Frames returns the innermost of some calls in progress, but for those that the source does not have.
+func Frames(calls []*cfg.Edge) []Frame {
+	frames := []Frame{}
+	for _, call := range calls[max(len(calls)-maxFrames, 0):] {
+		if caller := call.From.Proc; !call.Callee.Model && call.Pos != call.Callee.Pos {
+			name := caller.Name
+			if caller.Model { // whose name ends in the position of its call
+				name, _, _ = strings.Cut(name, ".")
+			}
+			frames = append(frames, Frame{call.Pos, name, call.Callee.Name})
+		}
+	}
+	return frames
 }
 
 // A Value is that of a variable after a step.
@@ -97,7 +123,7 @@ func gap(count int64) Step {
 }
 
 func failure(c *cfg.Check, m *interp.Machine) Step {
-	s := Step{Pos: c.Pos, Kind: Failure, Depth: len(m.Calls()), Text: c.Breach()}
+	s := Step{Pos: c.Pos, Kind: Failure, Depth: len(m.Calls()), Text: c.Breach(), Calls: Frames(m.Calls())}
 	if cause := m.Cause(c.Subject); cause != "" {
 		s.Text += ": " + cause
 	}

@@ -33,6 +33,7 @@ type Options struct {
 	Compiler    Compiler
 
 	Before, After []*source.File // are read around the file
+	Linked bool // the file is not the program's own, so positions name it
 	Forced        *source.File   // is read just before it, as text of the user's; may be nil
 }
 
@@ -121,16 +122,20 @@ func Preprocess(ctx context.Context, f *source.File, o Options) (out *Output, er
 	p.Tokens = make([]Token, 0, min(len(f.Text)/bytesPerToken, baseBudget))
 	p.path = slices.Concat(o.QuoteDirs, o.IncludeDirs, []string{builtInDir}, o.SystemDirs)
 	p.defineDynamic()
+	var unit *source.Elsewhere
+	if o.Linked {
+		unit = &source.Elsewhere{Unit: f.Name, Written: f}
+	}
 	top := source.Pos{Line: 1, Column: 1}
 	for _, before := range o.Before {
-		p.run(before, &Inclusion{Name: before.Name, BuiltIn: true, Library: true, Via: top})
+		p.run(before, &Inclusion{Name: before.Name, BuiltIn: true, Library: true, Via: top, unit: unit})
 	}
 	if o.Forced != nil {
-		p.run(o.Forced, &Inclusion{Name: o.Forced.Name, Via: top})
+		p.run(o.Forced, &Inclusion{Name: o.Forced.Name, Via: top, unit: unit})
 	}
-	end := p.run(f, &Inclusion{Name: f.Name})
+	end := p.run(f, &Inclusion{Name: f.Name, unit: unit})
 	for _, after := range o.After {
-		end = p.run(after, &Inclusion{Name: after.Name, Via: top})
+		end = p.run(after, &Inclusion{Name: after.Name, Via: top, unit: unit})
 	}
 	p.Tokens = append(p.Tokens, end)
 	for _, name := range slices.Sorted(maps.Keys(p.headers)) {

@@ -50,7 +50,7 @@ func (p *preprocessor) include(f *file, hash, directive *Token) {
 	h.once = directive.Text == "import"
 	const bytesPerToken = 64 // so that reading comments again and again has a price
 	p.spend(len(h.Text)/bytesPerToken, hash)
-	in := &Inclusion{Name: h.Name, BuiltIn: h.builtIn, Via: source.Pos{Line: hash.Pos().Line, Column: 1}}
+	in := &Inclusion{Name: h.Name, BuiltIn: h.builtIn, Via: source.Pos{Line: hash.Pos().Line, Column: 1}, text: h.File, unit: f.in.unit}
 	in.Library = h.builtIn || p.isSystem(searched) && (f.in.Library || p.Compiler.Interior(r.name))
 	p.files = append(p.files, &file{lexer: newLexer(in, h.Text), header: h, searched: searched, presumedName: h.Name})
 }

@@ -41,14 +41,30 @@ type Inclusion struct {
 	BuiltIn bool       // the text is ours and not the user's
 	Library bool       // it is ours, or a part of the system's C library
 	Via     source.Pos // of the #include in the main file that led here; zero for the main file
+
+	text *source.File
+	unit *source.Elsewhere // nil in the program's own file
+	origins map[place]*source.Elsewhere // so that equal positions in a header compare equal
 }
 
 // Pos returns the position that stands for t in the main file.
 func (t *Token) Pos() source.Pos {
-	if t.In.Via.Line > 0 {
-		return t.In.Via
+	in, pos := t.In, t.start.pos()
+	if pos.Elsewhere = in.unit; in.Via.Line == 0 {
+		return pos
 	}
-	return t.start.pos()
+	at := source.Pos{Line: in.Via.Line, Column: in.Via.Column, Elsewhere: in.unit}
+	if in.text == nil || in.BuiltIn {
+		return at
+	}
+	if in.origins == nil {
+		in.origins = map[place]*source.Elsewhere{}
+	}
+	if in.origins[t.start] == nil {
+		in.origins[t.start] = &source.Elsewhere{Unit: at.UnitOr(""), Header: source.Origin{File: in.Name, Line: pos.Line, Column: pos.Column}, Written: in.text}
+	}
+	at.Elsewhere = in.origins[t.start]
+	return at
 }
 
 // Span returns where t is written.

@@ -18,21 +18,21 @@ type annotator struct {
 	err       error // the first that does not depend on what a run reaches
 }
 
-func (p *parser) annotate() error {
-	a := &annotator{unit: p.unit}
-	for _, v := range p.unit.Globals {
+func (u *Unit) annotate() error {
+	a := &annotator{unit: u}
+	for _, v := range u.Globals {
 		// Only memory can hold an address as an integer from the start.
 		if v.Init.Walk(a.exposer()); v.Init != nil && v.Type.IsInteger() && v.Init.Uncast().Type.IsPointer() {
 			v.Addressed = true
 		}
 	}
-	for _, f := range p.defined {
+	for _, f := range u.defined {
 		f.Body.Walk(a.exposer())
 	}
-	for _, v := range p.unit.Globals {
+	for _, v := range u.Globals {
 		a.expr(v.Init)
 	}
-	for _, a.fn = range p.defined {
+	for _, a.fn = range u.defined {
 		a.stmt(a.fn.Body)
 	}
 	return a.err
@@ -234,7 +234,7 @@ func operatorTraits(op string, t Type, right *Expr) Traits {
 // call checks e against all that the unit says of its function, which may come after it.
 func (a *annotator) call(e *Expr) {
 	f := e.Func
-	if e.Traits |= Effects; f.Declared {
+	if e.Traits |= Effects; f.Declared && e.C.Kind == ctype.Int { // as a call before the declaration takes it to be
 		e.C, e.Type = f.C.Elem, f.Result
 	}
 	if !f.takes(len(e.Args)) {
@@ -262,14 +262,14 @@ func (f *Func) takes(n int) bool { return n == len(f.Params) || n > len(f.Params
 func (f *Func) fits(call *Expr) bool {
 	alike := func(a, b *ctype.Type) bool {
 		return a.Kind == ctype.Void && b.Kind == ctype.Void ||
-			a.IsScalar() && b.IsScalar() && a.IsFloat() == b.IsFloat() && a.Size() == b.Size() || a.HasFields() && a.Record == b.Record
+			a.IsScalar() && b.IsScalar() && a.IsFloat() == b.IsFloat() && a.Size() == b.Size() || a.HasFields() && ctype.Linkable(a, b)
 	}
 	t := call.Target.C.Elem
 	if !f.takes(len(call.Args)) || t.Elem.Kind != ctype.Void && !alike(t.Elem, f.C.Elem) {
 		return false
 	}
 	for i, p := range f.Params {
-		if i < len(t.Params) && f.C.Prototyped && !alike(t.Params[i], p.C) || !converts(p.C, call.Args[i].C) {
+		if i < len(t.Params) && f.C.Prototyped && !alike(t.Params[i], p.C) || !converts(p.C, call.Args[i].C) && !ctype.Linkable(p.C, call.Args[i].C) {
 			return false
 		}
 	}

@@ -45,10 +45,10 @@ func (p *parser) declaration() (list []*Stmt) {
 			}
 			list = append(list, &Stmt{Kind: Declare, Pos: start.Pos(), Var: p.variable(&s, &d)})
 		case first && d.nearest.parameters != nil && (p.is("{") || !d.nearest.prototyped && d.nearest.vars != nil && p.startsDeclaration(p.token)):
-			p.define(&d)
+			p.define(&s, &d)
 			return nil
 		default:
-			p.function(&d, false)
+			p.function(&s, &d, false)
 		}
 	}
 	p.expect(";")
@@ -121,6 +121,7 @@ func (p *parser) variable(s *specifiers, d *declarator) (v *Var) {
 	}
 	if s.storage == "extern" || p.level() == fileLevel {
 		v = p.linkedVariable(d)
+		v.internal = v.internal || s.storage == "static"
 	} else if v = p.local(d.name, d.typ); s.storage == "static" {
 		v.Static, p.unit.Globals = true, append(p.unit.Globals, v)
 	}
@@ -197,9 +198,9 @@ func (p *parser) finish() {
 	}
 	for _, name := range p.weak {
 		if sym := p.linked[name]; sym != nil && sym.f != nil {
-			sym.f.Optional = sym.f.Body == nil
+			sym.f.weak, sym.f.Optional = true, sym.f.Body == nil
 		} else if sym != nil && sym.v != nil {
-			sym.v.Optional = sym.v.Extern
+			sym.v.weak, sym.v.Optional = true, sym.v.Extern
 		}
 	}
 	// The headers of the C library rename functions that are defined elsewhere, which does no harm.

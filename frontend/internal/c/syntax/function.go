@@ -20,7 +20,7 @@ type body struct {
 }
 
 // function records what a declaration says of one. A definition has the last word.
-func (p *parser) function(d *declarator, defines bool) *Func {
+func (p *parser) function(s *specifiers, d *declarator, defines bool) *Func {
 	f := &Func{Name: d.name.Text, C: d.typ}
 	if old := p.earlier(d, func(old *symbol) bool { return old.f != nil && p.agree(old.f, d, defines) }); old != nil {
 		f = old.f
@@ -28,6 +28,7 @@ func (p *parser) function(d *declarator, defines bool) *Func {
 		p.unit.Funcs = append(p.unit.Funcs, f)
 	}
 	p.link(d.name, symbol{meaning: function, f: f})
+	f.Internal, f.inline, f.outOfLine = f.Internal || s.storage == "static", f.inline || s.inline, f.outOfLine || !s.inline || s.storage == "extern"
 	if d.label != nil {
 		p.renamed = append(p.renamed, renaming{f, d.name, string(d.label.Bytes())})
 	}
@@ -69,15 +70,15 @@ func (p *parser) agree(f *Func, d *declarator, defines bool) bool {
 }
 
 // define reads the body of a function, and before it the declarations of old-style parameters.
-func (p *parser) define(d *declarator) {
+func (p *parser) define(s *specifiers, d *declarator) {
 	if p.level() > fileLevel {
 		rejectf(d.name, "nested functions are not supported: %s", d.name.Text)
 	}
-	f, list := p.function(d, true), d.nearest.parameters
+	f, list := p.function(s, d, true), d.nearest.parameters
 	if f.Body != nil {
 		rejectf(d.name, "function %s is defined twice", f.Name)
 	}
-	f.Body, f.Included, p.defined = &Stmt{}, d.name.In.Via.Line > 0, append(p.defined, f)
+	f.Body, f.Included, p.unit.defined = &Stmt{}, d.name.In.Via.Line > 0 || p.options.linked, append(p.unit.defined, f)
 	f.Wraps = p.options.Wraps
 	p.body = body{fn: f, labels: map[string]*cpp.Token{}}
 	p.open()
@@ -137,7 +138,7 @@ func (p *parser) implicit(name string) *Func {
 	if old := p.linked[name]; old != nil && old.f != nil {
 		return old.f
 	}
-	f := &Func{Name: name, C: &ctype.Type{Kind: ctype.Function, Elem: p.Basic(ctype.Int)}, Variadic: true}
+	f := &Func{Name: name, C: &ctype.Type{Kind: ctype.Function, Elem: p.Basic(ctype.Int)}, Variadic: true, Pos: p.previous().Pos()}
 	if t := nondetType(name, p.Target); t != nil {
 		f.C.Elem = t
 	} else if t := p.builtInType(name); t != nil {

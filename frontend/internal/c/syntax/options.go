@@ -22,6 +22,14 @@ type Options struct {
 	NoFiles       bool   // #include reaches only the built-in headers
 	FS            fs.FS  // as in cpp.Options
 	Appendix      string // further declarations, which follow the file
+
+	Others []Source // are linked with the file
+	Build, Database bool // as in frontend.Options
+	Unread []source.Unread // the units that are already known to be unreadable
+	Warnings []source.Warning // about those that are left out
+	Memo *Memo
+
+	linked bool // the file is one of the Others of a program
 }
 
 // Machine returns the target that the options name.
@@ -36,7 +44,7 @@ const AppendixName = "<appendix>"
 // preprocessing returns how to preprocess f. With installed, the C library is not ours but the machine's.
 // So it is too if the command names a folder that holds one.
 func (o Options) preprocessing(f *source.File, m *ctype.Target, installed bool) cpp.Options {
-	reading := cpp.Options{FS: o.FS, NoFiles: o.NoFiles, QuoteDirs: o.QuoteDirs, BuiltIn: libc.Headers(), Compiler: libc.GCC{Target: m}}
+	reading := cpp.Options{Linked: o.linked, FS: o.FS, NoFiles: o.NoFiles, QuoteDirs: o.QuoteDirs, BuiltIn: libc.Headers(), Compiler: libc.GCC{Target: m}}
 	for _, dir := range slices.Concat(o.IncludeDirs, o.SystemDirs) {
 		if !o.NoFiles && libc.HoldsLibrary(dir) {
 			installed, reading.SystemDirs = true, append(reading.SystemDirs, dir)

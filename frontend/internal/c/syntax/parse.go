@@ -11,23 +11,6 @@ import (
 	"bicorn/internal/source"
 )
 
-// Parse reads a translation unit. An error is that of ctx, or a *source.Error with any further syntax errors behind it.
-func Parse(ctx context.Context, f *source.File, o Options) (*Unit, error) {
-	p, err := read(ctx, f, o)
-	if err != nil {
-		return nil, err
-	}
-	if err := p.annotate(); err != nil {
-		return nil, err
-	}
-	u := p.unit
-	u.Preamble = o.macros() + p.suppliedBooleans() + "\n"
-	u.Globals = slices.DeleteFunc(u.Globals, func(v *Var) bool { return v.builtIn && !v.Used && !v.Written })
-	// The defined functions come first, in the order of their definitions.
-	u.Funcs = slices.Concat(p.defined, slices.DeleteFunc(u.Funcs, func(f *Func) bool { return f.Body != nil || !f.named }))
-	return u, nil
-}
-
 // read is the first pass.
 func read(ctx context.Context, f *source.File, o Options) (*parser, error) {
 	m, top := o.Machine(), source.Pos{Line: 1, Column: 1}
@@ -61,7 +44,6 @@ type parser struct {
 	unit    *Unit
 
 	linked   map[string]*symbol // the functions and variables with linkage, in whatever scope they were declared
-	defined  []*Func
 	renamed  []renaming
 	weak     []string // the names that are declared so
 	supplied map[string]bool
@@ -80,7 +62,7 @@ type parser struct {
 func newParser(ctx context.Context, out *cpp.Output, o Options, m *ctype.Target) *parser {
 	return &parser{
 		cursor: newCursor(out.Tokens, out.Notes, o.plainWords()...), scopes: scopes{visible: map[string]*symbol{}},
-		Target: m, ctx: ctx, options: o, unit: &Unit{Target: m, Warnings: out.Warnings},
+		Target: m, ctx: ctx, options: o, unit: &Unit{Target: m, common: o.Common, Warnings: out.Warnings},
 		linked: map[string]*symbol{}, supplied: map[string]bool{},
 	}
 }

@@ -12,7 +12,7 @@ func (p *parser) tagged() *ctype.Type {
 	kind := map[string]ctype.Kind{"struct": ctype.Struct, "union": ctype.Union, "enum": ctype.Enum}[keyword.Text]
 	var a attributes
 	p.attributes(&a)
-	t := &ctype.Type{Kind: kind, Record: &ctype.Record{}}
+	t := &ctype.Type{Kind: kind, Record: &ctype.Record{Standard: keyword.In.Library}}
 	if !p.is("{") {
 		t = p.tag(p.identifier(), t)
 	}

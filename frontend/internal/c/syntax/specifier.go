@@ -11,7 +11,7 @@ type specifiers struct {
 	first     *cpp.Token
 	typ       *ctype.Type
 	storage   string // typedef, extern, static, auto, register or empty
-	perThread bool
+	perThread, inline bool
 	abstract  bool // a declarator after them need not have a name
 	inferred  bool // by __auto_type, so that typ has only the qualifiers
 }
@@ -101,7 +101,9 @@ func (p *parser) specifier(s *specifiers, words *basicWords) bool {
 		s.noReturn = true
 	case "__auto_type":
 		s.inferred = true
-	case "inline", "__extension__":
+	case "inline":
+		s.inline = true
+	case "__extension__":
 	case "void", "_Bool", "char", "int", "__int128", "float", "double":
 		if words.base != "" {
 			rejectf(t, "the declaration names two types")

@@ -21,7 +21,7 @@ import (
 	"bicorn/internal/source"
 )
 
-// A Unit is a translation unit.
+// A Unit is a translation unit, or several that are linked.
 type Unit struct {
 	Target  *ctype.Target
 	Globals []*Var  // static locals included
@@ -30,17 +30,19 @@ type Unit struct {
 	Preamble string
 	Includes []string // the files that were read, but for the built-in headers
 	Warnings []source.Warning
+	Unread []source.Unread
+	Mains []*Func // of the units that are left out for them
+
+	defined []*Func
+	byLabel map[string]*Func
+	common bool // as in project.Flags
 }
 
-// Func returns the function with the given name, or nil.
-func (u *Unit) Func(name string) *Func {
-	for _, f := range u.Funcs {
-		if f.Name == name {
-			return f
-		}
-	}
-	return nil
-}
+// Func returns the function with the given Label, or nil.
+func (u *Unit) Func(label string) *Func { return u.byLabel[label] }
+
+// Has reports whether f is one of the functions of u.
+func (u *Unit) Has(f *Func) bool { return f.unit == u }
 
 // Callees returns the functions of u that a CallThrough of another unit may call.
 func (u *Unit) Callees(call *Expr) []*Func {
@@ -69,6 +71,7 @@ type Var struct {
 	Addressed bool // some expression takes its address or that of a part, if only by the decay of an array
 
 	builtIn bool // only a built-in header declares it
+	internal, weak bool
 }
 
 // InMemory reports whether v is an object in the graph, and not a variable.
@@ -77,6 +80,9 @@ func (v *Var) InMemory() bool { return v.Addressed || !v.Type.IsScalar() }
 // A Func is a function.
 type Func struct {
 	Name      string
+	Label string // Name, or for a static function whose name is taken, UNIT.Name
+	Internal bool // is static
+	Contract *Contract // may be nil
 	Pos       source.Pos
 	C         *ctype.Type
 	Result    Type
@@ -89,7 +95,7 @@ type Func struct {
 	NoReturn  bool
 	Alias     bool // is a second name for a function that the file defines
 	Optional  bool // is weak and not defined, so its address may be null
-	Included  bool // is defined in a header
+	Included  bool // is defined in a header, or in another unit than the program's own file
 	HasLabels bool
 	Labels    []string // those whose address is taken
 	Addressed bool     // is used as a value
@@ -101,4 +107,10 @@ type Func struct {
 	Traits        Traits // of all its expressions
 
 	named bool // by an expression, or by a declaration of the user's
+	weak bool
+	inline, outOfLine bool // some declaration says inline, and some does not or says extern
+	unit *Unit
 }
+
+// A Contract is what a function requires.
+type Contract struct{}
