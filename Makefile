@@ -20,7 +20,7 @@ demo: build
 	z3 bin/demo.smt2 | sort | uniq -c
 
 test:
-	@.ci/install z3 cvc5 gcc csmith nvim clang frama-c
+	@.ci/install z3 cvc5 gcc csmith nvim clang frama-c cmake meson bear make
 	go test ./...
 	cd examples && go test ./...
 

@@ -104,8 +104,16 @@ func (r *Report) WriteCertificate(w io.Writer) error {
 	return r.prover.WriteCertificate(w, about, r.proofs)
 }
 
+// bestResult returns the result for p if all its checks hold. A unit that was not read may have others.
+func bestResult(p *cfg.Program) verdict.Result {
+	if len(p.Unread) > 0 {
+		return verdict.Undecided
+	}
+	return verdict.Safe
+}
+
 func (s *session) report(checks []*cfg.Check) *Report {
-	r := &Report{Program: s.Program, Result: verdict.Safe, Notes: s.Notes, Phases: s.Phases, prover: s.Prover, first: s.first}
+	r := &Report{Program: s.Program, Result: bestResult(s.Program), Notes: s.Notes, Phases: s.Phases, prover: s.Prover, first: s.first}
 	for _, c := range checks {
 		f := s.finding(c)
 		if r.Findings = append(r.Findings, f); !c.Kind.IsDivisor() {

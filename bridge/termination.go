@@ -25,7 +25,7 @@ func (s *session) checkTermination(ctx context.Context, of *product.Product) (*R
 		return nil, err
 	}
 	r := s.report(nil)
-	r.Result, r.Cycles = verdict.Safe, cycles
+	r.Result, r.Cycles = bestResult(r.Program), cycles
 	for _, c := range cycles {
 		r.Result = r.Result.With(c.Verdict)
 	}

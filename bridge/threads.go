@@ -91,7 +91,7 @@ func checkThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Report
 	if o.Checks == nil && p.Property != property.NoDataRace {
 		o.Checks = p.Checks
 	}
-	r := &Report{Program: p, Result: verdict.Safe, Digests: digests, Phases: map[string]float64{}}
+	r := &Report{Program: p, Result: bestResult(p), Digests: digests, Phases: map[string]float64{}}
 	phase := func(name string, work func()) {
 		if o.Progress != nil {
 			o.Progress(name)

@@ -48,7 +48,7 @@ func (r *Report) allowForUnsupported(selected []*cfg.Check) {
 		r.Hints[i].Proved = false
 	}
 	r.proofs = slices.DeleteFunc(r.proofs, func(q *prover.Question) bool { return through[q.Check] != nil })
-	r.Result = verdict.Safe
+	r.Result = bestResult(r.Program)
 	for i, f := range r.Findings {
 		switch gap := through[f.Check]; {
 		case gap == f.Check && f.Verdict == verdict.Violated:

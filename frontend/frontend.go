@@ -57,12 +57,12 @@ type Options struct {
 	MathIntegers  bool   // integers are unbounded, and nothing wraps
 	ILP32         bool   // long has 32 bits, not 64: the target is i386, unless another is named
 	VolatileInput bool   // each read of a volatile object gives any value
-	Target string // one of [Targets]; if empty, that of Flags
+	Target        string // one of [Targets]; if empty, that of Flags
 	// Units are linked with the file. With Build they may belong to several programs, and those with another main are left out.
 	// With Database the file is no C but their list.
-	Units []Unit
+	Units           []Unit
 	Build, Database bool
-	Memo *Memo // may be nil
+	Memo            *Memo // may be nil
 	// Flags is what the build says of the file.
 	Flags       project.Flags
 	IncludeDirs []string // are searched before the built-in headers
@@ -71,6 +71,7 @@ type Options struct {
 	// [NewWorld], and the functions of absint and bridge that speak of threads.
 	Threads bool
 	// Partial admits what the graph cannot express, such as asm, as checks of the kind cfg.Unsupported.
+	// It also admits a program of which some unit cannot be read.
 	// A graph that has them is only for [Run], [Trace], [Harness], and Check and Verify of package bridge.
 	Partial bool
 	NoFiles bool // #include reaches only the built-in headers

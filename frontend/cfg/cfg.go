@@ -7,6 +7,7 @@
 package cfg
 
 import (
+	"cmp"
 	"strconv"
 
 	"bicorn/internal/source"
@@ -47,6 +48,7 @@ type Program struct {
 	Entry string
 	// Language is "vimp" or "c", and DataModel "LP64" or "ILP32" for C. They serve reports, never engines.
 	Language, DataModel string
+	Target              string // the machine, for C
 	// Threads says that runs are interleavings: see thread.go. Engines for sequential programs answer ErrThreads.
 	Threads bool
 	Locks   []*Lock // by Lock.ID
@@ -79,6 +81,8 @@ type Proc struct {
 	Exit    *Node  // has no outgoing edge
 	Nodes   []*Node
 	Callers []*Edge
+	// Written is the name in the source, if Name has been made unique.
+	Written string
 	// Model marks a function of the language's library. It is a copy for one call in the source, whose position all its parts have.
 	Model bool
 	// Escapes says that what an Unsupported check stands for may call it.
@@ -89,6 +93,9 @@ type Proc struct {
 
 	inputs, olds, outputs []*Var
 }
+
+// SourceName returns the name by which the source knows f.
+func (f *Proc) SourceName() string { return cmp.Or(f.Written, f.Name) }
 
 // A Var is an integer variable. In the image of a program with memory, its Term may be an array instead.
 type Var struct {

@@ -35,7 +35,8 @@ func Warnings(graphs ...*cfg.Program) (all []Warning) {
 	for _, p := range graphs {
 		for _, f := range p.LeftOut {
 			if !lowered[f.Name] {
-				say(Warning{File: p.File.Name, Pos: f.Pos, Message: "the assertions in " + f.Name + " are not checked, since the entry cannot call it; add --entry " + f.Name})
+				file, at := f.Pos.Shown(p.File.Name)
+				say(Warning{File: file, Pos: at, Message: "the assertions in " + f.Name + " are not checked, since the entry cannot call it; add --entry " + f.Name})
 			}
 		}
 	}
@@ -72,19 +73,23 @@ type Place struct {
 	source.Pos
 }
 
-// QuestionIn returns a question of some kind about p.
-func QuestionIn(p *cfg.Program, kind string) Question {
-	return Question{Kind: kind, File: p.File.Name, Property: property.Named(p.Property).Name, Entry: p.Entry}
+// QuestionIn returns a question of some kind about a position of p.
+func QuestionIn(p *cfg.Program, kind string, pos source.Pos) Question {
+	q := Question{Kind: kind, File: pos.UnitOr(p.File.Name), Property: property.Named(p.Property).Name, Entry: p.Entry}
+	if file, at := pos.Shown(q.File); file != q.File {
+		q.Origin = Place{file, at}
+	}
+	return q
 }
 
 // QuestionOf returns the question whether c holds.
 func QuestionOf(p *cfg.Program, c *cfg.Check) Question {
-	q, f := QuestionIn(p, c.Kind.String()), c.Node.Proc
+	q, f := QuestionIn(p, c.Kind.String(), c.Pos), c.Node.Proc
 	for f.Model && len(f.Callers) > 0 && f.Callers[0].From.Proc != f {
 		f = f.Callers[0].From.Proc
 	}
-	q.Function = f.Name
-	if at := c.Origin; at.File != "" && at.File != p.File.Name {
+	q.Function = f.SourceName()
+	if at := c.Origin; at.File != "" && at.File != q.File {
 		q.Origin = Place{at.File, at.Start}
 	}
 	return q

@@ -121,7 +121,7 @@ func (out *Report) addGuards(r *absint.Result) {
 		if !property.Named(p.Property).PresumesDefined {
 			out.Result = out.Result.With(verdict.Unknown)
 		}
-		d := Diagnostic{Pos: g.Pos, Question: QuestionIn(p, string(g.Kind)), Point: g.Node.String(), Operation: string(g.Kind)}
+		d := Diagnostic{Pos: g.Pos, Question: QuestionIn(p, string(g.Kind), g.Pos), Point: g.Node.String(), Operation: string(g.Kind)}
 		d.Severity, d.Message = Undefined(p, g)
 		out.Diagnostics = Merge(out.Diagnostics, []Diagnostic{d}, Diagnostic.subject, func(divisor, _ Diagnostic) Diagnostic { return divisor })
 	}

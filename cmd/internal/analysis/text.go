@@ -48,7 +48,7 @@ func (r *Report) WriteText(w io.Writer) {
 	}
 	for _, c := range r.Checks {
 		if c.Reason != "" {
-			warnings = append(warnings, fmt.Sprintf("%s:%s: %s", r.File, c.Pos, c.Reason))
+			warnings = append(warnings, fmt.Sprintf("%s: %s", c.From(r.File), c.Reason))
 		}
 	}
 	if warnings != nil {

@@ -59,9 +59,9 @@ func (f *analyzeCmd) analyze(cmd *cobra.Command, path string) error {
 	case (f.json || f.sarif != nil) && (f.ast || f.dot || f.snapshot):
 		return errors.New("--json and --sarif cannot be combined with --ast, --dot or --graph-snapshot")
 	case f.ast:
-		return f.printTree(path)
+		return f.printTree(cmd.Context(), path)
 	}
-	file, readings, err := f.readings(path)
+	file, readings, err := f.readings(cmd.Context(), path)
 	if err != nil {
 		return err
 	}
@@ -103,8 +103,8 @@ func (f *analyzeCmd) analyzeGraph(cmd *cobra.Command, p *cfg.Program, start time
 	return result, err
 }
 
-func (f *analyzeCmd) printTree(path string) error {
-	file, options, err := f.program(path)
+func (f *analyzeCmd) printTree(ctx context.Context, path string) error {
+	file, options, err := f.program(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ A folder stands for the programs in it. The exit code is 0 if everything holds, 
 func (f *checkCmd) checkFile(cmd *cobra.Command, path string) error {
 	start := time.Now()
 	f.verifies = true
-	file, readings, err := f.readings(path)
+	file, readings, err := f.readings(cmd.Context(), path)
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,8 @@ func exitFor(result verdict.Result) error {
 // forOneReading returns command with the property and the entry of p in place of all that it names.
 func forOneReading(command []string, p *cfg.Program) []string {
 	command = slices.DeleteFunc(command, func(word string) bool {
-		return strings.HasPrefix(word, "--property=") || strings.HasPrefix(word, "--entry=") || strings.HasPrefix(word, formulaFlag+"=")
+		name, _, _ := strings.Cut(word, "=")
+		return slices.Contains([]string{"--property", "--entry", "--all-entries", formulaFlag}, name)
 	})
 	if p.Formula != nil {
 		command = append(command, formulaFlag+"="+p.Formula.Text)

@@ -33,6 +33,10 @@ func (f evidenceFlags) admit(p *cfg.Program) error {
 	case f == evidenceFlags{}:
 	case p.Language != frontend.C:
 		return errors.New("--witness and --harness are for C programs")
+	case slices.ContainsFunc(p.Procs, func(f *cfg.Proc) bool { return f.Pos.UnitOr("") != "" }):
+		return errors.New("--witness and --harness are for a program in one file")
+	case f.harness != "" && p.Target != "x86_64" && p.Target != "i386":
+		return fmt.Errorf("--harness is not available for the target %s", p.Target)
 	case p.Property == property.Termination || p.Property == property.Temporal:
 		return fmt.Errorf("--witness and --harness are not available for the property %s", p.Property)
 	case p.Property == property.NoUB && f.witness != "":

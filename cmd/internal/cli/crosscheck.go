@@ -107,7 +107,7 @@ func (f *crosscheckCmd) exit(r *report.Review) error {
 
 // crosscheckFile returns the report, if it gets as far as one, and any error.
 func (f *crosscheckCmd) crosscheckFile(cmd *cobra.Command, path string) (*report.Review, error) {
-	file, readings, err := f.readings(path)
+	file, readings, err := f.readings(cmd.Context(), path)
 	if err != nil {
 		return nil, err
 	}

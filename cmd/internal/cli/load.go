@@ -30,6 +30,7 @@ type languageOptions struct {
 	properties, entries, includeDirs, defines   []string
 	ltl                                         []string
 	formulas                                    []*ltl.Spec // of that flag, and of property files
+	allEntries                                  bool
 }
 
 // A loader reads programs as the flags say.
@@ -40,7 +41,7 @@ type loader struct {
 	language languageOptions
 	// verifies says that the command decides all that a file states, and so the formulas in its comments.
 	verifies bool
-	project projectOptions
+	project  projectOptions
 }
 
 func newLoader(files *console, limits *resources) *loader {
@@ -98,7 +99,7 @@ func valuesOf(given *pflag.Flag) []string {
 
 // load reads a program, or the one that a task definition names, and lowers it.
 func (l *loader) load(ctx context.Context, path string) (*cfg.Program, error) {
-	f, o, err := l.program(path)
+	f, o, err := l.program(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -110,15 +111,8 @@ const leastReadingTime = 5 * time.Second
 
 // lower returns the graph of a program. It refuses a header which the command would overwrite.
 func (l *loader) lower(ctx context.Context, f *source.File, o frontend.Options) (*cfg.Program, error) {
-	ctx, cancel := context.WithTimeout(ctx, max(l.limits.timeLimit(), leastReadingTime))
-	defer cancel()
-	p, err := deadline.Run(ctx, func() (*cfg.Program, error) { return frontend.ParseContext(ctx, f, o) })
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("%s: the time ran out while it was read; raise --timeout%w", f.Name, exitUndecided)
-	case errors.Is(err, context.Canceled):
-		return nil, fmt.Errorf("%s: interrupted while it was read%w", f.Name, exitUndecided)
-	case err != nil:
+	p, err := whileReading(ctx, l, f, func(ctx context.Context) (*cfg.Program, error) { return frontend.ParseContext(ctx, f, o) })
+	if err != nil {
 		return nil, withLanguageAdvice(f, o, err)
 	}
 	for _, header := range p.Includes {
@@ -127,6 +121,20 @@ func (l *loader) lower(ctx context.Context, f *source.File, o frontend.Options) 
 		}
 	}
 	return p, nil
+}
+
+// whileReading gives read the time that the reading of f may take.
+func whileReading[T any](ctx context.Context, l *loader, f *source.File, read func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, max(l.limits.timeLimit(), leastReadingTime))
+	defer cancel()
+	result, err := deadline.Run(ctx, func() (T, error) { return read(ctx) })
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("%s: the time ran out while it was read; raise --timeout%w", f.Name, exitUndecided)
+	case errors.Is(err, context.Canceled):
+		err = fmt.Errorf("%s: interrupted while it was read%w", f.Name, exitUndecided)
+	}
+	return result, err
 }
 
 // withLanguageAdvice adds advice to err if a file that is no VIMP was taken for that only by default.
@@ -143,7 +151,7 @@ func withLanguageAdvice(f *source.File, o frontend.Options, err error) error {
 
 // loadWithThreads is load for a command that knows threads, and perhaps partial graphs.
 func (l *loader) loadWithThreads(ctx context.Context, path string, partial bool) (*cfg.Program, error) {
-	f, o, err := l.program(path)
+	f, o, err := l.program(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -154,19 +162,20 @@ func (l *loader) loadWithThreads(ctx context.Context, path string, partial bool)
 var errSeveralReadings = errors.New("only check, analyze and run --replay take several properties or entries; give one of each")
 
 // program is readings for a command that takes one property and one entry.
-func (l *loader) program(path string) (*source.File, frontend.Options, error) {
-	f, readings, err := l.readings(path)
+func (l *loader) program(ctx context.Context, path string) (*source.File, frontend.Options, error) {
+	f, readings, err := l.readings(ctx, path)
 	if err == nil && len(readings) > 1 {
 		err = errSeveralReadings
 	}
 	if err != nil {
 		return nil, frontend.Options{}, err
 	}
+	readings[0].Memo = nil // the caller may read another text with these options
 	return f, readings[0], nil
 }
 
 // readings returns the text of the program that path stands for, and the options with which to read it for each property and entry.
-func (l *loader) readings(path string) (f *source.File, readings []frontend.Options, err error) {
+func (l *loader) readings(ctx context.Context, path string) (f *source.File, readings []frontend.Options, err error) {
 	flags := l.language
 	flags.properties, flags.entries = commaLists(flags.properties), commaLists(flags.entries)
 	for i, given := range flags.properties {
@@ -194,7 +203,6 @@ func (l *loader) readings(path string) (f *source.File, readings []frontend.Opti
 		all, err = whileReading(ctx, l, f, func(ctx context.Context) ([]string, error) { return frontend.Entries(ctx, f, o) })
 		flags.entries = append(flags.entries, all...)
 	}
-	o.FS = l.files.files
 	questions, unread := flags.withFormulas(f, o, l.verifies)
 	for _, o := range questions {
 		for _, o.Entry = range distinct(flags.entries) {

@@ -58,7 +58,7 @@ func planFor(ctx context.Context, r lsp.Request, limits resources, given lsp.Set
 		return nil, err
 	}
 	f.verifies = true
-	file, readings, err := f.readings(r.Path)
+	file, readings, err := f.readings(ctx, r.Path)
 	if err != nil {
 		return nil, err
 	}

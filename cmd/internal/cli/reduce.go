@@ -59,7 +59,7 @@ type reduction struct {
 }
 
 func reduceFile(ctx context.Context, a *app, f *judgeFlags, path, output string) error {
-	file, reading, err := a.program(path)
+	file, reading, err := a.program(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (r *regression) all(ctx context.Context, args []string) error {
 }
 
 func (r *regression) file(ctx context.Context, path string) ([]regress.Outcome, error) {
-	file, options, err := r.program(path)
+	file, options, err := r.program(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -137,7 +137,7 @@ func fit(choices cfg.Choices, p *cfg.Program) error {
 
 // storedRun is chooseRun for the first run of a report that the flags admit. What they leave open of its property and entry, the report says.
 func (f *runCmd) storedRun(ctx context.Context, path string) (p *cfg.Program, o frontend.RunOptions, err error) {
-	file, readings, err := f.readings(path)
+	file, readings, err := f.readings(ctx, path)
 	if err != nil {
 		return nil, o, err
 	}

@@ -117,7 +117,7 @@ func (f *serveCmd) pageStart(cmd *cobra.Command, args []string) (start playgroun
 			return start, err
 		}
 	}
-	file, options, err := f.program(path)
+	file, options, err := f.program(cmd.Context(), path)
 	if err != nil {
 		return start, err
 	}

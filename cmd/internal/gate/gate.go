@@ -35,6 +35,9 @@ func (g *Gate) Pass(r *report.Verification, isWhole bool) verdict.Result {
 			fresh = fresh.And(f.Result)
 		}
 	}
+	if len(r.Unread) > 0 {
+		all, fresh = all.And(verdict.Undecided), fresh.And(verdict.Undecided)
+	}
 	if all != r.Result {
 		return r.Result // the findings do not account for it
 	}

@@ -74,7 +74,7 @@ func newCycles(p *cfg.Program, cycles []*bridge.Cycle, command []string) (checks
 // newCycle lays out the verdict on a cycle as a check. The words of command start one that runs the program.
 func newCycle(p *cfg.Program, c *bridge.Cycle, command []string) Check {
 	t := newTermination(c)
-	out := Check{Pos: c.Pos(), Question: analysis.QuestionIn(p, "termination"), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
+	out := Check{Pos: c.Pos(), Question: analysis.QuestionIn(p, "termination", c.Pos()), Condition: c.String() + " ends", Verdict: c.Verdict, Engine: c.Engine,
 		Certified: c.Certified(), Reason: c.Reason, Termination: t}.advised(c.Advice)
 	switch c.Verdict {
 	case verdict.Proved:

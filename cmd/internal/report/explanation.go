@@ -59,7 +59,7 @@ func (x *Explanation) PrintPoints(out terminal.Printer) {
 	w := &writer{Explanation: x, out: out}
 	for _, point := range x.Points {
 		if len(point.Checks) == 0 {
-			out.Printf("%s:%s: facts in %s\n", x.File, point.Pos, point.Procedure)
+			out.Printf("%s: facts in %s\n", point.From(x.File), point.Procedure)
 			w.paths(point.Paths, nil)
 		}
 		for _, c := range point.Checks {
@@ -134,7 +134,7 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	if remark != "" {
 		remark = "  (" + remark + ")"
 	}
-	w.out.Printf("%s:%s: %s %s%s\n", w.File, c.Pos, label, terminal.Plain(w.phrase(c)), remark)
+	w.out.Printf("%s: %s %s%s\n", c.From(w.File), label, terminal.Plain(w.phrase(c)), remark)
 	w.paths(point.Paths, &c)
 	isOpen := func(s bridge.Sequent) bool { return s.Status != "valid" }
 	if w.program.UsesMemory && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {

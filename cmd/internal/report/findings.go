@@ -48,7 +48,7 @@ func (r *Verification) Findings() (all []Finding) {
 
 // Shown returns the place of c that people are shown.
 func (c *Check) Shown() analysis.Place {
-	return cmp.Or(c.Origin, analysis.Place{File: c.File, Pos: c.Pos})
+	return cmp.Or(c.Origin, analysis.Place{File: c.File, Pos: c.Plain()})
 }
 
 // Files returns the texts that r speaks of.

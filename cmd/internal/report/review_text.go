@@ -44,7 +44,7 @@ func (r *Review) Print(out terminal.Printer) {
 		if c.Status != bridge.Contradicted {
 			continue
 		}
-		out.Printf("%s:%s: %s: %s: %s\n", r.File, c.Pos, out.Paint(terminal.Bad, string(c.Status)), c.claim(), terminal.Plain(c.Condition))
+		out.Printf("%s: %s: %s: %s\n", c.From(r.File), out.Paint(terminal.Bad, string(c.Status)), c.claim(), terminal.Plain(c.Condition))
 		if out.Quote(r.source, c.Pos); c.Counterexample != nil {
 			c.Counterexample.Print(out)
 		}

@@ -143,7 +143,7 @@ func (r *Run) printFailures(out terminal.Printer, tallies []Tally, label string)
 	for _, t := range tallies {
 		if t.Failed > 0 {
 			count++
-			out.Printf("%s:%s: %s: %s (%d of %s)\n", r.File, t.Pos, label, explained(terminal.Plain(t.Condition), terminal.Plain(t.Cause)), t.Failed, terminal.Count(t.Reached, "visit"))
+			out.Printf("%s: %s: %s (%d of %s)\n", t.From(r.File), label, explained(terminal.Plain(t.Condition), terminal.Plain(t.Cause)), t.Failed, terminal.Count(t.Reached, "visit"))
 			out.Quote(r.file, t.Pos)
 		}
 	}

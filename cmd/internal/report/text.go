@@ -12,6 +12,8 @@ import (
 	"bicorn/internal/source"
 )
 
+const unreadAdvice = "mend that, or do without the unit by --exclude"
+
 // Print writes the report for people. Its last line sums it up.
 func (r *Verification) Print(out terminal.Printer) {
 	routine, advised := analysis.Routine{}, map[string]bool{}
@@ -30,13 +32,17 @@ func (r *Verification) Print(out terminal.Printer) {
 		r.printCheck(out, d.Check, out.Paint(terminal.Open, d.Severity), d.Message)
 	}
 	printWarnings(out, r.Warnings)
+	for _, u := range r.Unread {
+		headline(out, u.File, u.Pos, out.Paint(terminal.Bad, "error"), u.Message)
+		out.Printf("%s%s is left out, so the result cannot be safe; %s\n", indent, u.Unit, unreadAdvice)
+	}
 	for _, h := range r.Hints {
 		if !h.Proved {
 			r.printLine(out, h.Pos, analysis.Place{}, out.Paint(terminal.Open, "warning"), h.Warning(), "")
 		}
 	}
 	for _, i := range r.Invariants {
-		out.Printf("%s:%s: invariant at the %s: %s %s\n", r.File, i.Pos, i.At, i.Condition, out.Paint(terminal.Faint, "["+i.Engine+"]"))
+		out.Printf("%s: invariant at the %s: %s %s\n", i.From(r.File), i.At, i.Condition, out.Paint(terminal.Faint, "["+i.Engine+"]"))
 	}
 	printEach(out, "assumed", r.Assumptions)
 	printEach(out, "note", r.Notes)
@@ -91,7 +97,7 @@ func (c Check) Evidence() []string {
 
 // headline starts what is said of a position, in the form that editors jump to.
 func headline(out terminal.Printer, file string, pos source.Pos, label, text string) {
-	out.Printf("%s:%s: %s: %s\n", file, pos, label, text)
+	out.Printf("%s: %s: %s\n", pos.From(file), label, text)
 }
 
 func printWarnings(out terminal.Printer, warnings []analysis.Warning) {
@@ -126,6 +132,7 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	if r.printLine(out, c.Pos, c.Origin, label, text, why+reason); remark != "" {
 		out.Printf("%s%s\n", indent, remark)
 	}
+	r.printCalls(out, c)
 	for _, line := range c.Evidence() {
 		out.Printf("%s%s\n", indent, line)
 	}
@@ -134,7 +141,7 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	}
 }
 
-// printLine tells of pos, and quotes its line. What comes from a header is shown at its origin, above the #include.
+// printLine tells of pos, and quotes its line. What comes from a header is shown at its origin.
 func (r *Verification) printLine(out terminal.Printer, pos source.Pos, origin analysis.Place, label, text, why string) {
 	if why != "" {
 		why = " " + out.Paint(terminal.Faint, "["+why+"]")
@@ -175,6 +182,9 @@ func (r *Verification) summary(out terminal.Printer) string {
 	}
 	if n := len(r.SafeDivisors); n > 0 {
 		text += "; " + terminal.Count(n, "divisor") + " shown safe"
+	}
+	if n := len(r.Unread); n > 0 {
+		text += "; " + terminal.Count(n, "unit") + " not read"
 	}
 	colour := map[verdict.Result]terminal.Colour{verdict.Safe: terminal.Good, verdict.Unsafe: terminal.Bad, verdict.Undecided: terminal.Open}
 	return out.Paint(colour[r.Result], string(r.Result)) + ": " + text + r.suppressions()

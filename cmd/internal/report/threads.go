@@ -95,7 +95,7 @@ func raceCheck(r *bridge.Report, f bridge.RaceFinding, command []string) Check {
 		}
 		v.Accesses = append(v.Accesses, access)
 	}
-	c := Check{Pos: f.Var.Pos, Question: analysis.QuestionIn(r.Program, "data-race"), Condition: "no data race on " + v.Name, Verdict: f.Verdict,
+	c := Check{Pos: f.Var.Pos, Question: analysis.QuestionIn(r.Program, "data-race", f.Var.Pos), Condition: "no data race on " + v.Name, Verdict: f.Verdict,
 		Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Variable: v}.advised(f.Advice)
 	for _, race := range f.Races {
 		v.Races = append(v.Races, Race{racingAccesses(r.Program, race.Threads, race.Edges), newCounterexample(r.Program, race.Run, command, "")})

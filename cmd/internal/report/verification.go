@@ -5,6 +5,7 @@ import (
 
 	"bicorn/bridge"
 	"bicorn/cmd/internal/analysis"
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
@@ -22,6 +23,7 @@ type Verification struct {
 	Diagnostics  []Diagnostic          `json:"diagnostics"`
 	SafeDivisors []Check               `json:"safe_divisors,omitempty"`
 	Warnings     []analysis.Warning    `json:"warnings,omitempty"`
+	Unread       []Unread              `json:"unread,omitempty"`
 	Hints        []Hint                `json:"hints,omitempty"`
 	Invariants   []Invariant           `json:"invariants,omitempty"`
 	Answer       *bridge.AnswerFinding `json:"answer,omitempty"`
@@ -57,6 +59,8 @@ type Check struct {
 	Temporal       *Temporal       `json:"temporal,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
 	analysis.Question
+	// Calls lead to a finding in a header or another unit, the outermost first.
+	Calls []frontend.Frame `json:"calls,omitempty"`
 	// Only what does not hold has a fingerprint, and may have a suppression.
 	Fingerprint string       `json:"fingerprint,omitempty"`
 	Suppression *Suppression `json:"suppression,omitempty"`
@@ -80,6 +84,12 @@ type Diagnostic struct {
 	Message   string `json:"message"`
 
 	stops bool // no run gets past it
+}
+
+// An Unread is a translation unit that could not be read, with the place of the fault.
+type Unread struct {
+	Unit string `json:"unit"`
+	analysis.Warning
 }
 
 // A Hint says whether a hint was proved.
@@ -113,6 +123,9 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 		out = out.with(part)
 	}
 	out.Warnings, out.Assumptions = append(analysis.Warnings(graphs...), vacuityWarnings(reports...)...), analysis.Assumptions(graphs...)
+	for _, u := range graphs[0].Unread {
+		out.Unread = append(out.Unread, Unread{u.Unit, analysis.Warning{File: u.Fault.File, Pos: u.Fault.Pos, End: u.Fault.End, Message: u.Fault.Message}})
+	}
 	out.addFingerprints()
 	return out
 }
@@ -120,7 +133,7 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 // NewCheck lays out one finding about p. The words of command start one that replays a run.
 func NewCheck(p *cfg.Program, f bridge.Finding, command []string) Check {
 	c := Check{Pos: f.Check.Pos, Question: analysis.QuestionOf(p, f.Check), Condition: f.Check.Text,
-		Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason}.advised(f.Advice)
+		Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Calls: callsTo(p, f)}.advised(f.Advice)
 	if f.Counterexample != nil {
 		c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
 	}
@@ -168,7 +181,7 @@ func layOut(r *bridge.Report, command []string) *Verification {
 func (out *Verification) addUndefined(p *cfg.Program, u bridge.Undefined, command []string) {
 	g := u.Guard
 	d := Diagnostic{Operation: string(g.Kind), stops: true,
-		Check: Check{Pos: g.Pos, Question: analysis.QuestionIn(p, string(g.Kind)), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
+		Check: Check{Pos: g.Pos, Question: analysis.QuestionIn(p, string(g.Kind), g.Pos), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
 	if d.Severity, d.Message = analysis.Undefined(p, g); u.Counterexample != nil {
 		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), newCounterexample(p, u.Counterexample, command, "")
 	}

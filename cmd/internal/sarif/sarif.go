@@ -50,9 +50,9 @@ const maxSteps = 100
 // Add adds the report on a file.
 func (l *Log) Add(report any) error {
 	var r struct {
-		File                          string
-		Checks, Diagnostics, Warnings []finding
-		Assumptions                   []string
+		File                                  string
+		Checks, Diagnostics, Warnings, Unread []finding
+		Assumptions                           []string
 	}
 	l.namer = fingerprint.Namer{}
 	data, err := json.Marshal(report)
@@ -75,6 +75,9 @@ func (l *Log) Add(report any) error {
 	for _, w := range r.Warnings {
 		l.result(w.File, namedRule("unchecked-source"), "warning", w.Message, w)
 	}
+	for _, u := range r.Unread {
+		l.Fail(&source.Error{File: u.File, Pos: u.Pos, Message: u.Message})
+	}
 	for _, a := range r.Assumptions {
 		l.notifications = append(l.notifications, object{"level": "note", "message": message(r.File + ": assumed: " + a)})
 	}
@@ -94,7 +97,7 @@ func (l *Log) result(file string, rule rule, level, text string, f finding) {
 	if !slices.ContainsFunc(l.rules, func(r object) bool { return r["id"] == rule.id }) {
 		l.rules = append(l.rules, rule.describe())
 	}
-	at := cmp.Or(f.Origin, analysis.Place{File: file, Pos: f.Pos})
+	at := cmp.Or(f.Origin, analysis.Place{File: cmp.Or(f.File, file), Pos: f.Pos})
 	result := object{"ruleId": rule.id, "level": level, "locations": []object{l.location(at.File, at.Pos)}, "partialFingerprints": l.fingerprint(f)}
 	if s := f.Suppression; s != nil && s.Reason != "" {
 		result["suppressions"] = []object{{"kind": "inSource", "justification": s.Reason}}
@@ -120,7 +123,7 @@ func (l *Log) result(file string, rule rule, level, text string, f finding) {
 
 func (l *Log) flow(file string, trace []frontend.Step) (steps []object) {
 	for _, s := range frontend.Shorten(trace, maxSteps) {
-		at := l.location(file, s.Pos)
+		at := l.location(s.Shown(file))
 		at["message"] = message(strings.TrimSpace(s.Text + "  " + s.Effect()))
 		steps = append(steps, object{"location": at, "nestingLevel": s.Depth})
 	}

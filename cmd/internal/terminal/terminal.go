@@ -63,6 +63,7 @@ func (p Printer) Paint(attribute Colour, text string) string {
 
 // Quote prints the source line of pos.
 func (p Printer) Quote(f *source.File, pos source.Pos) {
+	f, pos = f.Holding(pos)
 	line := f.Line(pos.Line)
 	if pos.Column > maxWidth/2 && pos.Column <= len(line) {
 		line = "…" + line[pos.Column-1:]

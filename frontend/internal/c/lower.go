@@ -16,6 +16,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
@@ -104,6 +105,9 @@ func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
 func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site, o Options, variant cfg.Variant) (*lowering, error) {
 	name := cmp.Or(o.Entry, "main")
 	entry, err := findEntry(f, unit, name)
+	if err == nil && !o.Partial {
+		err = unit.Failure()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +155,8 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 	l := &lowering{
-		Program: &cfg.Program{File: f, DataModel: unit.Target.DataModel(), Includes: unit.Includes, Unread: unit.Unread, Warnings: slices.Clone(unit.Warnings)},
+		Program: &cfg.Program{File: f, Target: unit.Target.Name, DataModel: unit.Target.DataModel(),
+			Includes: unit.Includes, Unread: unit.Unread, Warnings: slices.Clone(unit.Warnings)},
 		Options: o, unit: unit,
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
@@ -219,7 +224,7 @@ func (l *lowering) enqueue(decl *syntax.Func, proc *cfg.Proc) *function {
 		locals: map[*syntax.Var]*cfg.Var{}, taken: map[string]int{}, targets: map[any]*cfg.Node{}, bypassed: map[*cfg.Var]bool{},
 		objects: map[*syntax.Var]*object{}, lengths: map[int]*cfg.Var{}, answers: map[cfg.MemOp]*cfg.Var{}, readings: map[*syntax.Var][]reading{},
 	}
-	f.here, f.pos = proc.Entry, decl.Pos
+	f.here, f.pos, proc.Written = proc.Entry, decl.Pos, strings.TrimPrefix(decl.Name, "__bicorn_")
 	f.step(&cfg.Edge{Text: "skip"})
 	l.functions[decl], l.queue = f, append(l.queue, f)
 	return f

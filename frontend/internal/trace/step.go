@@ -38,7 +38,7 @@ type Step struct {
 	Text   string  `json:"text"`
 	Values []Value `json:"values,omitempty"`
 	Count  int64   `json:"count,omitempty"`
-	Calls []Frame `json:"-"` // of a Failure: those in progress
+	Calls  []Frame `json:"-"` // of a Failure: those in progress
 }
 
 // A Frame is a call in the source.
@@ -55,12 +55,8 @@ const maxFrames = 32
 func Frames(calls []*cfg.Edge) []Frame {
 	frames := []Frame{}
 	for _, call := range calls[max(len(calls)-maxFrames, 0):] {
-		if caller := call.From.Proc; !call.Callee.Model && call.Pos != call.Callee.Pos {
-			name := caller.Name
-			if caller.Model { // whose name ends in the position of its call
-				name, _, _ = strings.Cut(name, ".")
-			}
-			frames = append(frames, Frame{call.Pos, name, call.Callee.Name})
+		if !call.Callee.Model && call.Pos != call.Callee.Pos {
+			frames = append(frames, Frame{call.Pos, call.From.Proc.SourceName(), call.Callee.SourceName()})
 		}
 	}
 	return frames

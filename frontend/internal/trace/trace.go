@@ -221,10 +221,7 @@ func (e *event) step(m *interp.Machine) Step {
 			s.Text = "1 more iteration"
 		}
 	case Return:
-		s.Pos, s.Text = e.edge.Pos, "return from "+e.edge.Callee.Name
-		if e.edge.Callee.Model { // whose name ends in the position of its call
-			s.Text, _, _ = strings.Cut(s.Text, ".")
-		}
+		s.Pos, s.Text = e.edge.Pos, "return from "+e.edge.Callee.SourceName()
 	default:
 		if s.Pos, s.Text = e.edge.Pos, e.edge.Text; e.edge.Kind == cfg.Memory && e.edge.Var != nil && e.edge.Var.Hidden {
 			s.Text = strings.TrimPrefix(s.Text, e.edge.Var.Name+" := ")

@@ -33,7 +33,7 @@ type Options struct {
 	Compiler    Compiler
 
 	Before, After []*source.File // are read around the file
-	Linked bool // the file is not the program's own, so positions name it
+	Linked        bool           // the file is not the program's own, so positions name it
 	Forced        *source.File   // is read just before it, as text of the user's; may be nil
 }
 

@@ -42,8 +42,8 @@ type Inclusion struct {
 	Library bool       // it is ours, or a part of the system's C library
 	Via     source.Pos // of the #include in the main file that led here; zero for the main file
 
-	text *source.File
-	unit *source.Elsewhere // nil in the program's own file
+	text    *source.File
+	unit    *source.Elsewhere           // nil in the program's own file
 	origins map[place]*source.Elsewhere // so that equal positions in a header compare equal
 }
 

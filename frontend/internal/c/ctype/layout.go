@@ -4,7 +4,7 @@ package ctype
 type Record struct {
 	Tag      string
 	Complete bool
-	Standard bool // a header of the C library declares it
+	Standard bool     // a header of the C library declares it
 	Fields   []*Field // in order, with unnamed bit-fields
 	Base     *Type    // of an enum
 	// Variable says that a member is an array of variable length, as gcc allows. The offsets after it are then unknown.

@@ -23,11 +23,11 @@ type Options struct {
 	FS            fs.FS  // as in cpp.Options
 	Appendix      string // further declarations, which follow the file
 
-	Others []Source // are linked with the file
-	Build, Database bool // as in frontend.Options
-	Unread []source.Unread // the units that are already known to be unreadable
-	Warnings []source.Warning // about those that are left out
-	Memo *Memo
+	Others          []Source         // are linked with the file
+	Build, Database bool             // as in frontend.Options
+	Unread          []source.Unread  // the units that are already known to be unreadable
+	Warnings        []source.Warning // about those that are left out
+	Memo            *Memo
 
 	linked bool // the file is one of the Others of a program
 }

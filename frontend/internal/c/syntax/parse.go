@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"

@@ -8,12 +8,12 @@ import (
 // specifiers is what a declaration says before its declarators.
 type specifiers struct {
 	attributes
-	first     *cpp.Token
-	typ       *ctype.Type
-	storage   string // typedef, extern, static, auto, register or empty
+	first             *cpp.Token
+	typ               *ctype.Type
+	storage           string // typedef, extern, static, auto, register or empty
 	perThread, inline bool
-	abstract  bool // a declarator after them need not have a name
-	inferred  bool // by __auto_type, so that typ has only the qualifiers
+	abstract          bool // a declarator after them need not have a name
+	inferred          bool // by __auto_type, so that typ has only the qualifiers
 }
 
 func qualifier(t *cpp.Token) ctype.Qualifiers {

@@ -30,12 +30,12 @@ type Unit struct {
 	Preamble string
 	Includes []string // the files that were read, but for the built-in headers
 	Warnings []source.Warning
-	Unread []source.Unread
-	Mains []*Func // of the units that are left out for them
+	Unread   []source.Unread
+	Mains    []*Func // of the units that are left out for them
 
 	defined []*Func
 	byLabel map[string]*Func
-	common bool // as in project.Flags
+	common  bool // as in project.Flags
 }
 
 // Func returns the function with the given Label, or nil.
@@ -70,7 +70,7 @@ type Var struct {
 	Written   bool // some expression assigns it or takes its address; not kept for one in memory
 	Addressed bool // some expression takes its address or that of a part, if only by the decay of an array
 
-	builtIn bool // only a built-in header declares it
+	builtIn        bool // only a built-in header declares it
 	internal, weak bool
 }
 
@@ -80,9 +80,9 @@ func (v *Var) InMemory() bool { return v.Addressed || !v.Type.IsScalar() }
 // A Func is a function.
 type Func struct {
 	Name      string
-	Label string // Name, or for a static function whose name is taken, UNIT.Name
-	Internal bool // is static
-	Contract *Contract // may be nil
+	Label     string    // Name, or for a static function whose name is taken, UNIT.Name
+	Internal  bool      // is static
+	Contract  *Contract // may be nil
 	Pos       source.Pos
 	C         *ctype.Type
 	Result    Type
@@ -106,10 +106,10 @@ type Func struct {
 	Reads, Writes []*Var // static variables that are not in memory
 	Traits        Traits // of all its expressions
 
-	named bool // by an expression, or by a declaration of the user's
-	weak bool
+	named             bool // by an expression, or by a declaration of the user's
+	weak              bool
 	inline, outOfLine bool // some declaration says inline, and some does not or says extern
-	unit *Unit
+	unit              *Unit
 }
 
 // A Contract is what a function requires.
