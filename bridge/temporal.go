@@ -67,7 +67,7 @@ func checkFormula(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report,
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Program: p, Result: verdict.Safe.With(f.Verdict), Formula: f, Phases: map[string]float64{}}
+	r := &Report{Program: p, Result: bestResult(p).With(f.Verdict), Formula: f, Phases: map[string]float64{}}
 	for _, part := range f.parts() {
 		r.Notes = append(r.Notes, part.Notes...)
 		for phase, seconds := range part.Phases {

@@ -8,7 +8,6 @@ import (
 	"bicorn/bridge/internal/explain"
 	"bicorn/bridge/internal/termination"
 	"bicorn/frontend/cfg"
-	"bicorn/frontend/verdict"
 	"bicorn/kernel/product"
 )
 

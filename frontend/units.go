@@ -73,7 +73,7 @@ func (o Options) withFlags(flags project.Flags) syntax.Options {
 	for _, text := range o.Defines {
 		flags.Macros = append(flags.Macros, project.Macro{Text: text})
 	}
-	if o.ILP32 {
+	if m := ctype.Named(flags.Target); o.ILP32 && (m == nil || m.DataModel() != "ILP32") {
 		flags.Target = ctype.I386.Name
 	}
 	flags.Target = cmp.Or(o.Target, flags.Target)

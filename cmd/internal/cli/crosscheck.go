@@ -141,7 +141,7 @@ func (f *crosscheckCmd) crosscheckFile(cmd *cobra.Command, path string) (*report
 // review judges the report that the flags name, or else our own analysis.
 func (f *crosscheckCmd) review(ctx context.Context, file *frontend.File, reading frontend.Options, report *bridge.Claims) (*bridge.Review, error) {
 	if f.language.dataModel == "" && report.DataModel != "" {
-		reading.ILP32 = report.DataModel == "ILP32"
+		reading.ILP32, reading.Memo = report.DataModel == "ILP32", nil
 	}
 	p, fitted, err := f.fitClaims(ctx, file, reading, report)
 	if err != nil {
