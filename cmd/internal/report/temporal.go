@@ -75,7 +75,7 @@ func newFormula(p *cfg.Program, f *bridge.FormulaFinding, command []string) Chec
 	for _, atom := range p.Formula.Atoms {
 		t.Atoms = append(t.Atoms, atom.Text)
 	}
-	out := Check{Pos: formulaPos(p), Question: analysis.QuestionIn(p, "temporal"), Condition: p.Formula.Text, Verdict: f.Verdict, Engine: f.Engine,
+	out := Check{Pos: formulaPos(p), Question: analysis.QuestionIn(p, "temporal", formulaPos(p)), Condition: p.Formula.Text, Verdict: f.Verdict, Engine: f.Engine,
 		Certified: f.Certified(), Reason: f.Reason, Temporal: t}.advised(f.Advice)
 	switch v := f.Violation; f.Verdict {
 	case verdict.Proved:
