@@ -84,7 +84,7 @@ func (s *State) perform(m *cfg.Mem, at, value pointer) (result pointer, err erro
 	case cfg.Blocks:
 		result.offset = term.Num(int64(len(s.blocks())))
 	case cfg.Lost, cfg.LostAtEnd:
-		result.offset, err = s.hasLost()
+		result.offset, err = s.HasLost()
 	case cfg.AddressOf:
 		result.offset, err = s.address(at)
 	case cfg.Locate:
@@ -123,8 +123,8 @@ func ObjectOf(v *cfg.Var, value *term.Term) int {
 	return int(number)
 }
 
-// hasLost cannot tell of a block to which only its address may lead.
-func (s *State) hasLost() (*term.Term, error) {
+// HasLost answers the query Lost. It cannot tell of a block to which only its address may lead.
+func (s *State) HasLost() (*term.Term, error) {
 	var roots []int
 	for number, o := range s.Objects {
 		if o.Site.Storage != cfg.Heap && len(o.Pieces) > 0 {

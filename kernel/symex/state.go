@@ -150,12 +150,14 @@ func (s *State) Variables(yield func(*cfg.Var, *term.Term) bool) {
 func (s *State) Tidy() {
 	s.Frame.Locals = s.liveLocals(s.Node)
 	globals := s.roots(s.Program.Globals, s.Globals)
+	var callee *cfg.Proc // where it may write a global, it also knows whether that matters
 	for _, n := range s.Activations {
 		for _, v := range s.Program.Live(n) {
-			if v.Proc == nil {
+			if v.Proc == nil && (callee == nil || !s.Program.Modifies(callee, v)) {
 				globals[v.Slot] = s.Globals[v.Slot]
 			}
 		}
+		callee = n.Proc
 	}
 	s.Globals = globals
 }

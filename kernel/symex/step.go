@@ -111,7 +111,9 @@ func (s *State) enter(call *cfg.Edge) (err error) {
 			return err
 		}
 	}
-	s.Frame.Locals = s.liveLocals(call.To)
+	if s.Frame.Locals = s.liveLocals(call.To); call.Var != nil && call.Var.Proc != nil {
+		s.Set(call.Var, zero)
+	}
 	s.Frame, s.Node = &Frame{call, s.Frame, s.Frame.Depth + 1, locals}, call.Callee.Entry
 	return nil
 }

@@ -21,6 +21,7 @@ type Checker struct {
 	oracle  Oracle
 	cover   func(*Heap) (Cover, error)
 	members map[*Forest]bool
+	exits   map[*Forest][]*Forest
 	waiting []*Forest
 	// beliefs has the formulas that it has taken to have no solution, and that the solver has yet to see.
 	beliefs []*term.Term
@@ -29,15 +30,17 @@ type Checker struct {
 
 // Checker returns one for forests whose rules w has made. They must not change any more.
 func (w *Walk) Checker(forests []*Forest, cover func(*Heap) (Cover, error)) *Checker {
-	c := &Checker{walk: *w, oracle: w.oracle, cover: cover, members: map[*Forest]bool{}, waiting: append([]*Forest{nil}, forests...)}
+	c := &Checker{walk: *w, oracle: w.oracle, cover: cover, members: map[*Forest]bool{}, exits: map[*Forest][]*Forest{}, waiting: append([]*Forest{nil}, forests...)}
 	c.walk.oracle, c.walk.Doubted = witness{c}, map[*cfg.Check]bool{}
 	for _, f := range forests {
-		c.members[f] = f != nil
+		if c.members[f] = true; f.IsExit() {
+			c.exits[f.Context] = append(c.exits[f.Context], f)
+		}
 	}
 	return c
 }
 
-// A witness passes on what the oracle says, and has the checker remember it.
+// A witness is the oracle and the invariant of a checker's walk. It passes on what it is told, and has the checker remember it.
 type witness struct{ *Checker }
 
 func (w witness) Refutes(h *Heap, cond *term.Term) bool {
@@ -56,6 +59,21 @@ func (w witness) Values(h *Heap, t *term.Term) []num.Int {
 	w.believe(h, other)
 	return values
 }
+
+func (w witness) Find(h *Heap) (*Forest, error) {
+	cover, err := w.cover(h)
+	if err != nil || !w.members[cover.Forest] {
+		return nil, ErrOpen
+	}
+	claims, ok := w.walk.match(h, cover)
+	if !ok {
+		return nil, ErrOpen
+	}
+	w.believe(h, term.Not(term.And(claims...)))
+	return cover.Forest, nil
+}
+
+func (w witness) Exits(entry *Forest) []*Forest { return w.exits[entry] }
 
 func (c *Checker) believe(h *Heap, impossible *term.Term) {
 	if impossible != term.False {
@@ -79,7 +97,7 @@ func (c *Checker) Run(ctx context.Context, solver func() *smt.Solver) error {
 			}
 			c.beliefs, c.failed = c.beliefs[n:], result != smt.Unsat
 		default:
-			_, err := c.walk.Follow(c.waiting[0], c.arrive)
+			_, err := c.walk.Follow(c.waiting[0], witness{c})
 			c.waiting, c.failed = c.waiting[1:], err != nil
 		}
 	}
@@ -90,19 +108,6 @@ func (c *Checker) Run(ctx context.Context, solver func() *smt.Solver) error {
 }
 
 func (c *Checker) isDone() bool { return len(c.waiting) == 0 && len(c.beliefs) == 0 }
-
-func (c *Checker) arrive(h *Heap) error {
-	cover, err := c.cover(h)
-	if err != nil || !c.members[cover.Forest] {
-		return ErrOpen
-	}
-	claims, ok := c.walk.match(h, cover)
-	if !ok {
-		return ErrOpen
-	}
-	c.believe(h, term.Not(term.And(claims...)))
-	return nil
-}
 
 // Holding returns the checks that no run fails, once Run has succeeded.
 func (c *Checker) Holding() []*cfg.Check {

@@ -26,10 +26,12 @@ import (
 // ErrOpen says that some step leads to states which no forest is seen to stand for.
 var ErrOpen = errors.New("the memory graphs are not closed under the program's steps")
 
-// A Forest stands for states at a loop head.
+// A Forest stands for states at a loop head, or at either end of a recursive call.
 type Forest struct {
-	Node  *cfg.Node
-	Calls []*cfg.Edge // the latest first
+	// Context stands for the states at the entry of the latest recursive call, if one is in progress. Calls start from there.
+	Context *Forest
+	Node    *cfg.Node
+	Calls   []*cfg.Edge // the latest first
 	// Variables are in the order of [symex.State.Variables]. Of a pointer's object a field has only the link.
 	Variables []Field
 	// Roots leaves out the objects that are as at the start.
@@ -38,6 +40,9 @@ type Forest struct {
 	// Litter says that there may be more blocks.
 	Litter bool
 }
+
+// IsExit reports whether f is at the end of the call that starts in its Context.
+func (f *Forest) IsExit() bool { return len(f.Calls) == 0 && f.Node == f.Node.Proc.Exit }
 
 // A Root is one object. It has no Site if it is dead.
 type Root struct {

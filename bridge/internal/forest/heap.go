@@ -21,8 +21,10 @@ type Heap struct {
 	*symex.State
 	Trees map[int]Tree
 	// Holes has the root of each hole. Only that root points to it.
-	Holes  map[int]int
-	Litter bool // as in a Forest
+	Holes map[int]int
+	// Context and Litter are as in a Forest.
+	Context *Forest
+	Litter  bool
 
 	// rounds counts the loop heads that it has passed, as long as it has had no choice.
 	rounds int
@@ -39,7 +41,7 @@ func (h *Heap) with(s *symex.State) *Heap {
 	if s == h.State {
 		return h
 	}
-	return &Heap{s, maps.Clone(h.Trees), maps.Clone(h.Holes), h.Litter, h.rounds}
+	return &Heap{s, maps.Clone(h.Trees), maps.Clone(h.Holes), h.Context, h.Litter, h.rounds}
 }
 
 func (h *Heap) clone() *Heap { return h.with(h.Clone()) }
@@ -89,21 +91,27 @@ func (w *Walk) heapOf(f *Forest) (*Heap, error) {
 	values := func(vars []*cfg.Var) []*term.Term {
 		terms := make([]*term.Term, len(vars))
 		for i, v := range vars {
-			if v.IsObject {
-				terms[i] = term.Num(int64(targetOf(fields[i])))
-			} else {
-				terms[i] = h.instance(fields[i].Value)
-			}
+			terms[i] = h.valueOf(v, fields[i])
 		}
 		fields = fields[len(vars):]
 		return terms
 	}
 	h.Node, h.Globals, h.Litter = f.Node, values(h.Program.Globals), f.Litter
+	if h.Context = f.Context; f.Node == f.Node.Proc.Entry {
+		h.Context = f
+	}
 	h.Frame = &symex.Frame{Depth: len(f.Calls), Locals: values(f.Node.Proc.Locals)}
 	for frame, i := h.Frame, 0; i < len(f.Calls); frame, i = frame.Caller, i+1 {
 		frame.Call, frame.Caller = f.Calls[i], &symex.Frame{Depth: frame.Depth - 1, Locals: values(f.Calls[i].From.Proc.Locals)}
 	}
 	return h, nil
+}
+
+func (h *Heap) valueOf(v *cfg.Var, f Field) *term.Term {
+	if v.IsObject {
+		return term.Num(int64(targetOf(f)))
+	}
+	return h.instance(f.Value)
 }
 
 // targetOf returns the object of a field, if that does not depend on where the field is.
@@ -183,8 +191,7 @@ func (h *Heap) plug(hole, number int) {
 			}
 		}
 	}
-	delete(h.Holes, hole)
-	delete(h.Objects, hole)
+	h.remove(hole)
 }
 
 // connect removes the holes to which nothing points any more, and lets the others point to their trees.

@@ -78,7 +78,7 @@ func (m *matcher) hasCalls() bool {
 	for f := m.Frame; f.Call != nil; f = f.Caller {
 		calls = append(calls, f.Call)
 	}
-	return m.Node == m.Forest.Node && slices.Equal(calls, m.Forest.Calls)
+	return m.Node == m.Forest.Node && m.Context == m.Forest.Context && slices.Equal(calls, m.Forest.Calls)
 }
 
 // findRoots requires that the roots are different plain objects, and that one which exists from the start keeps its number or has not changed.

@@ -38,7 +38,7 @@ type folding struct {
 func (a *attempt) fold(h *forest.Heap) (forest.Cover, error) {
 	x := &folding{Heap: h, abstraction: a.abstraction, start: a.Start, builder: a.Builder(), facts: factsOf(h.State, term.True), classes: map[int]*forest.Class{}}
 	x.chooseRoots()
-	f := &forest.Forest{Node: h.Node, Litter: h.Litter || !a.countsBlocks}
+	f := &forest.Forest{Context: h.Context, Node: h.Node, Litter: h.Litter || !a.countsBlocks}
 	for number, o := range h.Objects {
 		f.Litter, x.failed = f.Litter || o.Site.Storage == cfg.Heap && !slices.Contains(x.objects, number), x.failed || o.Base != nil
 	}

@@ -5,6 +5,8 @@ import (
 
 	"bicorn/bridge/internal/forest"
 	"bicorn/kernel/symex"
+	"bicorn/logic/box"
+	"bicorn/logic/ieee"
 	"bicorn/logic/intset"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -54,11 +56,14 @@ func (f *facts) learn(cond *term.Term) {
 	if cond.Op == term.OpNot {
 		comparison = cond.Args[0]
 	}
-	if !comparison.IsComparison() {
+	if !isArithmetic(comparison) {
 		return
 	}
-	sum := term.Linearize(term.Sub(comparison.Args[0], comparison.Args[1]))
-	if cond.Op == term.OpLe || cond.Op == term.OpLt {
+	sum := difference(comparison.Args[0], comparison.Args[1])
+	if cond.Op == term.OpEq {
+		f.sums = append(f.sums, difference(cond.Args[1], cond.Args[0]))
+	}
+	if cond.Op != term.OpNot {
 		f.sums = append(f.sums, term.Linear{Summands: sum.Summands, Const: sum.Const.Add(num.OfBool(cond.Op == term.OpLt))})
 	}
 	for i, part := range sum.Summands {
@@ -84,6 +89,19 @@ func (f *facts) learn(cond *term.Term) {
 		}
 		f.symbols[part.Atom] = n
 	}
+}
+
+func isArithmetic(cond *term.Term) bool { return cond.IsComparison() && cond.Args[0].Sort == term.Int }
+
+// difference returns a - b. Most conditions compare a symbol with a constant, for which it is quick.
+func difference(a, b *term.Term) term.Linear {
+	switch {
+	case a.Op == term.OpVar && b.IsConst():
+		return term.Linear{Summands: []term.Summand{{Coeff: num.Of(1), Atom: a}}, Const: b.Val.Neg()}
+	case a.IsConst() && b.Op == term.OpVar:
+		return term.Linear{Summands: []term.Summand{{Coeff: num.Of(-1), Atom: b}}, Const: a.Val}
+	}
+	return term.Linearize(term.Sub(a, b))
 }
 
 func without(n forest.Number, v num.Int) forest.Number {
@@ -113,18 +131,17 @@ func (f *facts) sum(l term.Linear) intset.Set {
 	return total
 }
 
-// bounded is sum within the bounds that conditions put on the same sum, but for its constant and its sign.
-func (f *facts) bounded(l term.Linear) intset.Set {
-	total := f.sum(l)
+// bound narrows the values of a sum by the conditions on the same sum, but for its constant and its sign.
+func (f *facts) bound(values intset.Set, l term.Linear) intset.Set {
 	for _, atMostZero := range f.sums {
 		for _, sign := range []num.Int{num.Of(1), num.Of(-1)} {
 			if len(l.Summands) == len(atMostZero.Summands) &&
 				!slices.ContainsFunc(l.Summands, func(s term.Summand) bool { return !atMostZero.Coeff(s.Atom).Eq(s.Coeff.Mul(sign)) }) {
-				total = total.Meet(scale(intset.AtMost(l.Const.Mul(sign).Sub(atMostZero.Const)), sign))
+				values = values.Meet(scale(intset.AtMost(l.Const.Mul(sign).Sub(atMostZero.Const)), sign))
 			}
 		}
 	}
-	return total
+	return values
 }
 
 // of returns the values that an integer may have.
@@ -140,12 +157,8 @@ func (f *facts) of(t *term.Term) (n forest.Number) {
 			n.Set = intset.Between(r.Lo, r.Hi)
 		}
 	case t.Op == term.OpAdd || t.Op == term.OpMul && !t.IsNonlinear():
-		n.Set = f.bounded(term.Linearize(t))
-	case t.Op == term.OpMod && !t.IsNonlinear():
-		n.Set = intset.Between(num.Int{}, t.Args[1].Val.Abs().Sub(num.Of(1)))
-		if inner := f.of(t.Args[0]); inner.Leq(n.Set) {
-			return inner
-		}
+		l := term.Linearize(t)
+		n.Set = f.bound(f.sum(l), l)
 	case t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst():
 		a, b := t.Args[1].Val, t.Args[2].Val
 		if f.refutes(t.Args[0]) {
@@ -154,6 +167,9 @@ func (f *facts) of(t *term.Term) (n forest.Number) {
 			b = a
 		}
 		n = forest.Number{Set: intset.Between(num.Min(a, b), num.Max(a, b)), Nonzero: !a.IsZero() && !b.IsZero()}
+	default:
+		symbols := box.Box{Given: func(v box.View) (box.Range, bool) { return box.Range{Set: f.of(v.Term).Set}, v.Format == ieee.Format{} }}
+		n.Set = f.bound(symbols.Of(t).Bounds(), term.Linearize(t))
 	}
 	return n
 }
@@ -169,7 +185,7 @@ func (f *facts) areConsistent() bool {
 }
 
 func (f *facts) refutes(cond *term.Term) bool {
-	difference := func(t *term.Term) forest.Number { return f.of(term.Sub(t.Args[0], t.Args[1])) }
+	gap := func(t *term.Term) forest.Number { return f.of(term.Sub(t.Args[0], t.Args[1])) }
 	switch {
 	case cond.Op == term.OpAnd:
 		return slices.ContainsFunc(cond.Args, f.refutes)
@@ -179,14 +195,14 @@ func (f *facts) refutes(cond *term.Term) bool {
 		return f.refutes(term.Or(term.Map(term.Not, cond.Args[0].Args)...))
 	case cond.Op == term.OpNot && cond.Args[0].Op == term.OpOr:
 		return f.refutes(term.And(term.Map(term.Not, cond.Args[0].Args)...))
-	case cond.Op == term.OpNot && cond.Args[0].IsComparison():
-		v, ok := difference(cond.Args[0]).Constant()
+	case cond.Op == term.OpNot && isArithmetic(cond.Args[0]):
+		v, ok := gap(cond.Args[0]).Constant()
 		return ok && v.IsZero()
-	case !cond.IsComparison():
+	case !isArithmetic(cond):
 		return cond == term.False
 	case cond.Op == term.OpEq:
-		return !difference(cond).Contains(num.Int{})
+		return !gap(cond).Contains(num.Int{})
 	}
-	d := difference(cond)
+	d := gap(cond)
 	return d.HasLo && (d.Lo.Sign() > 0 || cond.Op == term.OpLt && d.Lo.IsZero())
 }

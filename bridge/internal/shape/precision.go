@@ -25,7 +25,7 @@ type precision struct {
 	keepsDead bool
 }
 
-var precisions = []precision{{}, {constants: true}, {sites: true}, {constants: true, labels: true}, {reversed: true}, {constants: true, labels: true, sites: true}}
+var precisions = []precision{{}, {sites: true}, {constants: true}, {constants: true, labels: true}, {reversed: true}, {constants: true, labels: true, sites: true}}
 
 // An abstraction rounds numbers, sites and trees as a precision says.
 type abstraction struct {

@@ -10,7 +10,6 @@ package shape
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"bicorn/bridge/internal/forest"
@@ -25,7 +24,7 @@ const (
 	maxForests = 20_000
 )
 
-// The attempt that has cost least goes on. Costs are in steps.
+// The attempt that has cost least goes on. Costs are in steps and rules, whose price rises with the precision.
 const (
 	// headStart is the lead of each precision over the next.
 	headStart = 20_000
@@ -51,7 +50,7 @@ func New(p *cfg.Program, wanted func(*cfg.Check) bool, solver func() *smt.Solver
 	if slices.ContainsFunc(p.Sites, func(s *cfg.Site) bool { return s.Storage == cfg.Heap }) {
 		v.countsBlocks = symex.CountsBlocks(p)
 		for i, fineness := range precisions {
-			v.attempts = append(v.attempts, &attempt{precision: fineness, cost: i * headStart})
+			v.attempts = append(v.attempts, &attempt{precision: fineness, cost: i * headStart, price: 1 + i/2})
 		}
 	}
 	return v
@@ -91,10 +90,9 @@ func (v *Prover) advance(a *attempt) error {
 			return err
 		}
 	}
-	next, doubts := a.work[0], len(a.Doubted)
-	a.work, a.waiting[next] = a.work[1:], false
-	steps, err := a.Follow(next, a.add)
-	if a.cost += steps; len(a.Doubted) > doubts || len(a.work) == 0 {
+	doubts := len(a.Doubted)
+	err := a.follow()
+	if len(a.Doubted) > doubts || len(a.work) == 0 {
 		err = errors.Join(err, v.weighDoubts(a))
 	}
 	if len(a.work) == 0 && err == nil {
@@ -109,11 +107,11 @@ func (v *Prover) weighDoubts(a *attempt) error {
 			continue
 		}
 		if c.Kind == cfg.NoneLost && !a.keepsDead {
-			*a = attempt{precision: a.precision, cost: a.cost}
+			*a = attempt{precision: a.precision, cost: a.cost, price: a.price}
 			a.keepsDead = true
 			return a.begin(v.program, v.countsBlocks, intervals{})
 		}
-		if !a.isSetBack && !c.Kind.IsDivisor() {
+		if !a.isSetBack && !c.Kind.IsDivisor() && c.Kind != cfg.Overflow {
 			a.cost, a.isSetBack = a.cost+setback, true
 		}
 	}
@@ -121,75 +119,4 @@ func (v *Prover) weighDoubts(a *attempt) error {
 		return forest.ErrOpen
 	}
 	return nil
-}
-
-// An attempt is the search at one precision.
-type attempt struct {
-	precision
-	*forest.Walk
-	*abstraction
-	cost      int
-	isSetBack bool
-
-	forests map[string]*forest.Forest
-	all     []*forest.Forest
-	work    []*forest.Forest // nil stands for the start
-	waiting map[*forest.Forest]bool
-	checker *forest.Checker // once there is no more work
-}
-
-func (a *attempt) begin(p *cfg.Program, countsBlocks bool, oracle forest.Oracle) (err error) {
-	a.abstraction = newAbstraction(p, a.precision, countsBlocks)
-	a.forests, a.work, a.waiting = map[string]*forest.Forest{}, []*forest.Forest{nil}, map[*forest.Forest]bool{}
-	a.Walk, err = forest.NewWalk(p, oracle, a.tag, a.keepsDead)
-	return err
-}
-
-// add joins the forest of a heap to that with the same roots.
-func (a *attempt) add(h *forest.Heap) error {
-	cover, err := a.fold(h)
-	if err != nil {
-		return err
-	}
-	key := keyOf(cover.Forest)
-	known, before := a.forests[key], -1
-	if known == nil {
-		known, a.forests[key], a.all = cover.Forest, cover.Forest, append(a.all, cover.Forest)
-	} else {
-		before, known.Rules = len(known.Rules), known.Rules.Union(cover.Forest.Rules)
-	}
-	if len(a.all) > maxForests || len(known.Rules) > forest.MaxRules {
-		return forest.ErrOpen
-	}
-	if len(known.Rules) > before && !a.waiting[known] {
-		a.waiting[known], a.work = true, append(a.work, known)
-	}
-	return nil
-}
-
-// cover says which of the forests found stands for a heap.
-func (a *attempt) cover(h *forest.Heap) (forest.Cover, error) {
-	cover, err := a.fold(h)
-	if err == nil {
-		cover.Forest = a.forests[keyOf(cover.Forest)]
-	}
-	return cover, err
-}
-
-// keyOf tells forests apart by all but their rules.
-func keyOf(f *forest.Forest) string {
-	key := fmt.Append(nil, f.Node.ID, f.Litter)
-	for _, call := range f.Calls {
-		key = fmt.Append(key, " ", call.From.ID)
-	}
-	key = append(key, ';')
-	for _, v := range f.Variables {
-		key = v.AppendKey(key)
-	}
-	for _, r := range f.Roots {
-		if key = (forest.Field{Root: r.Number, At: int64(r.Depth), Unset: r.Site == nil}).AppendKey(key); r.Site != nil {
-			key = r.AppendKey(key)
-		}
-	}
-	return string(key)
 }

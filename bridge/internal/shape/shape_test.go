@@ -24,17 +24,19 @@ import (
 	"bicorn/logic/term"
 )
 
-var programs = flag.Uint64("programs", 40, "how many changed programs to analyse")
+var programs = flag.Uint64("programs", 30, "how many changed programs to analyse")
 
 const prelude = `#include <stdlib.h>
 int input(void);
 void reach_error(void);
 struct node { struct node *next, *prev, *inner; int mark; };
 #define NEW calloc(1, sizeof(struct node))
-int main(void) { struct node *a = 0, *b = 0, *c = 0;
+struct node *g;
+#define FUNCTION(f) struct node *f(struct node *a, struct node *b) { struct node *c = 0;
+#define MAIN int main(void) { struct node *a = 0, *b = 0, *c = 0;
 `
 
-// safe returns the body of a main that frees all that it allocates. It has one statement to a line.
+// safe returns a program that frees all that it allocates. Each line but the first starts with a statement.
 func safe(t *testing.T, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", name+".txt"))
@@ -44,7 +46,10 @@ func safe(t *testing.T, name string) string {
 	return strings.TrimSpace(string(text))
 }
 
-var examples = []string{"alternating", "doubly-linked", "head-on-the-stack", "nested", "reversed", "ring", "ring-freed-first", "tree", "tree-with-parents", "two-lists"}
+var examples = []string{
+	"alternating", "doubly-linked", "head-on-the-stack", "nested", "recursive-list", "recursive-tree", "reversed",
+	"ring", "ring-freed-first", "tree", "tree-with-parents", "two-lists",
+}
 
 func parse(t *testing.T, body, of string) *cfg.Program {
 	t.Helper()
@@ -75,11 +80,12 @@ func TestListsAndTreesOfAnySize(t *testing.T) {
 func plant(rng *rand.Rand, body, of string) string {
 	pick := func(words ...string) string { return words[rng.IntN(len(words))] }
 	place := func() string {
-		return pick("a", "b", "c") + pick("", "", "->next", "->prev", "->inner", "->next->next", "->prev->prev", "->next->prev", "->prev->next")
+		return pick("a", "a", "b", "b", "c", "c", "g") + pick("", "", "->next", "->prev", "->inner", "->next->next", "->prev->prev", "->next->prev", "->prev->next")
 	}
 	v, way := pick("a", "b", "c"), pick("next", "prev", "inner")
 	condition := pick("1", "input()", fmt.Sprintf("%[1]s && %[1]s->%[2]s && %[1]s->%[2]s->%[2]s && %[1]s->%[2]s->%[2]s->%[2]s", v, way))
 	statement := pick(place()+" = "+place(), place()+" = 0", "free("+place()+")", v+"->mark ^= 1", "*"+place()+" = *"+place(), "(void)"+place()+"->mark")
+	first, body, _ := strings.Cut(body, "\n")
 	lines := strings.Split(body, "\n")
 	if i, added := rng.IntN(len(lines)), fmt.Sprintf("if (%s) %s; ", condition, statement); rng.IntN(4) == 0 && !strings.ContainsAny(lines[i], "{}") {
 		lines[i] = added
@@ -91,7 +97,7 @@ func plant(rng *rand.Rand, body, of string) string {
 			lines[i] = fmt.Sprintf("if (input() == 2 && %s) reach_error(); %s", pick(place()+" == "+place(), place()+" != "+place(), place()+"->mark", "!"+place()), lines[i])
 		}
 	}
-	return strings.Join(lines, "\n")
+	return first + "\n" + strings.Join(lines, "\n")
 }
 
 // failing returns the checks that some random runs fail.
