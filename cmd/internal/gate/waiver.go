@@ -128,5 +128,5 @@ func isKind(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains([]string{"termination", "data-race", string(cfg.HasResult), string(cfg.NotReached)}, name)
+	return slices.Contains([]string{"termination", "temporal", "data-race", string(cfg.HasResult), string(cfg.NotReached)}, name)
 }
