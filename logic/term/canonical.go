@@ -45,13 +45,7 @@ func (c *Canon) add(t *Term) {
 	switch {
 	case t.Op == OpVar:
 	case t.IsConst():
-		if expanded := t.Expand(); expanded != t { // which the sort decides
-			c.Add(expanded)
-		} else if t.parts != nil {
-			c.text(t.parts.ratio.String())
-		} else {
-			c.text(t.Val.String())
-		}
+		c.constant(t)
 	case t.Op == OpCall:
 		c.Partial = true
 	default:
@@ -64,9 +58,28 @@ func (c *Canon) add(t *Term) {
 	}
 }
 
-func (c *Canon) sort(s Sort) {
-	if s == Int {
+func (c *Canon) constant(t *Term) {
+	switch small, isSmall := t.Val.Int64(); {
+	case t.parts != nil && t.Sort != Real:
+		c.number(-1)
+		c.Add(t.Expand())
+	case t.parts != nil:
+		c.text(t.parts.ratio.String())
+	case isSmall:
 		c.text("")
+		c.Bytes = binary.AppendVarint(c.Bytes, small)
+	default:
+		c.text(t.Val.String())
+	}
+}
+
+func (c *Canon) sort(s Sort) {
+	switch s { // the commonest need no name
+	case Int:
+		c.number(-1)
+		return
+	case Bool:
+		c.number(-2)
 		return
 	}
 	name, known := c.sorts[s]
