@@ -114,6 +114,8 @@ func (t *triage) gravest(checks []*cfg.Check, violated, holds Status) Triaged {
 	switch f := r.Finding; {
 	case f.Verdict == verdict.Violated:
 		r.Status = violated
+	case f.Verdict.Holds() && len(r.Program.Unread) > 0:
+		r.Status, r.Reason = Open, "the proof leaves out a unit that could not be read: "+r.Program.Unread[0].Fault.Error()
 	case f.Verdict.Holds():
 		r.Status = holds
 	default:
@@ -227,12 +229,13 @@ func (t *triage) ruleSilences(silent []*cfg.Check) (rulings []Triaged) {
 // excuse returns an alarm that the run of r may meet, and at which only the analyzer would end that run.
 // Its silence about what follows claims nothing of such a run.
 func (t *triage) excuse(r Triaged) *alarms.Fitted {
-	passed := map[int]bool{}
+	passed := map[line]bool{}
 	frontend.Run(context.Background(), r.Program, frontend.RunOptions{
 		Choices: r.Finding.Counterexample.Choices(), Until: r.Finding.Check, MaxSteps: excuseSteps,
 		Observe: func(e *cfg.Edge, _ *frontend.Machine) bool {
 			if e != nil {
-				passed[e.Pos.Line] = true
+				file, at := e.Pos.Shown(r.Program.File.Name)
+				passed[line{file, at.Line}] = true
 			}
 			return true
 		},
@@ -242,7 +245,7 @@ func (t *triage) excuse(r Triaged) *alarms.Fitted {
 			continue // the run would have ended there for us too, or it is not in the program
 		}
 		for n := a.Start.Line; n <= a.LastLine; n++ {
-			if passed[n] || a.File != r.Program.File.Name {
+			if passed[line{a.File, n}] {
 				return &t.fitted[i]
 			}
 		}

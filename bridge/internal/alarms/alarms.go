@@ -58,8 +58,9 @@ type Report struct {
 	// Entry is the function from which it has analysed, if the report says so.
 	Entry string
 
-	file     *source.File
-	analysed []string // the files, if the report says so
+	file      *source.File
+	units     []string // all that were analysed, if the report says so
+	mentioned []string // other files, with or without alarms
 }
 
 // Read reads Eva's log or table, or SARIF. It returns nil if f is in none of these formats.
@@ -77,6 +78,11 @@ func Read(f *source.File) (*Report, error) {
 		return r, r.readEvaLog()
 	}
 	return nil, nil
+}
+
+// Include adds to r the alarms of a report in SARIF on further files.
+func (r *Report) Include(other *Report) {
+	r.Alarms, r.mentioned = append(r.Alarms, other.Alarms...), append(r.mentioned, other.mentioned...)
 }
 
 var fileStart = source.Pos{Line: 1, Column: 1}

@@ -94,7 +94,7 @@ func (r *Report) readEvaLog() error {
 		} else if m := entryPattern.FindStringSubmatch(message); m != nil {
 			r.Entry = m[1]
 		} else if m := parsingPattern.FindStringSubmatch(message); m != nil {
-			r.analysed = append(r.analysed, m[1])
+			r.units = append(r.units, m[1])
 		}
 		finished = finished || strings.HasPrefix(message, "[eva:summary]") || strings.HasPrefix(message, "[eva] done for function")
 		cutShort = cutShort || abandoned.MatchString(message)
@@ -126,6 +126,9 @@ func loggedAlarm(file, line, message string) Alarm {
 // tableHeading starts what -report-csv writes. Despite the name, tabs part its columns and nothing is quoted.
 const tableHeading = "directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty"
 
+// settled matches the statuses that are no alarm.
+var settled = regexp.MustCompile(`^(Valid|Considered valid|Partially proven|Dead|Unreachable)`)
+
 func (r *Report) readEvaTable() error {
 	r.Sound = true
 	for i, row := range strings.Split(r.file.Text, "\n") {
@@ -142,10 +145,10 @@ func (r *Report) readEvaTable() error {
 			continue // a precondition has a row at each call too
 		}
 		// The clauses that Frama-C makes up for a function without a body are what it assumes, not what it doubts.
-		isAlarm := (status == "Unknown" || strings.HasPrefix(status, "Invalid")) && kind != "assigns clause" && kind != "from clause"
+		isAlarm := !settled.MatchString(status) && kind != "assigns clause" && kind != "from clause"
 		a := Alarm{Message: kind + ": " + predicate, wholeStatement: true}
 		a.File, a.Start.Line = filepath.Join(folder, cells[1]), line
-		if r.analysed = append(r.analysed, a.File); isAlarm {
+		if r.mentioned = append(r.mentioned, a.File); isAlarm {
 			r.Alarms = append(r.Alarms, a.tabled(kind, predicate))
 		}
 	}

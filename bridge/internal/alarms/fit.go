@@ -48,7 +48,7 @@ type fitting struct {
 // checks on lines without any alarm. It fails if the report is about another program.
 func (r *Report) Fit(graphs []*cfg.Program) (fitted []Fitted, silent []*cfg.Check, err error) {
 	f := newFitting(graphs)
-	named := slices.Clone(r.analysed)
+	named := slices.Concat(r.units, r.mentioned)
 	for _, a := range r.Alarms {
 		named = append(named, a.File)
 	}
@@ -64,8 +64,12 @@ func (r *Report) Fit(graphs []*cfg.Program) (fitted []Fitted, silent []*cfg.Chec
 		}
 		fitted = append(fitted, one)
 	}
+	parsed := map[string]bool{}
+	for _, unit := range r.units {
+		parsed[f.resolve(unit)] = true
+	}
 	for _, s := range f.sites {
-		if r.Sound && !alarmed[s.Check] && f.isCovered(s) {
+		if r.Sound && !alarmed[s.Check] && f.isCovered(s) && (r.units == nil || parsed[s.Pos.UnitOr(graphs[0].File.Name)]) {
 			silent = append(silent, s.Check)
 		}
 	}
@@ -95,7 +99,8 @@ func Written(p *cfg.Program, c *cfg.Check) source.Span {
 	if c.Origin.File != "" {
 		return c.Origin
 	}
-	return source.Span{File: p.File.Name, Start: c.Pos, End: c.Pos}
+	file, at := c.Pos.Shown(p.File.Name)
+	return source.Span{File: file, Start: at, End: at}
 }
 
 // resolve returns the program's name for a file that the report names, or "". A file that

@@ -88,7 +88,7 @@ func (r *Report) readSARIF() error {
 			}
 		}
 		for _, a := range run.Artifacts {
-			r.analysed = append(r.analysed, run.path(a.Location))
+			r.mentioned = append(r.mentioned, run.path(a.Location))
 		}
 		for _, found := range run.Results {
 			if slices.Contains([]string{"", "fail", "open", "review"}, found.Kind) && found.BaselineState != "absent" {

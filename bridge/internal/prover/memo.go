@@ -49,7 +49,8 @@ func (v *Prover) points() []Point {
 	}
 	for i, p := range v.Encoding.Rules.Preds {
 		n := v.Encoding.Node(p)
-		points[i].Rank, points[i].Line = counted(n.Proc.Name), counted(n.Proc.Name+": "+strings.TrimSpace(v.Program.File.Line(n.Pos.Line)))
+		text, at := v.Program.File.Holding(n.Pos)
+		points[i].Rank, points[i].Line = counted(n.Proc.Name), counted(n.Proc.Name+": "+strings.TrimSpace(text.Line(at.Line)))
 	}
 	return points
 }

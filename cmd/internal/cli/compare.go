@@ -25,6 +25,7 @@ type comparison struct {
 	compare.Options
 	cmd            *cobra.Command
 	format, outDir string
+	allEntries     bool
 }
 
 func compareCommand(a *app) *cobra.Command {
@@ -34,7 +35,7 @@ func compareCommand(a *app) *cobra.Command {
 		Short: "Run configurations and other solvers over tasks, and make tables and plots",
 		Long: `Run configurations and other solvers over tasks, and make tables and plots.
 
-A PATH is a program, a file of clauses, a folder, a tasks.tsv, a BenchExec .yml or .set file,
+A PATH is a program, a file of clauses, a folder, a compile_commands.json, a tasks.tsv, a BenchExec .yml or .set file,
 or an experiment file. Each finished run is appended to the results file, so the same command
 resumes. Results files (.jsonl) as PATHs are reported together, and nothing is run.
 
@@ -69,6 +70,8 @@ func (c *comparison) addFlags() {
 	flags.BoolVar(&c.Defaults, "defaults", false, "run the four presets of --config (the default unless --config or an experiment file names others)")
 	flags.StringVar(&c.Property, "property", "", "the `property` of every program")
 	flags.StringVar(&c.DataModel, "data-model", "", "the data `model` of every C program")
+	flags.StringSliceVar(&c.Entries, "entry", nil, "make a task of `FUNCTION` in every C program; may be repeated")
+	flags.BoolVar(&c.allEntries, "all-entries", false, "make a task of each function with external linkage")
 	flags.StringVar(&c.TaskFlags, "task-flags", "", "further `flags` for every program")
 	flags.Float64Var(&limits.CPU, "cpu-limit", 0, "CPU time per run, in `seconds` (default --timeout on each core)")
 	flags.Int64Var(&limits.Memory, "memory-limit", 0, "memory per run, in `MiB` (default 4096)")
@@ -94,6 +97,9 @@ func (c *comparison) run(ctx context.Context, paths []string) error {
 	}
 	c.NoDefaults = c.cmd.Flags().Changed("defaults") && !c.Defaults
 	c.Jobs, c.Self, c.Z3, c.Log = c.jobs, c.self, c.z3, c.stderr
+	if c.allEntries {
+		c.EntriesOf = func(path string, flags []string) ([]string, error) { return c.entriesOf(ctx, path, flags) }
+	}
 	r, err := compare.Run(ctx, paths, &c.Options)
 	if err != nil {
 		return err
@@ -108,6 +114,20 @@ func (c *comparison) run(ctx context.Context, paths []string) error {
 		return exitContradicted
 	}
 	return err
+}
+
+// entriesOf returns the functions that check --all-entries would start from, given the flags of a task.
+func (c *comparison) entriesOf(ctx context.Context, path string, flags []string) (entries []string, err error) {
+	l := newLoader(c.console, c.resources)
+	l.reading.ParseErrorsAllowlist.UnknownFlags = true // the others do not say how to read
+	if err := l.reading.Parse(append([]string{"--all-entries"}, flags...)); err != nil {
+		return nil, err
+	}
+	_, readings, err := l.readings(ctx, path)
+	for _, reading := range readings {
+		entries = append(entries, cmp.Or(reading.Entry, "main"))
+	}
+	return entries, err
 }
 
 // self describes this program. Z3 may be missing unless the user has named it: not every configuration needs it.

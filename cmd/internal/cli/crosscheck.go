@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -58,7 +59,7 @@ A folder stands for the programs in it. The exit code is 12 if a claim is contra
 	}
 	a.languageFlags(cmd)
 	f.register(cmd)
-	cmd.Flags().StringVar(&f.claims, "claims", "", "judge the report in `FILE`: Voblint's text, JSON, a witness, Eva's output or SARIF")
+	cmd.Flags().StringVar(&f.claims, "claims", "", "judge the report in `FILE`: Voblint's text, JSON, a witness, Eva's output, SARIF, or a folder of .sarif files")
 	cmd.Flags().BoolVar(&f.sound, "sound", false, "SARIF: the analyzer claims to miss no undefined behaviour, so judge the lines without an alarm too")
 	cmd.Flags().StringVar(&f.certificate, "certificate", "", "write the proofs to `FILE`, as SMT-LIB that any solver re-checks")
 	cmd.Flags().BoolVar(&f.failOnOpen, "fail-on-open", false, "exit with 11 if a claim stays open")
@@ -177,7 +178,14 @@ func (f *crosscheckCmd) theirReport(ctx context.Context, program string) (*bridg
 	} else if f.claims == "" {
 		return &bridge.Claims{}, nil
 	}
-	file, err := f.read(f.claims)
+	if info, err := os.Stat(f.claims); err == nil && info.IsDir() {
+		return f.logsIn(f.claims)
+	}
+	return f.readClaims(f.claims)
+}
+
+func (c *console) readClaims(path string) (*bridge.Claims, error) {
+	file, err := c.read(path)
 	if err != nil {
 		return nil, err
 	}

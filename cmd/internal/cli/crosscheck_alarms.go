@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -51,4 +53,28 @@ func (f *crosscheckCmd) triage(cmd *cobra.Command, path string, file *frontend.F
 		err = f.write(f.certificate, t.WriteCertificate)
 	}
 	return report.NewTriage(t, func(p *cfg.Program) []string { return forOneReading(f.replayCommand(cmd, path), p) }), err
+}
+
+// logsIn returns one report with the alarms of the .sarif files under a folder, of which a build writes one for each unit.
+func (c *console) logsIn(folder string) (all *bridge.Claims, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || filepath.Ext(path) != ".sarif" {
+			return err
+		}
+		switch one, err := c.readClaims(path); {
+		case err != nil:
+			return err
+		case one.Alarms == nil:
+			return fmt.Errorf("%s is no log in SARIF%w", path, exitSyntax)
+		case all == nil:
+			all = one
+		default:
+			all.Alarms.Include(one.Alarms)
+		}
+		return nil
+	})
+	if err == nil && all == nil {
+		err = fmt.Errorf("--claims: there is no .sarif file under %s", folder)
+	}
+	return all, err
 }

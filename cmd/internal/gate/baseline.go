@@ -74,11 +74,11 @@ func (b *Baseline) Write(w io.Writer) error {
 	return encoder.Encode(baselineFile{baselineVersion, entries})
 }
 
-func (b *Baseline) add(f report.Finding) {
+func (b *Baseline) add(program string, f report.Finding) {
 	if b.entries == nil {
 		b.entries = map[string]entry{}
 	}
-	b.entries[f.Fingerprint] = entry{f.Fingerprint, f.Verdict, fingerprint.Path(f.File), fingerprint.Path(f.Shown().File), f.Function, f.Kind, f.Condition}
+	b.entries[f.Fingerprint] = entry{f.Fingerprint, f.Verdict, fingerprint.Path(program), fingerprint.Path(f.Shown().File), f.Function, f.Kind, f.Condition}
 }
 
 // covers reports whether b lists f. A bug that has been shown is news where there was only a doubt.

@@ -29,7 +29,7 @@ func (g *Gate) Pass(r *report.Verification, isWhole bool) verdict.Result {
 	all, fresh := verdict.Safe, verdict.Safe
 	for _, f := range r.Findings() {
 		if g.met[f.Fingerprint] = true; f.Suppression == nil && g.Baseline != nil {
-			g.consult(f)
+			g.consult(r.File, f)
 		}
 		if all = all.And(f.Result); f.Suppression == nil {
 			fresh = fresh.And(f.Result)
@@ -44,9 +44,9 @@ func (g *Gate) Pass(r *report.Verification, isWhole bool) verdict.Result {
 	return fresh
 }
 
-func (g *Gate) consult(f report.Finding) {
+func (g *Gate) consult(program string, f report.Finding) {
 	if g.Recording {
-		g.Baseline.add(f)
+		g.Baseline.add(program, f)
 	}
 	if g.Baseline.covers(f) {
 		f.Suppression = &report.Suppression{Kind: report.ByBaseline}

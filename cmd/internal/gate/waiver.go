@@ -65,9 +65,9 @@ func waiversIn(f *source.File) (all []waiver) {
 // waive applies the waivers in the files of r, and warns of those that waive nothing.
 func waive(r *report.Verification, isWhole bool) {
 	names, kinds := []string{r.File}, map[string]bool{}
-	seen := map[string]bool{r.File: true}
+	seen, isUnit := map[string]bool{r.File: true}, map[string]bool{r.File: true}
 	note := func(c *report.Check) {
-		if kinds[c.Kind] = true; !seen[c.Shown().File] {
+		if kinds[c.Kind], isUnit[c.File] = true, true; !seen[c.Shown().File] {
 			seen[c.Shown().File], names = true, append(names, c.Shown().File)
 		}
 	}
@@ -83,7 +83,7 @@ func waive(r *report.Verification, isWhole bool) {
 	files := r.Files()
 	for _, name := range names {
 		for _, w := range waiversIn(files.Get(name)) {
-			if why := w.apply(byLine[lineOf(name, w.line)], isWhole && kinds[w.kind] && name == r.File); why != "" {
+			if why := w.apply(byLine[lineOf(name, w.line)], isWhole && kinds[w.kind] && isUnit[name]); why != "" {
 				r.Warnings = append(r.Warnings, analysis.Warning{File: name, Pos: w.at.Pos, Message: "this comment waives nothing: " + why})
 			}
 		}

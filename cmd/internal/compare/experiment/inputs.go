@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/compare/results"
+	"bicorn/frontend/project"
 	"bicorn/internal/source"
 	"bicorn/logic/smtlib"
 )
@@ -68,6 +69,18 @@ func dependencies(program string, flags []string) []string {
 			add(path)
 		}
 	}
+	for _, u := range units(append(flagValues(flags, "project"), program), add) {
+		add(u.Path)
+		for _, path := range u.Flags.Includes {
+			add(path)
+			add(filepath.Join(u.Flags.Directory, path))
+		}
+		for _, dir := range slices.Concat(u.Flags.QuoteDirs, u.Flags.IncludeDirs, u.Flags.SystemDirs, u.Flags.AfterDirs) {
+			if !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
 	for i := 0; i < len(found); i++ {
 		f, err := readFile(found[i])
 		if err != nil {
@@ -85,6 +98,24 @@ func dependencies(program string, flags []string) []string {
 		}
 	}
 	return found[1:]
+}
+
+// units returns those of the compilation databases among paths, and hands each of these to add.
+func units(paths []string, add func(string)) (all []project.Unit) {
+	for _, path := range paths {
+		if !isFile(path) {
+			path = filepath.Join(path, project.FileName)
+		}
+		if extension(path) != ".json" {
+			continue
+		}
+		if f, err := readFile(path); err == nil {
+			listed, _ := project.Read(f) // a run will say what is wrong
+			add(path)
+			all = append(all, listed...)
+		}
+	}
+	return all
 }
 
 // defines returns the macros that flags define.

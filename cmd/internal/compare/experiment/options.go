@@ -20,6 +20,9 @@ type Options struct {
 	Defaults, NoDefaults bool
 	Limits               results.Limits
 	Repeats              int
+	// Entries makes a task of each of these functions in each program. EntriesOf, if set, adds those that it finds for a task.
+	Entries   []string
+	EntriesOf func(file string, flags []string) ([]string, error)
 }
 
 // New returns the experiment on the tasks and experiment files at paths, or as much of it as precedes an error.
@@ -34,6 +37,9 @@ func New(paths []string, o Options) (*Experiment, error) {
 		if err := e.Add(path, o.TaskFlags); err != nil {
 			return e, err
 		}
+	}
+	if err := e.splitByEntry(o); err != nil {
+		return e, err
 	}
 	for _, config := range o.Configs {
 		name, text, found := strings.Cut(config, "=")
@@ -50,6 +56,35 @@ func New(paths []string, o Options) (*Experiment, error) {
 		return e, err
 	}
 	return e, e.AddDefaults()
+}
+
+// splitByEntry puts in place of each program one task for each entry. A label says nothing of those.
+func (e *Experiment) splitByEntry(o Options) error {
+	if o.Entries == nil && o.EntriesOf == nil {
+		return nil
+	}
+	whole := e.Tasks
+	e.Tasks, e.taskIndex = nil, nil
+	for _, t := range whole {
+		entries := o.Entries
+		switch {
+		case IsClauses(t.File) || extension(t.File) == ".vimp":
+			e.add(t)
+			continue
+		case flagValues(t.Flags, "entry") != nil || slices.Contains(t.Flags, "--all-entries"):
+			return fmt.Errorf("%s names its entries itself, so --entry and --all-entries do not apply", t.Name)
+		case o.EntriesOf != nil:
+			found, err := o.EntriesOf(t.File, t.Flags)
+			if err != nil {
+				return err
+			}
+			entries = slices.Concat(entries, found)
+		}
+		for _, entry := range entries {
+			e.add(results.Task{Name: t.Name + ":" + entry, File: t.File, Flags: append(slices.Clip(t.Flags), "--entry="+entry)})
+		}
+	}
+	return nil
 }
 
 func (e *Experiment) addTools(o Options) error {

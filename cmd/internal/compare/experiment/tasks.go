@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bicorn/cmd/internal/compare/results"
+	"bicorn/frontend/project"
 	"bicorn/internal/child"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
@@ -43,11 +44,11 @@ func (e *Experiment) AddTasks(path string, flags []string) error {
 		return err
 	case info.IsDir():
 		return e.addFolder(path, flags)
-	case isInput(path):
+	case isInput(path) || filepath.Base(path) == project.FileName:
 		e.add(results.Task{Name: path, File: path, Flags: flags})
 		return nil
 	case !isYAML(path) && extension(path) != ".tsv" && extension(path) != ".set":
-		return fmt.Errorf("%s is no task: expected a folder, or a .vimp, .c, .i, .smt2, .tsv, .yml or .set file", path)
+		return fmt.Errorf("%s is no task: expected a folder, a compile_commands.json, or a .vimp, .c, .i, .smt2, .tsv, .yml or .set file", path)
 	}
 	f, err := readFile(path)
 	switch {
