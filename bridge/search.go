@@ -11,6 +11,7 @@ import (
 // An image forgets what blocks on the heap hold, and what floats are. Runs, paths and memory graphs work on the program itself.
 
 const (
+	foldShare   = 2 // for memory graphs alone, after each search
 	glanceShare = 5 // before the first analysis, which knows little of the heap
 	searchShare = 3 // after it
 )
@@ -18,7 +19,9 @@ const (
 // search follows runs and paths of a program with memory or floats, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	if (s.Program.UsesMemory || s.Program.UsesFloats) && s.choosesFreely() {
-		s.Search(questions, limit)
+		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints {
+			s.Fold(s.Left() / foldShare)
+		}
 	}
 }
 

@@ -115,25 +115,6 @@ func (v *Prover) searchers() []searcher {
 	}
 }
 
-// MemoryGraphs is the engine of the proofs that have no certificate.
-const MemoryGraphs = "memory graphs"
-
-// folding is the search for memory graphs. It sits out the first turn, in which the paths of a small program end with a certificate.
-func (v *Prover) folding(shapes *shape.Prover) searcher {
-	isFirst := true
-	return searcher{MemoryGraphs, 4, func(ctx context.Context) bool {
-		if isFirst {
-			isFirst = false
-			return true
-		}
-		unfinished := shapes.Run(ctx)
-		for _, q := range Open(v.AskEach(shapes.Proved, horn.Fails)) {
-			q.Never, q.Engine = true, MemoryGraphs
-		}
-		return unfinished
-	}}
-}
-
 // adoptExploration takes the verdicts of a complete exploration.
 func (v *Prover) adoptExploration(engine string, x *kernel.Exploration) {
 	for _, c := range v.Program.Checks {

@@ -56,8 +56,26 @@ func New(p *cfg.Program, wanted func(*cfg.Check) bool, solver func() *smt.Solver
 	return v
 }
 
+// IsLinked reports whether a variable of p points to a struct that leads to another of its type.
+func IsLinked(p *cfg.Program) bool {
+	onTheWay := map[*cfg.Type]bool{}
+	var recurs func(*cfg.Type) bool
+	recurs = func(t *cfg.Type) bool {
+		if isOnTheWay, seen := onTheWay[t]; seen || t == nil {
+			return isOnTheWay
+		}
+		onTheWay[t] = true
+		defer func() { onTheWay[t] = false }()
+		return recurs(t.Target) || recurs(t.Elem) || slices.ContainsFunc(t.Fields, func(f cfg.Field) bool { return recurs(f.Type) })
+	}
+	return slices.ContainsFunc(p.Vars, func(v *cfg.Var) bool { return recurs(v.Type) })
+}
+
 // Run goes on until ctx ends or the solver fails. It reports whether more time may help.
 func (v *Prover) Run(ctx context.Context) (unfinished bool) {
+	if !slices.ContainsFunc(v.program.Checks, v.isWanted) {
+		return false
+	}
 	for len(v.attempts) > 0 && ctx.Err() == nil {
 		a := slices.MinFunc(v.attempts, func(a, b *attempt) int { return a.cost - b.cost })
 		if a.checker == nil {
@@ -70,7 +88,7 @@ func (v *Prover) Run(ctx context.Context) (unfinished bool) {
 			return true
 		}
 		v.Proved = append(v.Proved, a.checker.Holding()...)
-		if v.drop(a); !slices.ContainsFunc(v.program.Checks, v.isWanted) {
+		if v.drop(a); !slices.ContainsFunc(v.program.Checks, v.isWorthMore) {
 			v.attempts = nil
 		}
 	}
@@ -78,6 +96,11 @@ func (v *Prover) Run(ctx context.Context) (unfinished bool) {
 }
 
 func (v *Prover) isWanted(c *cfg.Check) bool { return v.wanted(c) && !slices.Contains(v.Proved, c) }
+
+// isWorthMore reports whether a check calls for a finer attempt. Other methods know more of arithmetic.
+func (v *Prover) isWorthMore(c *cfg.Check) bool {
+	return !c.Kind.IsDivisor() && c.Kind != cfg.Overflow && v.isWanted(c)
+}
 
 func (v *Prover) drop(a *attempt) {
 	v.attempts = slices.DeleteFunc(v.attempts, func(other *attempt) bool { return other == a })
@@ -111,7 +134,7 @@ func (v *Prover) weighDoubts(a *attempt) error {
 			a.keepsDead = true
 			return a.begin(v.program, v.countsBlocks, intervals{})
 		}
-		if !a.isSetBack && !c.Kind.IsDivisor() && c.Kind != cfg.Overflow {
+		if !a.isSetBack && v.isWorthMore(c) {
 			a.cost, a.isSetBack = a.cost+setback, true
 		}
 	}

@@ -1,0 +1,49 @@
+package prover
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"bicorn/bridge/internal/shape"
+	"bicorn/horn"
+)
+
+// MemoryGraphs is the engine of the proofs that have no certificate.
+const MemoryGraphs = "memory graphs"
+
+// folding is the search for memory graphs. It sits out the first turn, in which the paths of a small program end with a certificate.
+func (v *Prover) folding(shapes *shape.Prover) searcher {
+	isFirst := true
+	return searcher{MemoryGraphs, 4, func(ctx context.Context) bool {
+		if isFirst {
+			isFirst = false
+			return true
+		}
+		unfinished := shapes.Run(ctx)
+		for _, q := range Open(v.AskEach(shapes.Proved, horn.Fails)) {
+			q.Never, q.Engine = true, MemoryGraphs
+		}
+		return unfinished
+	}}
+}
+
+// Fold lets the memory graphs that a Search has begun go on alone, if the program links blocks into lists or trees.
+// No other method proves much about those.
+func (v *Prover) Fold(limit time.Duration) {
+	s := v.searches
+	if s == nil || !shape.IsLinked(v.Program) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(v.search, limit)
+	defer cancel()
+	defer s.close()
+	s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
+		for next.name == MemoryGraphs && ctx.Err() == nil {
+			if !v.giveTurn(ctx, next) {
+				return true
+			}
+		}
+		return false
+	})
+}
