@@ -13,6 +13,8 @@ type (
 	ThreadResult = threads.Result
 	// A SharedVariable has the accesses to a variable, and says whether any two may race.
 	SharedVariable = threads.Variable
+	// A SharedAccess is one of those.
+	SharedAccess = threads.Access
 )
 
 // Digests returns the digests that names selects, where "all" and "none" are names too.
@@ -25,6 +27,9 @@ func AnalyzeThreads(ctx context.Context, p *cfg.Program, digests ...string) (*Th
 	selected, err := digest.Select(digests)
 	if err != nil {
 		return nil, err
+	}
+	if p.UsesMemory {
+		return nil, cfg.ErrMemory
 	}
 	if err := p.CheckAccesses(); err != nil {
 		return nil, err

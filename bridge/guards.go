@@ -62,7 +62,7 @@ func (r *Report) examineGuards(ctx context.Context, decide decider) {
 	}
 	// Only where the answer can change the result is a solver worth starting on a mere chance.
 	atStake := r.Result == verdict.Safe && !property.Named(r.Program.Property).PresumesDefined
-	if r.Undefined = findUndefined(ctx, r.Program, decide, atStake); atStake && r.Undefined != nil {
+	if r.Undefined = findUndefined(ctx, r.Program, decide, atStake); atStake && len(r.Undefined) > 0 {
 		r.Result = verdict.Undecided
 	}
 	r.blame(ctx, decide, atStake)

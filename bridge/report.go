@@ -7,6 +7,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
+	"bicorn/bridge/internal/rely"
 	"bicorn/bridge/internal/termination"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
@@ -46,6 +47,7 @@ type Report struct {
 	Phases map[string]float64
 
 	prover *prover.Prover
+	pairs  *rely.Prover   // in its place, for threads
 	first  *absint.Result // as in a session
 	proofs []*prover.Question
 }
@@ -89,8 +91,8 @@ func (r *Report) WriteCertificate(w io.Writer) error {
 	if r.Formula != nil {
 		return r.Formula.writeCertificate(w, r.Program)
 	}
-	if r.prover == nil {
-		return cfg.ErrThreads
+	if r.Program.Threads {
+		return r.writeThreadCertificate(w)
 	}
 	if r.Cycles != nil {
 		return termination.WriteCertificate(w, r.prover, "termination", r.Cycles)

@@ -5,22 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/interleave"
+	"bicorn/bridge/internal/rely"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
-	"bicorn/horn"
+	"bicorn/internal/source"
 	"bicorn/kernel"
+	"bicorn/kernel/modular"
+	"bicorn/logic/smt"
 )
 
 // ThreadOptions says how to check a program with threads. The zero value is the default.
 type ThreadOptions struct {
-	// Digests are names for [absint.Digests]. Nil stands for all.
+	// SolveOptions has the solver, and the engines for the thread-modular clauses.
+	SolveOptions
+	// Digests are names for [absint.Digests]. Nil stands for all. With fewer, nothing is proved that they do not prove.
 	Digests []string
 	// Checks, if not nil, are the only ones to decide.
 	Checks []*cfg.Check
@@ -28,8 +32,7 @@ type ThreadOptions struct {
 	Progress func(status string)
 }
 
-// A ThreadReport is what CheckThreads found. Only its counterexamples are certified:
-// its proofs rest on a fixpoint that was rechecked, but not by an SMT solver.
+// A ThreadReport is what CheckThreads found.
 type ThreadReport = Report
 
 // A RaceFinding says whether a variable is free of data races: PROVED, VIOLATED or UNKNOWN.
@@ -58,16 +61,17 @@ type Race struct {
 // The engines that decide questions about threads.
 const (
 	modularEngine  = "thread-modular"
+	pairsEngine    = "thread-pairs"
 	scheduleEngine = "interleavings"
 )
 
 // CheckThreads decides the checks of a program that was read with frontend.Options.Threads, and under the
-// property no-data-race its shared variables, until ctx ends. It needs no Z3, and fails only if it does not apply.
+// property no-data-race its shared variables, until ctx ends. Without Z3 no proof is certified. It fails only if it does not apply.
 func CheckThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*ThreadReport, error) {
 	r, err := checkThreads(ctx, p, o)
 	if err == nil {
 		r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, _ []string) (*Report, error) {
-			return checkThreads(ctx, variant, ThreadOptions{Checks: checks})
+			return checkThreads(ctx, variant, ThreadOptions{SolveOptions: o.SolveOptions, Checks: checks})
 		})
 	}
 	return r, err
@@ -83,145 +87,95 @@ func checkThreads(ctx context.Context, p *cfg.Program, o ThreadOptions) (*Report
 		return nil, err
 	case !p.Threads:
 		return nil, errors.New("the program was not read as one with threads")
-	case p.UsesMemory:
-		return nil, cfg.ErrMemory
 	case property.Named(p.Property).Sequential:
 		return nil, fmt.Errorf("%s: %w", p.Property, cfg.ErrThreads)
 	}
 	if o.Checks == nil && p.Property != property.NoDataRace {
 		o.Checks = p.Checks
 	}
-	r := &Report{Program: p, Result: bestResult(p), Digests: digests, Phases: map[string]float64{}}
-	phase := func(name string, work func()) {
-		if o.Progress != nil {
-			o.Progress(name)
+	t := &threadSession{Report: &Report{Program: p, Result: bestResult(p), Digests: digests, Phases: map[string]float64{}}, options: o}
+	all, _ := absint.Digests("all")
+	t.isLimited = len(digests) < len(all)
+	if t.options.Z3 == nil {
+		t.options.Z3, err = smt.Find("")
+	}
+	if err != nil {
+		t.Notes = append(t.Notes, "no proof is certified: "+err.Error())
+	} else {
+		t.pairs = rely.NewProver(p, t.options.Z3)
+	}
+	t.settle(ctx)
+	return t.Report, nil
+}
+
+// A threadSession is the work on one program with threads.
+type threadSession struct {
+	*Report
+	options   ThreadOptions
+	isLimited bool // to what some digests prove
+}
+
+// settle tries the cheap methods first. Each gets one part in so many of the time that is left.
+func (t *threadSession) settle(ctx context.Context) {
+	search := func(method func(context.Context, *cfg.Program, interleave.Goals) interleave.Findings) func(context.Context) {
+		return func(ctx context.Context) { t.confirm(ctx, method(ctx, t.Program, t.goals())) }
+	}
+	for _, phase := range []struct {
+		name  string
+		parts time.Duration
+		work  func(context.Context)
+	}{
+		{modularEngine, 1, t.analyze},
+		{scheduleEngine, 4, search(interleave.Glance)},
+		{pairsEngine, 2, t.provePairs},
+		{scheduleEngine, 3, t.exhaust},
+		{scheduleEngine, 3, search(interleave.Sample)},
+		{scheduleEngine, 2, search(interleave.Search)},
+		{"horn", 1, t.solvePairs},
+	} {
+		if t.options.Progress != nil {
+			t.options.Progress(phase.name)
 		}
 		start := time.Now()
-		work()
-		r.Phases[name] = time.Since(start).Seconds()
+		share, cancel := context.WithTimeout(ctx, timeLeft(ctx)/phase.parts)
+		phase.work(share)
+		cancel()
+		t.Phases[phase.name] += time.Since(start).Seconds()
 	}
-	phase(modularEngine, func() { r.analyze(ctx, o.Checks) })
-	phase(scheduleEngine, func() { r.search(ctx) })
-	for _, v := range r.verdicts() {
-		r.Result = r.Result.With(v)
-	}
-	return r, nil
-}
-
-// solve gives the thread-modular analysis half of the time that is left.
-func (r *Report) solve(ctx context.Context) (*absint.ThreadResult, error) {
-	if deadline, limited := ctx.Deadline(); limited {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
-		defer cancel()
-	}
-	result, err := absint.AnalyzeThreads(ctx, r.Program, r.Digests...)
-	if err != nil && ctx.Err() != nil {
-		err = errors.New("the analysis did not finish in time")
-	}
-	return result, err
-}
-
-// cheapDigests do not tell threads apart, and so are far fewer.
-var cheapDigests = []string{"thread-flag", "lockset", "once"}
-
-// analyze falls back on the cheap digests.
-// If that fails too, everything is left open.
-func (r *Report) analyze(ctx context.Context, checks []*cfg.Check) {
-	result, err := r.solve(ctx)
-	cheap := slices.DeleteFunc(slices.Clone(r.Digests), func(name string) bool { return !slices.Contains(cheapDigests, name) })
-	if err != nil && len(cheap) < len(r.Digests) {
-		r.Digests, r.Notes = cheap, append(r.Notes, err.Error()+", so it was repeated without thread ids")
-		result, err = r.solve(ctx)
-	}
-	unproved, unseparated := "the thread-modular invariants do not prove it", "no digest separates some of its accesses"
-	if err != nil {
-		result, unproved, unseparated = ignorance(r.Program), err.Error(), err.Error()
-	}
-	for _, c := range checks {
-		f := Finding{Check: c, Verdict: result.Verdicts[c.ID], AlwaysFalse: result.Verdicts[c.ID] == verdict.Refuted}
-		if f.Verdict == verdict.Unknown {
-			f.Reason = unproved
-		} else {
-			f.Engine = modularEngine
-		}
-		r.Findings = append(r.Findings, f)
-	}
-	for _, l := range result.Misused {
-		r.Notes = append(r.Notes, l.Name+" protects nothing here, because a thread may unlock it without holding it")
-	}
-	for _, v := range result.Variables {
-		switch {
-		case r.Program.Property != property.NoDataRace:
-		case v.Suspect:
-			r.Variables = append(r.Variables, RaceFinding{SharedVariable: v, Verdict: verdict.Unknown, Reason: unseparated})
-		default:
-			r.Variables = append(r.Variables, RaceFinding{SharedVariable: v, Verdict: verdict.Proved, Engine: cmp.Or(strings.Join(v.Separators, ","), modularEngine)})
-		}
+	t.excuse(ctx.Err() != nil)
+	for _, v := range t.verdicts() {
+		t.Result = t.Result.With(v)
 	}
 }
 
-// ignorance returns the result of an analysis that says nothing.
-func ignorance(p *cfg.Program) *absint.ThreadResult {
-	r := &absint.ThreadResult{Verdicts: slices.Repeat([]verdict.Verdict{verdict.Unknown}, len(p.Checks))}
-	for _, g := range p.Globals {
-		if g.IsShared() && !g.Atomic {
-			r.Variables = append(r.Variables, &absint.SharedVariable{Var: g, Suspect: true})
-		}
-	}
-	slices.SortStableFunc(r.Variables, func(a, b *absint.SharedVariable) int { return a.Var.Pos.Compare(b.Var.Pos) })
-	return r
-}
-
-// search looks for schedules that decide what is open.
-func (r *Report) search(ctx context.Context) {
-	goals := interleave.Goals{Races: map[*cfg.Var]bool{}, Checks: map[*cfg.Check]bool{}}
-	for _, f := range r.Findings {
-		if !f.Verdict.Holds() {
-			goals.Checks[f.Check] = true
-		}
-	}
-	for _, v := range r.Variables {
-		if v.Suspect {
-			goals.Races[v.Var] = true
-		}
-	}
-	found := interleave.Search(ctx, r.Program, goals)
+// excuse says of what is still open why it is, and what to try.
+func (t *threadSession) excuse(isLate bool) {
 	failure, advice := "the search found no schedule", "in the way: what other threads may do in between; try guarding each shared variable with one mutex"
-	if ctx.Err() != nil {
+	if isLate {
 		failure, advice = failure+" in time", advice+", or a longer --timeout"
 	}
-	ctx = context.WithoutCancel(ctx) // a replay is no longer than the search that found it
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		if choices, met := found.Checks[f.Check]; met {
-			if v, _ := kernel.Replay(ctx, r.Program, kernel.Question{Check: f.Check, Goal: horn.Fails}, choices, 0); v.Run() != nil {
-				f.checked = v
-				f.Verdict, f.Engine, f.Reason, f.Counterexample = verdict.Violated, scheduleEngine, "", v.Run()
-			}
-		}
-		if !f.Verdict.Holds() && f.Counterexample == nil {
-			f.Reason, f.Advice = strings.TrimPrefix(f.Reason+", and "+failure, ", and "), advice
-			if f.Verdict == verdict.Refuted {
-				f.Advice = "in the way: a thread may wait for ever before it, or misuse a lock or a join; try run --seed 1 --trace to see where"
-			}
+	obstacle := ""
+	if pos := t.Program.WeakOrder; pos != (source.Pos{}) {
+		obstacle, advice = fmt.Sprintf("at %s, %v", pos, modular.ErrWeakOrder), "in the way: a memory order that is not modelled; try memory_order_seq_cst"
+	} else if t.pairs != nil && t.pairs.Obstacle != nil {
+		obstacle = t.pairs.Obstacle.Error()
+	}
+	because := func(reason string) string {
+		return strings.TrimPrefix(cmp.Or(obstacle, reason)+", and "+failure, ", and ")
+	}
+	for i := range t.Findings {
+		switch f := &t.Findings[i]; {
+		case f.Verdict == verdict.Refuted:
+			f.Reason, f.Advice = failure, "in the way: a thread may wait for ever before it, or misuse a lock or a join; try run --seed 1 --trace to see where"
+		case f.Verdict == verdict.Unknown && f.Check.Kind == cfg.Unsupported:
+			f.Reason = "a run may reach it"
+		case f.Verdict == verdict.Unknown:
+			f.Reason, f.Advice = because(f.Reason), advice
 		}
 	}
-	for i := range r.Variables {
-		if v := &r.Variables[i]; v.Suspect {
-			v.Reason, v.Advice = v.Reason+", and "+failure, advice
-			r.confirm(ctx, v, found.Races[v.Var])
-		}
-	}
-}
-
-// confirm replays the runs that claim a race on v.
-func (r *Report) confirm(ctx context.Context, v *RaceFinding, claims []cfg.Choices) {
-	for _, choices := range claims {
-		if checked, outcome := kernel.ReplayRace(ctx, r.Program, v.Var, choices); checked.Run() != nil {
-			v.checked = checked
-			v.Verdict, v.Engine, v.Reason, v.Advice = verdict.Violated, scheduleEngine, "", ""
-			v.Races = append(v.Races, Race{outcome.Race.Threads, outcome.Race.Edges, checked.Run()})
+	for i := range t.Variables {
+		if v := &t.Variables[i]; v.Verdict == verdict.Unknown {
+			v.Reason, v.Advice = because(v.Reason), advice
 		}
 	}
 }

@@ -181,9 +181,10 @@ func TestAssertionsWithThreads(t *testing.T) {
 
 func TestWhatThreadsCannotHaveIsRefused(t *testing.T) {
 	for main, want := range map[string]string{
-		"pthread_mutex_t *p = &m; pthread_mutex_lock(p);": "memory is not supported with threads",
-		"pthread_t ids[2]; GO(ids[0], bare)":              "memory is not supported with threads",
-		"pthread_create(&t, 0, uses, &g);":                "argument 4 of pthread_create",
+		"pthread_mutex_t *p = &m; pthread_mutex_lock(p);": "argument 1 of pthread_mutex_lock",
+		"static _Atomic int n[2]; n[0]++;":                "atomic objects in memory",
+		"static __thread int own[2]; own[0]++;":           "thread-local variables in memory",
+		"pthread_create(&t, 0, uses, &g);":                "function without a body",
 		"pthread_join(t, (void **)&g);":                   "argument 2 of pthread_join",
 		"pthread_mutex_t own; L(own)":                     "locks that are local",
 		"pthread_spin_lock(&spin); spin = 0;":             "both as a lock and as an integer",

@@ -141,7 +141,7 @@ func (o VerifyOptions) verify(ctx context.Context, p *cfg.Program) (*Report, err
 		o.Checks = slices.DeleteFunc(slices.Clone(o.Checks), func(c *cfg.Check) bool { return c.ID >= len(p.Checks) || p.Checks[c.ID] != c })
 	}
 	if p.Threads {
-		return CheckThreads(ctx, p, ThreadOptions{Digests: o.Digests, Checks: o.Checks, Progress: o.Progress})
+		return CheckThreads(ctx, p, ThreadOptions{SolveOptions: o.SolveOptions, Digests: o.Digests, Checks: o.Checks, Progress: o.Progress})
 	}
 	return Check(ctx, p, o.CheckOptions)
 }

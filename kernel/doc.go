@@ -7,6 +7,7 @@
 //	Evidence                  Checked by                   Gives
 //	a model of the rules      Ledger.Learn, Ledger.Prove   PROVED, DEAD or REFUTED for a check
 //	the choices of a run      Replay, Runner, ReplayRace   VIOLATED for a check or a variable
+//	a thread-modular model    ProveThreads                 the same, or PROVED for a variable
 //	a derivation              Ledger.Refute                VIOLATED for a check
 //	a ranking                 Cycle.ProveRanked            PROVED for a cycle
 //	a transition invariant    Cycle.ProveTransitions       PROVED for a cycle

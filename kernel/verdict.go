@@ -23,6 +23,8 @@ type proof struct {
 	model chc.Model
 	// In place of all that, a proof may be a complete exploration.
 	exploration *Exploration
+	// For threads, the rules and their model stand in place of the ledger.
+	threads *threadProof
 }
 
 // Says returns the verdict as reports print it.

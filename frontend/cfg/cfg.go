@@ -50,8 +50,13 @@ type Program struct {
 	Language, DataModel string
 	Target              string // the machine, for C
 	// Threads says that runs are interleavings: see thread.go. Engines for sequential programs answer ErrThreads.
-	Threads bool
-	Locks   []*Lock // by Lock.ID
+	Threads   bool
+	Locks     []*Lock // by Lock.ID
+	AllMemory *Var    // set in a program with Threads that UsesMemory
+	// WeakOrder, unless it is zero, is where threads ask for less than sequential consistency. The graph then lacks some runs.
+	WeakOrder source.Pos
+	// ErrorChecks says that some mutex may be of the kind Checked.
+	ErrorChecks bool
 	// UsesMemory says that a path leads to a Memory edge: see object.go. Finish sets it.
 	// UsesFloats says likewise that some term has a floating-point sort. The front end sets it.
 	UsesMemory, UsesFloats bool

@@ -78,6 +78,8 @@ type Mem struct {
 	Cell     Cell
 	Site     *Site
 	Contents Contents
+	// Atomic says of the access to At that it does not race with another such.
+	Atomic bool
 }
 
 // Operands returns At, Value and Length as five terms, of which some are nil.
@@ -140,7 +142,9 @@ func (e *Edge) Writes() []*Var {
 // Sets reports whether v is one of e.Writes.
 func (e *Edge) Sets(v *Var) bool { return e.Var == v || e.writesObject() && e.Var.Object == v }
 
-func (e *Edge) writesObject() bool { return e.Kind == Memory && e.Var != nil && e.Var.Object != nil }
+func (e *Edge) writesObject() bool {
+	return (e.Kind == Memory || e.Kind == Sync) && e.Var != nil && e.Var.Object != nil
+}
 
 // Beyond returns the checks that a run might come to if it went on from n, in this activation, after it or in a procedure that Escapes.
 // Unless the Unsupported check of a node is shown to hold, none of them may be said to.

@@ -3,6 +3,7 @@ package cfg
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"bicorn/internal/source"
 	"bicorn/logic/term"
@@ -12,6 +13,9 @@ import (
 // occurs only in a load, local := shared, and in a store, shared := a term over others.
 // So an edge makes at most one shared access. A data race is a state in which two threads
 // are about to access one variable that is not atomic, and at least one of them to store it.
+//
+// All of memory is shared. To Access and Conflict it is the one variable Program.AllMemory; a race also needs
+// two [Span]s that clash and have a byte in common.
 //
 // Threads are numbered from 1, which is Main, in the order of their creation. Their ids are distinct, and mean nothing else.
 // Liveness and signatures know nothing of threads, and hold for locals only.
@@ -24,16 +28,18 @@ type Op uint8
 
 // The operations.
 const (
-	Spawn     Op = iota // starts Callee, which has no parameters; Var := the id of the new thread
+	Spawn     Op = iota // starts Callee, on Args, or on zeros if there are none; Var := the id of the new thread
 	Join                // waits for the end of the thread Expr; Var := 0
 	Detach              // forbids joining the thread Expr
-	Quit                // ends the thread, and not the run even if it is the first
+	Quit                // ends the thread, and not the run even if it is the first; Args, if any, are the pointer that is its result
 	Self                // Var := the id of the thread
 	Acquire             // takes Lock; Var := 0 or an error
 	Release             // gives Lock up; Var := 0 or an error
-	Reset               // gives the mutex Lock the kind Expr
+	Reset               // gives the mutex Lock, which is not InMemory, the kind Expr
 	EnterOnce           // waits while another thread is within Lock; Var := 1 if this one is the first, else 0
 	LeaveOnce           // completes Lock
+	Collect             // Var := the pointer that is the result of the thread Expr, which has been joined
+	Await               // waits while the int at the pointer in Args equals the third of them. What follows must not rely on that
 )
 
 // The errors of Acquire and Release, numbered as on Linux.
@@ -70,6 +76,10 @@ type Lock struct {
 	Name string
 	Pos  source.Pos
 	Kind LockKind // at the start
+	// InMemory says that it stands for the lock to which the Args of an edge point: an offset and an object.
+	// The kind of a mutex is then the int that lies KindAt bytes further, unless that is 0.
+	InMemory bool
+	KindAt   int64
 }
 
 // NewLock adds a lock.
@@ -85,6 +95,8 @@ func (v *Var) IsShared() bool { return v.Proc == nil && !v.PerThread }
 // Access returns the shared variable that e, an edge of a program with Threads, loads or stores, or nil.
 func (p *Program) Access(e *Edge) (v *Var, stores bool) {
 	switch {
+	case e.Kind == Memory && e.Mem.IsAccess():
+		return p.AllMemory, e.Mem.Op != Load
 	case e.Kind != Assign:
 	case e.Var.IsShared():
 		return e.Var, true
@@ -92,6 +104,49 @@ func (p *Program) Access(e *Edge) (v *Var, stores bool) {
 		return p.VarOf(e.Expr), false
 	}
 	return nil, false
+}
+
+// IsAccess reports whether m has Spans. To free a block is to write all of it, but the end of a variable is no access.
+func (m *Mem) IsAccess() bool {
+	return slices.Contains([]MemOp{Load, Store, Copy, Fill, Forget, Format}, m.Op) || m.Op == Free && m.Site == nil
+}
+
+// A Span is bytes that an edge reads or writes.
+type Span struct {
+	At             Pointer
+	Length         *term.Term // nil for all of the object
+	Writes, Atomic bool
+}
+
+// Spans returns those of m.
+func (m *Mem) Spans() []Span {
+	own := Span{m.At, m.Length, m.Op != Load, m.Atomic}
+	switch {
+	case !m.IsAccess():
+		return nil
+	case m.Op == Copy:
+		return []Span{own, {At: m.Value, Length: m.Length}}
+	case m.Op == Load || m.Op == Store:
+		own.Length = term.Num(m.Cell.Bytes())
+	}
+	return []Span{own}
+}
+
+// Clashes reports whether it is a data race for two threads to be about to access one byte by s and t.
+func (s Span) Clashes(t Span) bool { return (s.Writes || t.Writes) && (!s.Atomic || !t.Atomic) }
+
+// Overlaps returns the condition that s and t have a byte in common.
+func (s Span) Overlaps(t Span) *term.Term {
+	cond := term.And(term.Eq(s.At.Object, t.At.Object), term.Ne(s.At.Object, term.Num(0)))
+	for _, pair := range [][2]Span{{s, t}, {t, s}} {
+		if a, b := pair[0], pair[1]; a.Length != nil {
+			cond = term.And(cond, term.Lt(term.Num(0), a.Length))
+			if b.Length != nil {
+				cond = term.And(cond, term.Lt(b.At.Offset, term.Add(a.At.Offset, a.Length)))
+			}
+		}
+	}
+	return cond
 }
 
 // Conflict reports whether it is a data race for two threads to be about to take a and b.
@@ -139,7 +194,7 @@ func (p *Program) CheckAccesses() error {
 			terms = append(terms, c.Cond)
 		}
 		for _, e := range n.Out {
-			if v, stores := p.Access(e); v == nil || stores {
+			if v, stores := p.Access(e); v == nil || stores || e.Kind == Memory {
 				terms = append(terms, e.Reads()...)
 			}
 			if e.Var != nil && e.Kind != Assign {

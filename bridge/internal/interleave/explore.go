@@ -28,6 +28,7 @@ type option struct {
 	thread      int // or 0, to set the next initial value
 	value       num.Int
 	unset       []*cfg.Var // the initial values that are missing before it
+	asleep      threadSet  // after it
 	cost, order int
 }
 
@@ -55,21 +56,21 @@ type explorer struct {
 	offered int
 	kept    int // the sizes of the states seen
 	seed    maphash.Seed
-	seen    map[uint64]bool
+	seen    map[uint64]threadSet // for each state, the threads that have not been tried there
 	inputs  []num.Int
 	guessed bool // some input had more values than were tried
+	dropped bool // some move was not queued
 }
 
-func newExplorer(s *search) *explorer {
-	e := &explorer{search: s, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, inputs: likelyInputs(s.program)}
-	w := frontend.NewWorld(s.program)
-	e.expand(&option{world: w, unset: w.Arbitrary()})
+func newExplorer(s *search, w *frontend.World) *explorer {
+	e := &explorer{search: s, seed: maphash.MakeSeed(), seen: map[uint64]threadSet{}, inputs: likelyInputs(s.program)}
+	e.expand(&option{world: w, unset: w.Arbitrary()}, nil)
 	return e
 }
 
-// likelyInputs returns 0, 1, -1, and the constants of the program's conditions with their neighbours.
+// likelyInputs returns some small numbers, and the constants of the program's conditions with their neighbours.
 func likelyInputs(p *cfg.Program) []num.Int {
-	inputs := []num.Int{{}, num.Of(1), num.Of(-1)}
+	inputs := []num.Int{{}, num.Of(1), num.Of(2), num.Of(-1), num.Of(3)}
 	constants := term.Collect((*term.Term).IsConst, p.Conditions()...)
 	for _, offset := range []int64{0, 1, -1} {
 		for _, c := range constants {
@@ -91,29 +92,49 @@ func (e *explorer) explore(states int, stop func() bool) {
 		} else if o.trail = e.move(o.world, o.trail, o.thread, o.value); o.trail == nil {
 			continue
 		}
-		if key := o.world.Hash(e.seed) + uint64(len(o.unset)); !e.seen[key] {
-			e.seen[key] = true
+		key := o.world.Hash(e.seed) + uint64(len(o.unset))
+		if untried, seen := e.seen[key]; !seen {
+			e.seen[key] = o.asleep
 			e.kept += o.world.Size()
-			e.expand(&o)
+			e.expand(&o, nil)
+		} else if woken := untried &^ o.asleep; woken != 0 {
+			o.asleep &= untried
+			e.seen[key] = o.asleep
+			e.expand(&o, &woken)
 		}
 	}
 }
 
-// expand offers the moves that can follow o, whose world and trail are now those after it.
-func (e *explorer) expand(o *option) {
+// isComplete reports whether e has seen all that its first world can come to.
+func (e *explorer) isComplete() bool { return len(e.queue) == 0 && !e.guessed && !e.dropped }
+
+// expand offers the moves that can follow o, whose world and trail are now those after it: of all threads
+// that are not asleep, or of only some.
+func (e *explorer) expand(o *option, only *threadSet) {
 	if len(o.unset) > 0 {
 		e.offer(*o, 0, o.unset[0], 0)
 		return
 	}
-	preemption := 0
+	threads, preemption := make([]int, 0, o.world.Threads()), 0
 	if o.thread != 0 && e.canMove(o.world, o.thread) {
-		preemption = detour
-		e.offer(*o, o.thread, wanted(o.world, o.thread), 0)
+		threads, preemption = append(threads, o.thread), detour
 	}
 	for thread := 1; thread <= o.world.Threads(); thread++ {
 		if thread != o.thread && !o.world.HasEnded(thread) {
-			e.offer(*o, thread, wanted(o.world, thread), preemption)
+			threads = append(threads, thread)
 		}
+	}
+	asleep := o.asleep
+	for _, thread := range threads {
+		if o.asleep.has(thread) || only != nil && !only.has(thread) {
+			continue
+		}
+		next, extra := *o, preemption
+		if next.asleep = asleep.commuting(o.world, thread); thread == o.thread {
+			extra = 0
+		}
+		e.offer(next, thread, wanted(o.world, thread), extra)
+		asleep = asleep.with(thread)
 	}
 }
 
@@ -130,11 +151,16 @@ func (e *explorer) offer(o option, thread int, v *cfg.Var, extra int) {
 	values := e.inputs[:1]
 	if v != nil {
 		values = slices.DeleteFunc(slices.Clone(e.inputs), func(value num.Int) bool { return !v.Range.Has(value) })
-		e.guessed = e.guessed || v.Range == nil || !v.Range.Hi.Sub(v.Range.Lo).Less(num.Of(int64(len(values))))
+		if thread != 0 && len(values) > 0 && !e.program.IsLive(o.world.Next(thread).To, v) {
+			values = values[:1]
+		} else if v.Range == nil || !v.Range.Hi.Sub(v.Range.Lo).Less(num.Of(int64(len(values)))) {
+			e.guessed = true
+		}
 	}
 	for i, value := range values {
 		next, cost := o, extra+min(i, 2)*detour
 		if cost > 0 && len(e.queue) >= maxQueued {
+			e.dropped = true
 			return
 		}
 		e.offered++

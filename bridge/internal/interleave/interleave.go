@@ -1,5 +1,5 @@
 // Package interleave searches the interleavings of a program with threads, on the concrete interpreter.
-// It switches threads only before a step that another can notice. What it finds is a claim, to be replayed.
+// It leaves out those that only reorder independent steps: see reduction.go. What it finds is a claim, to be replayed.
 package interleave
 
 import (
@@ -13,11 +13,12 @@ import (
 
 // The bounds of a search, which docs/races.md states.
 const (
-	fewStates   = 5_000
-	manyStates  = 150_000
-	randomMoves = 1_500_000
-	maxPairs    = 8    // races that are kept for one variable
-	maxBurst    = 4096 // private steps in one move
+	fewStates  = 5_000
+	manyStates = 150_000
+	fewMoves   = 10_000 // of random runs
+	manyMoves  = 1_500_000
+	maxPairs   = 8    // races that are kept for one variable
+	maxBurst   = 4096 // private steps in one move
 )
 
 // Goals is what to look for.
@@ -39,22 +40,49 @@ type search struct {
 	goals   Goals
 	found   Findings
 	pairs   map[[2]*cfg.Edge]bool
+	futures futures
 }
 
-// Search tries the simplest runs, then random ones, then more of the simplest, until it has met all goals or ctx ends.
-// The first round is finished in any case, and so may show several races on a variable.
-func Search(ctx context.Context, p *cfg.Program, goals Goals) Findings {
-	s := &search{ctx, p, goals, Findings{map[*cfg.Var][]cfg.Choices{}, map[*cfg.Check]cfg.Choices{}}, map[[2]*cfg.Edge]bool{}}
+func newSearch(ctx context.Context, p *cfg.Program, goals Goals) *search {
+	found := Findings{map[*cfg.Var][]cfg.Choices{}, map[*cfg.Check]cfg.Choices{}}
+	return &search{ctx, p, goals, found, map[[2]*cfg.Edge]bool{}, futures{p, map[*cfg.Node]*footprint{}}}
+}
+
+// Glance tries the simplest runs, and a few random ones. It goes on after it has met all goals, and so may show several races on a variable.
+func Glance(ctx context.Context, p *cfg.Program, goals Goals) Findings {
+	s := newSearch(ctx, p, goals)
 	if s.isOver() {
 		return s.found
 	}
-	e := newExplorer(s)
-	e.explore(fewStates, func() bool { return ctx.Err() != nil || len(goals.Races) == 0 && s.isOver() })
-	if len(e.queue) > 0 || e.guessed {
-		s.sample()
+	e := newExplorer(s, frontend.NewWorld(p))
+	if e.explore(fewStates, func() bool { return ctx.Err() != nil || len(goals.Races) == 0 && s.isOver() }); !e.isComplete() {
+		s.sample(fewMoves)
 	}
-	e.explore(manyStates, s.isOver)
 	return s.found
+}
+
+// Sample makes random runs, until it has met all goals or ctx ends.
+func Sample(ctx context.Context, p *cfg.Program, goals Goals) Findings {
+	s := newSearch(ctx, p, goals)
+	s.sample(manyMoves)
+	return s.found
+}
+
+// Search tries many of the simplest runs, until it has met all goals or ctx ends.
+func Search(ctx context.Context, p *cfg.Program, goals Goals) Findings {
+	s := newSearch(ctx, p, goals)
+	newExplorer(s, frontend.NewWorld(p)).explore(manyStates, s.isOver)
+	return s.found
+}
+
+// Exhaust tries to see all runs, and reports whether it has. No run then meets a goal that the findings lack.
+// It gives up at the first input with too many values. A schedule that it finds may not replay.
+func Exhaust(ctx context.Context, p *cfg.Program, goals Goals) (_ Findings, complete bool) {
+	s, w := newSearch(ctx, p, goals), frontend.NewWorld(p)
+	w.Eager()
+	e := newExplorer(s, w)
+	e.explore(manyStates, func() bool { return s.isOver() || e.guessed || w.Doubt() != nil })
+	return s.found, e.isComplete() && w.Doubt() == nil
 }
 
 func (s *search) isOver() bool {
@@ -99,7 +127,7 @@ func wanted(w *frontend.World, thread int) *cfg.Var {
 // move has a thread make one step, and the private ones after it. It returns nil if the thread cannot.
 func (s *search) move(w *frontend.World, before *trail, thread int, input num.Int) *trail {
 	t := &trail{before: before, thread: thread, chosen: wanted(w, thread), value: input}
-	for t.steps == 0 || t.steps < maxBurst && w.IsPrivate(thread) {
+	for t.steps == 0 || t.steps < maxBurst && (w.IsPrivate(thread) || s.futures.isAlone(w, thread)) {
 		if _, ok := w.Step(thread, input); !ok {
 			break
 		}

@@ -24,9 +24,9 @@ const (
 var preemptionChances = [...]float64{0.3, 0.03, 0.003, 0.00003, 0.1}
 
 // sample makes random runs: many short ones, and a few long ones.
-func (s *search) sample() {
+func (s *search) sample(moves int) {
 	start, random := frontend.NewWorld(s.program), frontend.Random(s.program)
-	for seed, left := uint64(0), randomMoves; left > 0 && !s.isOver(); seed++ {
+	for seed, left := uint64(0), moves; left > 0 && !s.isOver(); seed++ {
 		limit := shortRun
 		if (seed+1)%longRunEvery == 0 {
 			limit = longRun

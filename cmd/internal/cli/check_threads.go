@@ -22,7 +22,7 @@ func (f *checkCmd) admitThreads(cmd *cobra.Command, p *cfg.Program) (err error) 
 	case property.Named(p.Property).Sequential:
 		return fmt.Errorf("%s: threads are not supported for the property %s%w", p.File.Name, p.Property, exitRejected)
 	}
-	admitted := append([]string{"digests", "sarif", "ignore-params"}, ciFlagNames...)
+	admitted := append([]string{"digests", "certificate", "engine", "sarif", "ignore-params"}, ciFlagNames...)
 	if p.Property != property.NoDataRace {
 		admitted = append(admitted, "check")
 	}

@@ -75,8 +75,8 @@ func (out *Verification) addThreads(r *bridge.Report, command []string) {
 	for _, v := range r.Variables {
 		out.Checks = append(out.Checks, raceCheck(r, v, command))
 	}
-	if slices.ContainsFunc(out.Checks, func(c Check) bool { return c.Verdict.Holds() }) {
-		out.Notes = append(out.Notes, "with threads, a proof rests on a rechecked fixpoint and is not certified by SMT")
+	if slices.ContainsFunc(out.Checks, func(c Check) bool { return c.Verdict.Holds() && !c.Certified }) {
+		out.Notes = append(out.Notes, "some proofs rest on a rechecked fixpoint or on the search of all schedules, and are not certified by SMT")
 	}
 	if len(r.Program.Hints) > 0 {
 		out.Notes = append(out.Notes, "with threads, hints are neither used nor checked")

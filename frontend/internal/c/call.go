@@ -90,6 +90,11 @@ func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, 
 	case draws:
 		return f.outside(e, r, target, used)
 	default:
+		for i, v := range args {
+			if arg := e.Args[i].Uncast(); v.object != nil && !arg.IsNull() && !arg.IsString() && (arg.Op != syntax.Name || !isStream(arg.Var)) {
+				f.refuseSharing(e, "pointers as arguments of a function without a body") // it may synchronise
+			}
+		}
 		return f.external(e, args, target, used)
 	}
 	return zero(e.Type)

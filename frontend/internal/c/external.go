@@ -195,7 +195,7 @@ func (l *lowering) fitsSign(v *cfg.Var, t syntax.Type) *term.Term {
 
 // dropScrambles takes out the writes of functions without a body, if the program does nothing else with memory.
 func (l *lowering) dropScrambles() {
-	if slices.ContainsFunc(l.queue, func(g *function) bool { return g.unpassed != nil }) {
+	if slices.ContainsFunc(l.queue, func(g *function) bool { return g.isGiven }) {
 		return // they may reach a variable whose address a thread was given
 	}
 	var scrambles []*cfg.Edge

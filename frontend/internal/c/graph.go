@@ -51,7 +51,7 @@ type function struct {
 	bypassed          map[*cfg.Var]bool // may be read after a jump past the declaration
 	fallsOff          *cfg.Edge         // from the end of the body to the exit
 	calls             []*cfg.Edge       // of this function
-	unpassed          error             // says that a thread begins with it on an argument that is not null
+	isGiven           bool              // a thread begins with it on an argument that is not null
 	started           bool              // a thread begins with it, and ignores its result
 }
 

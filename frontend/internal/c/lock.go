@@ -5,38 +5,73 @@ import (
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/logic/term"
 )
 
-// lock returns the lock whose address is an argument of e, for the family of calls pthread_FAMILY.
-// It refuses any other argument, and returns nil.
-func (f *function) lock(e *syntax.Expr, i int, family string) *cfg.Lock {
-	v := f.addressed(e, i)
-	if v == nil {
-		return nil
+// A lockRef is a lock as a call names it.
+type lockRef struct {
+	*cfg.Lock
+	at cfg.Pointer // if it is in memory
+}
+
+func (l lockRef) action(op cfg.Op) cfg.Action { return cfg.Action{Op: op, Lock: l.Lock} }
+
+func (l lockRef) edge() cfg.Edge {
+	if l.InMemory {
+		return cfg.Edge{Args: []*term.Term{l.at.Offset, l.at.Object}}
+	}
+	return cfg.Edge{}
+}
+
+// lock returns the lock to which an argument of e points, for the family of calls pthread_FAMILY.
+// A static one that only such calls name stays out of memory.
+func (f *function) lock(e *syntax.Expr, i int, family string) lockRef {
+	arg, v := e.Args[i], handle(e.Args[i])
+	if v == nil || v.Used && v.InMemory() {
+		return f.lockInMemory(arg, family)
 	}
 	kind, known := initialKind(v, family)
-	switch pos := e.Args[i].Pos; {
-	case !v.Static || v.PerThread || v.Extern:
-		f.refusef(pos, "locks that are local or defined elsewhere are not supported: %s", v.Name)
-	case !known || v.Addressed:
-		f.refusef(pos, "the initial value of the lock %s is not supported", v.Name)
-	case f.locks[v] == nil:
-		f.locks[v], f.families[v] = f.NewLock(v.Name, v.Pos, kind), family
-		return f.locks[v]
-	case f.families[v] != family:
-		f.refusef(pos, "%s is used as two kinds of lock, which is not supported", v.Name)
-	default:
-		return f.locks[v]
+	switch {
+	case !known:
+		f.refusef(arg.Pos, "the initial value of the lock %s is not supported", v.Name)
+	case f.locks[v] != nil && f.families[v] != family:
+		f.refusef(arg.Pos, "%s is used as two kinds of lock, which is not supported", v.Name)
 	}
-	return nil
+	if f.locks[v] == nil {
+		f.locks[v], f.families[v] = f.NewLock(v.Name, v.Pos, kind), family
+		f.ErrorChecks = f.ErrorChecks || kind == cfg.Checked
+	}
+	return lockRef{Lock: f.locks[v]}
+}
+
+func (f *function) lockInMemory(arg *syntax.Expr, family string) lockRef {
+	p := f.pointee(arg)
+	f.access(p, term.Num(1), true)
+	l := f.NewLock(p.e.Brief(), arg.Pos, familyKinds[family])
+	if l.InMemory = true; family == "mutex" {
+		l.KindAt = int64(f.LongBits()+2*syntax.Int().Bits) / 8 // in the built-in header, and in the GNU C library
+	}
+	return lockRef{l, p.at}
+}
+
+var familyKinds = map[string]cfg.LockKind{"rwlock": cfg.ReadWrite, "once": cfg.Once}
+
+// mayCheckErrors reports whether an initialiser may give a mutex within it the kind Checked.
+func mayCheckErrors(init *syntax.Expr) bool {
+	for i, part := range init.Parts() {
+		if kind := init.Args[i].Uncast(); part.Field != nil && part.Field.Name == "__kind" && (kind.Op != syntax.Const || kind.Value.Is(int64(cfg.Checked))) {
+			return true
+		}
+	}
+	return false
 }
 
 // initialKind reads the initialiser of a lock. It is all zeros, but for the kind of a mutex, which is
 // the only field in the built-in header, and the fourth or fifth in the GNU C library.
 func initialKind(v *syntax.Var, family string) (kind cfg.LockKind, known bool) {
-	kind = map[string]cfg.LockKind{"rwlock": cfg.ReadWrite, "once": cfg.Once}[family]
+	kind = familyKinds[family]
 	if v.Init == nil {
 		return kind, true
 	}
@@ -59,18 +94,23 @@ func initialKind(v *syntax.Var, family string) (kind cfg.LockKind, known bool) {
 	return kind, true
 }
 
-// useLock lowers a call pthread_FAMILY_VERB that takes a lock or gives it up.
+// timedOut is the error of a call whose time is up, numbered as on Linux.
+const timedOut = 110
+
+// useLock lowers a call pthread_FAMILY_VERB that takes a lock or gives it up. A timed one is a try, since any time may pass.
 func (f *function) useLock(e *syntax.Expr) value {
 	words := strings.Split(e.Func.Name, "_")
 	family, verb := words[1], words[2]
-	a := cfg.Action{Op: cfg.Acquire, Lock: f.lock(e, 0, family), Try: strings.HasPrefix(verb, "try"), Reader: strings.HasSuffix(verb, "rdlock")}
-	if a.Lock == nil {
-		return integer(0)
-	}
+	l, isTimed := f.lock(e, 0, family), strings.HasPrefix(verb, "timed")
+	a := cfg.Action{Op: cfg.Acquire, Lock: l.Lock, Try: isTimed || strings.HasPrefix(verb, "try"), Reader: strings.HasSuffix(verb, "rdlock")}
 	if verb == "unlock" {
 		a.Op = cfg.Release
 	}
-	return f.syncResult(e, a, cfg.Edge{}, syntax.Int())
+	if !isTimed {
+		return f.syncResult(e, a, l.edge(), syntax.Int())
+	}
+	f.pass(e.Args[1])
+	return choose(f.holds(f.syncResult(e, a, l.edge(), syntax.Int())), integer(timedOut), integer(0))
 }
 
 const initAssumption = "no lock is initialised while it is held"
@@ -81,34 +121,47 @@ func (f *function) initLock(e *syntax.Expr) value {
 }
 
 func (f *function) initMutex(e *syntax.Expr) value {
-	if mutex := f.lock(e, 0, "mutex"); mutex != nil {
-		f.assumption(initAssumption)
-		f.sync(e, cfg.Action{Op: cfg.Reset, Lock: mutex}, cfg.Edge{Expr: f.attribute(e, 1)})
+	f.assumption(initAssumption)
+	mutex, kind := f.lock(e, 0, "mutex"), f.attribute(e, 1)
+	if mutex.InMemory {
+		p := f.intAt(moved(mutex.at, term.Num(mutex.KindAt)), e)
+		p.name = "the kind of " + mutex.Name
+		f.write(p, anyOf(kind, syntax.Int()), kind.String())
+	} else {
+		f.sync(e, mutex.action(cfg.Reset), cfg.Edge{Expr: kind})
 	}
 	return integer(0)
+}
+
+// intAt returns the place of an int within an object of the thread library.
+func (f *function) intAt(at cfg.Pointer, e *syntax.Expr) place {
+	return place{at: at, typ: f.unit.Target.Basic(ctype.Int), e: e}
 }
 
 // waitForCondition gives up the mutex and takes it again. That is exact, because a wait may end without a signal.
 // If the mutex knows that the thread does not hold it, the call fails and does not take it.
 func (f *function) waitForCondition(e *syntax.Expr) value {
-	if condition, mutex := f.addressed(e, 0), f.lock(e, 1, "mutex"); condition != nil && mutex != nil {
-		failure := f.syncResult(e, cfg.Action{Op: cfg.Release, Lock: mutex}, cfg.Edge{}, syntax.Int())
-		var failed flow
-		failed, f.pending = f.fork(f.holds(failure), mutex.Name+" is not held")
-		f.sync(e, cfg.Action{Op: cfg.Acquire, Lock: mutex}, cfg.Edge{})
-		f.join(failed)
-		return failure
+	f.pass(e.Args[0])
+	mutex, late := f.lock(e, 1, "mutex"), integer(0)
+	if len(e.Args) > 2 {
+		f.pass(e.Args[2])
+		late = choose(f.holds(f.callFails(e, nil)), integer(timedOut), late)
 	}
-	return integer(0)
+	failure := f.syncResult(e, mutex.action(cfg.Release), mutex.edge(), syntax.Int())
+	var failed flow
+	failed, f.pending = f.fork(f.holds(failure), mutex.Name+" is not held")
+	f.sync(e, mutex.action(cfg.Acquire), mutex.edge())
+	f.join(failed)
+	return choose(f.holds(failure), failure, late)
 }
 
-// attributeVar returns the integer that stands for the attribute object whose address is an argument, or nil.
+// attributeVar returns the integer that stands for the attribute object whose address is an argument, or nil if that is in memory.
 // It holds the one attribute that matters: the kind of a mutex, or whether a thread is detached.
 func (f *function) attributeVar(e *syntax.Expr, i int) *cfg.Var {
-	v := f.addressed(e, i)
+	v := handle(e.Args[i])
 	switch {
-	case v == nil || f.attributes[v] != nil:
-	case v.Extern || v.Used || v.Init != nil || v.Type.IsInteger() || slices.Contains(f.decl.Params, v):
+	case v == nil || v.Used && v.InMemory() || f.attributes[v] != nil:
+	case v.Extern || v.Init != nil || v.Type.IsInteger() || slices.Contains(f.decl.Params, v):
 		f.refusef(e.Args[i].Pos, "the attributes in %s are not known", v.Name)
 	case v.Static:
 		f.names[v.Name]++
@@ -122,12 +175,20 @@ func (f *function) attributeVar(e *syntax.Expr, i int) *cfg.Var {
 
 // attribute returns the value of an argument that is null or the address of an attribute object.
 func (f *function) attribute(e *syntax.Expr, i int) *term.Term {
-	if !e.Args[i].IsNull() {
-		if v := f.attributeVar(e, i); v != nil {
-			return f.load(v, syntax.Int(), e.Args[i].Pos).term
-		}
+	arg := e.Args[i]
+	if arg.IsNull() {
+		return term.Num(0)
 	}
-	return term.Num(0)
+	if v := f.attributeVar(e, i); v != nil {
+		return f.load(v, syntax.Int(), arg.Pos).term
+	}
+	result, p := f.temporary(syntax.Int()), f.pointee(arg)
+	f.put(result, term.Num(0), arg.Pos, "0")
+	none, some := f.fork(isNull(p.at), arg.Brief()+" == NULL")
+	f.pending = some
+	f.fetch(f.intAt(p.at, p.e), result)
+	f.join(none)
+	return result.Term
 }
 
 // setAttribute lowers a call that initialises an attribute object, or sets it to its second argument.
@@ -139,8 +200,11 @@ func (f *function) setAttribute(e *syntax.Expr) value {
 	if n, _ := setting.lo.Int64(); n < 0 || n > int64(cfg.Checked) {
 		return f.refusef(e.Pos, "this attribute is not supported: %s", e.Brief())
 	}
+	f.ErrorChecks = f.ErrorChecks || setting.term.Is(int64(cfg.Checked))
 	if v != nil {
 		f.put(v, setting.term, e.Pos, setting.term.String())
+	} else if p := f.pointee(e.Args[0]); e.Args[0].Type.IsPointer() {
+		f.write(f.intAt(p.at, p.e), setting, setting.term.String())
 	}
 	return integer(0)
 }

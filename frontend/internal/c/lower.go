@@ -135,6 +135,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	for i := 0; i < len(l.queue); i++ {
 		l.queue[i].lower()
 	}
+	l.completeThreads()
 	for _, g := range l.queue {
 		g.completeResult()
 	}
@@ -142,6 +143,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		g.relocate()
 	}
 	l.dropScrambles()
+	l.nameMemory()
 	l.sortProcs()
 	if err := l.applyContracts(); err != nil {
 		return nil, err
@@ -150,7 +152,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.exposeGuards()
 	}
 	l.Finish()
-	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.checkUnpassed(), l.checkData(), l.checkThreads())
+	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.shareMemory(), l.checkUnpassed(), l.checkData(), l.checkThreads())
 }
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {

@@ -25,7 +25,7 @@ type modelKey struct {
 
 // definition returns the model of a function that has no body, if there is one, and else g.
 func (l *lowering) definition(g *syntax.Func) *syntax.Func {
-	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive || !l.hasModels() {
+	if _, isPrimitive := primitiveOf(g); g.Body != nil || g.Alias || isPrimitive || !l.hasModels() || !l.suitsThreads(g.Name) {
 		return g
 	}
 	m := cmp.Or(library.Find(g.Name, l.unit.Target), library.Find(plainName(g), l.unit.Target), g)
@@ -37,12 +37,20 @@ func (l *lowering) definition(g *syntax.Func) *syntax.Func {
 }
 
 // hasModels reports whether the graph can have what models need: memory and machine integers.
-func (l *lowering) hasModels() bool { return !l.Math && !l.Threads }
+func (l *lowering) hasModels() bool { return !l.Math }
+
+// suitsThreads reports whether the model of a function fits the graph. One that keeps a state is for a single thread.
+func (l *lowering) suitsThreads(name string) bool {
+	if l.Threads {
+		return hiddenState(name) == ""
+	}
+	return !strings.HasPrefix(name, "pthread_") && !strings.HasPrefix(name, "sem_")
+}
 
 // undefinedRole returns the role of a function that has neither a body nor a model.
 func (l *lowering) undefinedRole(g *syntax.Func) role {
 	r := libraryRole(g)
-	if r != external || !l.hasModels() {
+	if r != external || !l.hasModels() || !l.suitsThreads(g.Name) {
 		return r
 	}
 	if _, ok := library.ScanFormat(g.Name); ok {

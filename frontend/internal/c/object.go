@@ -58,7 +58,11 @@ func (f *function) object(v *syntax.Var) *object {
 			s.Size = max(s.Size, part.Offset+part.Type.Size())
 		}
 	}
-	f.statics[v] = f.constantObject(s)
+	if f.Threads && v.PerThread {
+		f.statics[v] = f.threadLocal(s)
+	} else {
+		f.statics[v] = f.constantObject(s)
+	}
 	f.fillStatic(s, 0, parts, values)
 	return f.statics[v]
 }

@@ -16,6 +16,7 @@ type place struct {
 	typ    *ctype.Type
 	field  *ctype.Field // if it is a member
 	inside bool         // it is known to lie within a live object
+	atomic bool
 	e      *syntax.Expr
 	name   string // for the text of a store, if that of e will not do
 }
@@ -25,7 +26,7 @@ func (f *function) place(e *syntax.Expr) place { return f.placeUpTo(e, false) }
 
 // placeUpTo is place. With end, e may be the element just past its array.
 func (f *function) placeUpTo(e *syntax.Expr, end bool) place {
-	p := place{typ: e.C, e: e, inside: true}
+	p := place{typ: e.C, e: e, inside: true, atomic: f.Threads && e.C.Qualifiers&ctype.Atomic != 0}
 	switch {
 	case e.Err != nil:
 		p.at = f.value(e).pointer()
@@ -45,6 +46,7 @@ func (f *function) placeUpTo(e *syntax.Expr, end bool) place {
 	case e.Op == syntax.Member:
 		base := f.place(e.Args[0])
 		p.at, p.field, p.inside = moved(base.at, term.Num(e.Field().Offset)), e.Field(), base.inside && e.C.IsComplete()
+		p.atomic = p.atomic || base.atomic
 	default:
 		p.at = f.value(e).pointer()
 	}
@@ -111,6 +113,9 @@ func (f *function) address(e *syntax.Expr) value {
 func (f *function) fetch(p place, target *cfg.Var) value {
 	t, c := syntax.TypeOf(p.typ), cellOf(p.typ, p.field)
 	if c.Bits == 0 {
+		if p.atomic {
+			f.refusef(p.e.Pos, "reading all of an atomic struct is not supported: %s", p.e.Brief())
+		}
 		f.access(p, f.sizeOf(p.typ), false)
 		f.senseParts(p.e, p.at, p.typ)
 		return value{term: p.at.Offset, object: p.at.Object, typ: t}
@@ -127,14 +132,14 @@ func (f *function) fetch(p place, target *cfg.Var) value {
 	if target == nil {
 		target = f.temporary(stored)
 	}
-	f.operateOn(p.e, target, &cfg.Mem{Op: cfg.Load, At: p.at, Cell: c}, target.Name+" := "+p.e.Brief())
+	f.operateOn(p.e, target, &cfg.Mem{Op: cfg.Load, At: p.at, Cell: c, Atomic: p.atomic}, target.Name+" := "+p.e.Brief())
 	return f.cast(p.e, held(target, stored), t)
 }
 
 // write stores v, which has the type of the place.
 func (f *function) write(p place, v value, text string) {
 	text = cmp.Or(p.name, p.e.Brief()) + " := " + text
-	op := &cfg.Mem{Op: cfg.Store, At: p.at, Value: cfg.Pointer{Object: v.object, Offset: f.exact(v).term}, Cell: cellOf(p.typ, p.field)}
+	op := &cfg.Mem{Op: cfg.Store, At: p.at, Value: cfg.Pointer{Object: v.object, Offset: f.exact(v).term}, Cell: cellOf(p.typ, p.field), Atomic: p.atomic}
 	length := term.Num(op.Cell.Bytes())
 	if op.Cell.Bits == 0 {
 		length = f.sizeOf(p.typ)
@@ -171,6 +176,9 @@ func (f *function) assignPlace(e *syntax.Expr) value {
 		if !p.inside && !f.senses(p.typ) { // what may be written may be read
 			f.access(p, term.Num(cellOf(p.typ, p.field).Bytes()), true)
 			p.inside = true
+		}
+		if p.atomic {
+			defer f.atomically(e.Pos)()
 		}
 		old = f.fetch(p, nil)
 		v, text = f.cast(e, f.operate(e, old, v), e.Type), &syntax.Expr{Op: syntax.Binary, Token: e.Token, Args: []*syntax.Expr{e.Target, text}}

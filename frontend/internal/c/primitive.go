@@ -44,6 +44,8 @@ func primitiveOf(g *syntax.Func) (p primitive, ok bool) {
 		p = primitive{"i", (*function).precondition}
 	case "__bicorn_read":
 		p = primitive{"pn", (*function).readBytes}
+	case "__bicorn_await":
+		p = primitive{"pi", (*function).awaitChange}
 	case "__bicorn_fails":
 		p = primitive{"", (*function).callFails}
 	case "__bicorn_errno":

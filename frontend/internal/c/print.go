@@ -7,6 +7,7 @@ import (
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/internal/memory"
+	"bicorn/frontend/property"
 	"bicorn/logic/term"
 )
 
@@ -35,9 +36,9 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 		text.Format = f.literal([]byte(format+"\x00"), f.unit.Target.Char(), "a format", e.Pos).start()
 	}
 	shown, isLiteral, toBuffer := true, true, p.params[0] == 'b'
-	// A string is read if that is checked, and to draw the inputs in it that a buffer gets.
+	// A string is read if that is checked or may race, and to draw the inputs in it that a buffer gets.
 	read := func(s value, most *term.Term) {
-		if toBuffer || f.checks(cfg.ValidAccess) {
+		if toBuffer || f.checks(cfg.ValidAccess) || f.asks(property.NoDataRace) {
 			f.readString(e, s, most)
 		}
 	}
@@ -69,6 +70,8 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 	case !isLiteral || !isPlain || text.List.Object != nil:
 		if f.checks(cfg.ValidAccess) {
 			f.assumption("the format of " + e.Brief() + " fits its arguments, has no %n, and prints only valid strings")
+		} else if f.asks(property.NoDataRace) {
+			f.assumption("no string that " + e.Brief() + " prints is written meanwhile")
 		}
 	}
 	if f.demandDirectives(e, format, text, read); toBuffer {

@@ -27,6 +27,13 @@ func threadCallOf(name string) (threadCall, bool) {
 		"pthread_once":   {2, (*function).once},
 		"pthread_yield":  {0, func(*function, *syntax.Expr) value { return integer(0) }},
 
+		"pthread_key_create":  {2, (*function).createKey},
+		"pthread_key_delete":  {1, (*function).ignore},
+		"pthread_getspecific": {1, (*function).getSpecific},
+		"pthread_setspecific": {2, (*function).setSpecific},
+
+		"pthread_attr_setstacksize":   {2, (*function).ignore},
+		"pthread_attr_setscope":       {2, (*function).ignore},
 		"pthread_attr_init":           {1, (*function).setAttribute},
 		"pthread_attr_setdetachstate": {2, (*function).setAttribute},
 		"pthread_attr_destroy":        {1, (*function).ignore},
@@ -34,11 +41,12 @@ func threadCallOf(name string) (threadCall, bool) {
 		"pthread_mutexattr_settype":   {2, (*function).setAttribute},
 		"pthread_mutexattr_destroy":   {1, (*function).ignore},
 
-		"pthread_mutex_init":    {2, (*function).initMutex},
-		"pthread_mutex_destroy": {1, (*function).ignore},
-		"pthread_mutex_lock":    {1, (*function).useLock},
-		"pthread_mutex_trylock": {1, (*function).useLock},
-		"pthread_mutex_unlock":  {1, (*function).useLock},
+		"pthread_mutex_init":      {2, (*function).initMutex},
+		"pthread_mutex_destroy":   {1, (*function).ignore},
+		"pthread_mutex_lock":      {1, (*function).useLock},
+		"pthread_mutex_trylock":   {1, (*function).useLock},
+		"pthread_mutex_timedlock": {2, (*function).useLock},
+		"pthread_mutex_unlock":    {1, (*function).useLock},
 
 		"pthread_spin_init":    {2, (*function).initLock},
 		"pthread_spin_destroy": {1, (*function).ignore},
@@ -46,19 +54,22 @@ func threadCallOf(name string) (threadCall, bool) {
 		"pthread_spin_trylock": {1, (*function).useLock},
 		"pthread_spin_unlock":  {1, (*function).useLock},
 
-		"pthread_rwlock_init":      {2, (*function).initLock},
-		"pthread_rwlock_destroy":   {1, (*function).ignore},
-		"pthread_rwlock_rdlock":    {1, (*function).useLock},
-		"pthread_rwlock_wrlock":    {1, (*function).useLock},
-		"pthread_rwlock_tryrdlock": {1, (*function).useLock},
-		"pthread_rwlock_trywrlock": {1, (*function).useLock},
-		"pthread_rwlock_unlock":    {1, (*function).useLock},
+		"pthread_rwlock_init":        {2, (*function).initLock},
+		"pthread_rwlock_destroy":     {1, (*function).ignore},
+		"pthread_rwlock_rdlock":      {1, (*function).useLock},
+		"pthread_rwlock_wrlock":      {1, (*function).useLock},
+		"pthread_rwlock_tryrdlock":   {1, (*function).useLock},
+		"pthread_rwlock_trywrlock":   {1, (*function).useLock},
+		"pthread_rwlock_timedrdlock": {2, (*function).useLock},
+		"pthread_rwlock_timedwrlock": {2, (*function).useLock},
+		"pthread_rwlock_unlock":      {1, (*function).useLock},
 
 		"pthread_cond_init":      {2, (*function).ignore},
 		"pthread_cond_destroy":   {1, (*function).ignore},
 		"pthread_cond_signal":    {1, (*function).ignore},
 		"pthread_cond_broadcast": {1, (*function).ignore},
 		"pthread_cond_wait":      {2, (*function).waitForCondition},
+		"pthread_cond_timedwait": {3, (*function).waitForCondition},
 
 		atomicBegin: {0, (*function).delimitSection},
 		atomicEnd:   {0, (*function).delimitSection},
@@ -75,8 +86,11 @@ func ordersThreads(name string) bool {
 
 // callsThreads lowers e, and reports true, if it is a call of the thread library that is understood. It refuses some others.
 func (f *function) callsThreads(e *syntax.Expr) (value, bool) {
+	if f.Threads && e.Func.Body == nil && isAtomicCall(e.Func.Name) {
+		return f.callAtomic(e), true
+	}
 	// Whether a call such as putc_unlocked races depends on its stream, and the graph knows no streams.
-	if f.Threads && e.Func.Body == nil && (ordersThreads(e.Func.Name) || strings.HasSuffix(e.Func.Name, "_unlocked")) {
+	if f.Threads && f.definition(e.Func).Body == nil && (ordersThreads(e.Func.Name) || strings.HasSuffix(e.Func.Name, "_unlocked")) {
 		return f.refusef(e.Pos, "calls of %s are not supported with threads", e.Func.Name), true
 	}
 	if !isThreadCall(e.Func) && (e.Func.Body != nil || !f.Threads || !strings.HasPrefix(e.Func.Name, "__VERIFIER_atomic_")) {
@@ -115,38 +129,19 @@ func uncast(e *syntax.Expr) *syntax.Expr {
 	return e
 }
 
-// addressed returns the x of an argument &x. It refuses any other argument, and returns nil.
-func (f *function) addressed(e *syntax.Expr, i int) *syntax.Var {
-	if arg := uncast(e.Args[i]); arg.Op == syntax.Address && arg.Var != nil {
+// handle returns the x of an argument &x if no other pointer can lead to x, and else nil.
+func handle(arg *syntax.Expr) *syntax.Var {
+	if arg = uncast(arg); arg.Op == syntax.Address && arg.Var != nil && !arg.Var.Addressed {
 		return arg.Var
 	}
-	f.refuseArgument(e, i, "the address of a variable")
 	return nil
 }
 
 func (f *function) refuseArgument(e *syntax.Expr, i int, want string) value {
-	return f.refuse(f.badArgument(e, i, want))
+	return f.refusef(e.Args[i].Pos, "argument %d of %s is not supported: it must be %s, not %s", i+1, e.Func.Name, want, e.Args[i].Brief())
 }
 
-func (f *function) badArgument(e *syntax.Expr, i int, want string) error {
-	return f.File.Rejectf(e.Args[i].Pos, "memory is not supported with threads: argument %d of %s must be %s, not %s", i+1, e.Func.Name, want, e.Args[i].Brief())
-}
-
-// routine returns the procedure that an argument names. It refuses any other argument, and returns nil.
-func (f *function) routine(e *syntax.Expr, i int) *function {
-	g := uncast(e.Args[i]).Func
-	switch {
-	case uncast(e.Args[i]).Op != syntax.Address || g == nil || g.Body == nil:
-		f.refuseArgument(e, i, "a function that this file defines")
-	case f.role(g) != defined || f.isAtomic(g) || slices.ContainsFunc(g.Params, func(p *syntax.Var) bool { return !p.Type.IsPointer() }):
-		f.refusef(e.Args[i].Pos, "%s is not supported as the routine of %s", g.Name, e.Func.Name)
-	default:
-		return f.function(g)
-	}
-	return nil
-}
-
-// pass evaluates a pointer that the program hands to a thread, or back from one. Nothing may look at it, unless it is null.
+// pass evaluates an argument that nothing looks at.
 func (f *function) pass(e *syntax.Expr) {
 	if arg := uncast(e); arg.Op != syntax.Address || arg.Var == nil {
 		f.effect(arg)
@@ -157,54 +152,35 @@ func (f *function) threadType() syntax.Type {
 	return syntax.TypeOf(f.unit.Target.Integer(ctype.Long, true))
 }
 
-// create stores the id after the thread has started, since POSIX promises no more.
-func (f *function) create(e *syntax.Expr) value {
-	target, callee := f.addressed(e, 0), f.routine(e, 2)
-	if target == nil || callee == nil {
-		return integer(0)
-	}
-	if target.Type.Bits < syntax.Int().Bits || target.InMemory() {
-		return f.refuseArgument(e, 0, "the address of a pthread_t")
-	}
-	if f.pass(e.Args[3]); !e.Args[3].IsNull() {
-		callee.unpassed = f.badArgument(e, 3, "null")
-	}
-	f.assumption("threads are created and locks are taken without failure")
-	f.assumption("memory is sequentially consistent")
-	callee.started = true
-	detached := f.attribute(e, 1)
-	id := f.syncResult(e, cfg.Action{Op: cfg.Spawn}, cfg.Edge{Callee: callee.proc}, f.threadType())
-	f.put(f.variable(target), id.term, e.Args[0].Pos, "the new thread")
-	if !detached.IsConst() {
-		var joinable flow
-		f.pending, joinable = f.fork(term.AsBool(detached), "detached")
-		f.sync(e, cfg.Action{Op: cfg.Detach}, cfg.Edge{Expr: id.term})
-		f.join(joinable)
-	}
-	return integer(0)
-}
-
-func (f *function) await(e *syntax.Expr) value {
-	id := f.exact(f.value(e.Args[0]))
-	if !e.Args[1].IsNull() {
-		if v := f.addressed(e, 1); v != nil && (v.Used || !v.Type.IsPointer()) {
-			f.refuseArgument(e, 1, "null or the address of a pointer that nothing reads")
+// keeper evaluates where a call puts a scalar, and returns what stores it there in one step.
+func (f *function) keeper(where *syntax.Expr, text string) func(value) {
+	if v := handle(where); v != nil && !v.InMemory() {
+		return func(x value) {
+			if target := f.variable(v); target.Object != nil {
+				f.store(target, x, text)
+			} else {
+				f.put(target, x.term, where.Pos, text)
+			}
 		}
 	}
-	f.assumption("no thread is joined twice, or by one that it waits for")
-	return f.syncResult(e, cfg.Action{Op: cfg.Join}, cfg.Edge{Expr: id.term}, syntax.Int())
+	p := f.pointee(where)
+	f.access(p, f.sizeOf(p.typ), true)
+	p.inside = true
+	return func(x value) { f.write(p, f.cast(where, x, syntax.TypeOf(p.typ)), text) }
+}
+
+// pointee evaluates a pointer, and returns the place that it points to.
+func (f *function) pointee(e *syntax.Expr) place {
+	name := &syntax.Expr{Op: syntax.Known, Pos: e.Pos, Token: "*" + e.Brief()}
+	if e.Op == syntax.Address {
+		name = e.Target
+	}
+	return place{at: f.save(f.value(e), e.Brief()).pointer(), typ: e.C.Elem, e: name}
 }
 
 func (f *function) detach(e *syntax.Expr) value {
 	f.assumption("pthread_detach succeeds")
 	f.sync(e, cfg.Action{Op: cfg.Detach}, cfg.Edge{Expr: f.exact(f.value(e.Args[0])).term})
-	return integer(0)
-}
-
-func (f *function) quit(e *syntax.Expr) value {
-	f.pass(e.Args[0])
-	f.sync(e, cfg.Action{Op: cfg.Quit}, cfg.Edge{})
-	f.halt()
 	return integer(0)
 }
 
@@ -218,15 +194,14 @@ func (f *function) sameThread(e *syntax.Expr) value {
 }
 
 func (f *function) once(e *syntax.Expr) value {
-	control, callee := f.lock(e, 0, "once"), f.routine(e, 1)
-	if control == nil || callee == nil {
-		return integer(0)
-	}
-	first := f.syncResult(e, cfg.Action{Op: cfg.EnterOnce, Lock: control}, cfg.Edge{}, syntax.Int())
+	control, each := f.lock(e, 0, "once"), f.routines(e, 1, 0)
+	first := f.syncResult(e, control.action(cfg.EnterOnce), control.edge(), syntax.Int())
 	var later flow
 	f.pending, later = f.fork(f.holds(first), "first at "+control.Name)
-	callee.calls = append(callee.calls, f.step(&cfg.Edge{Kind: cfg.Call, Callee: callee.proc, Pos: e.Pos, Text: callee.decl.Name + "()"}))
-	f.sync(e, cfg.Action{Op: cfg.LeaveOnce, Lock: control}, cfg.Edge{})
+	each(func(callee *function) {
+		callee.calls = append(callee.calls, f.step(&cfg.Edge{Kind: cfg.Call, Callee: callee.proc, Pos: e.Pos, Text: callee.decl.Name + "()"}))
+	})
+	f.sync(e, control.action(cfg.LeaveOnce), control.edge())
 	f.join(later)
 	return integer(0)
 }
@@ -238,12 +213,14 @@ func (f *function) delimitSection(e *syntax.Expr) value {
 
 // ignore lowers a call that changes nothing which the graph knows.
 func (f *function) ignore(e *syntax.Expr) value {
-	for i, arg := range e.Args {
-		if arg.Type.IsInteger() {
-			f.effect(arg)
-		} else if !arg.IsNull() {
-			f.addressed(e, i)
-		}
+	for _, arg := range e.Args {
+		f.pass(arg)
 	}
+	return integer(0)
+}
+
+// awaitChange lowers __bicorn_await.
+func (f *function) awaitChange(e *syntax.Expr, args []value) value {
+	f.sync(e, cfg.Action{Op: cfg.Await}, cfg.Edge{Args: []*term.Term{args[0].term, args[0].object, args[1].term}})
 	return integer(0)
 }

@@ -79,16 +79,13 @@ func (l *lowering) checkData() error {
 	} else if l.UsesFloats = n != nil; l.UsesFloats && l.Threads {
 		return l.File.Rejectf(n.Pos, "floating-point numbers are not supported with threads")
 	}
-	if !l.Math && !l.Threads {
+	if !l.Math {
 		return nil
 	}
 	for _, n := range l.Nodes {
-		if !n.Is(cfg.Reachable) || len(n.Out) != 1 || n.Out[0].Kind != cfg.Memory {
-			continue
-		} else if e := n.Out[0]; l.Threads {
-			return l.File.Rejectf(e.Pos, "memory is not supported with threads: %s", e.Text)
+		if n.Is(cfg.Reachable) && len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory {
+			return l.File.Rejectf(n.Out[0].Pos, unbounded, "pointers, arrays and structs")
 		}
-		return l.File.Rejectf(n.Out[0].Pos, unbounded, "pointers, arrays and structs")
 	}
 	return nil
 }

@@ -17,11 +17,17 @@ import (
 
 // threading is what the lowering of a program with threads keeps.
 type threading struct {
-	locks      map[*syntax.Var]*cfg.Lock
-	families   map[*syntax.Var]string // of the calls that use each lock
-	attributes map[*syntax.Var]*cfg.Var
-	library    map[string]*cfg.Var // the hidden states of the C library
-	section    *cfg.Lock
+	locks        map[*syntax.Var]*cfg.Lock
+	families     map[*syntax.Var]string // of the calls that use each lock
+	attributes   map[*syntax.Var]*cfg.Var
+	library      map[string]*cfg.Var // the hidden states of the C library
+	section      *cfg.Lock
+	unshareable  []remark
+	spawns       []spawning
+	quits        []*cfg.Edge
+	threadLocals []threadLocal
+	keys         keys
+	collects     bool // some join asks for the result of its thread
 }
 
 // decideThreads makes the graph one with threads if it may be, and if a race is in question or the entry can call for them.
@@ -33,13 +39,35 @@ func (l *lowering) decideThreads(entry *syntax.Func) {
 	for g := range l.summary(entry).calls {
 		l.Threads = l.Threads || isThreadCall(g)
 	}
-	if l.Threads { // which have no models
-		clear(l.learnt)
-		maps.DeleteFunc(l.roles, func(g *syntax.Func, _ role) bool { return g.Body == nil })
-	}
 	l.threading = threading{
 		locks: map[*syntax.Var]*cfg.Lock{}, families: map[*syntax.Var]string{},
 		attributes: map[*syntax.Var]*cfg.Var{}, library: map[string]*cfg.Var{},
+	}
+	if l.Threads { // which have other models
+		clear(l.learnt)
+		maps.DeleteFunc(l.roles, func(g *syntax.Func, _ role) bool { return g.Body == nil })
+		l.surveyThreads()
+	}
+}
+
+// surveyThreads finds what the lowering of one call must know of the others.
+func (l *lowering) surveyThreads() {
+	visit := func(e *syntax.Expr) {
+		switch {
+		case e.Op == syntax.Initial:
+			l.ErrorChecks = l.ErrorChecks || mayCheckErrors(e)
+		case e.Op != syntax.Call || !isThreadCall(e.Func):
+		case e.Func.Name == "pthread_join" && len(e.Args) == 2:
+			l.collects = l.collects || wantsResult(e)
+		case e.Func.Name == "pthread_key_create":
+			l.keys.room++
+		}
+	}
+	for _, v := range l.unit.Globals {
+		v.Init.Walk(visit)
+	}
+	for _, g := range l.unit.Funcs {
+		g.Body.Walk(visit)
 	}
 }
 
@@ -58,14 +86,50 @@ func (l *lowering) checkThreads() error {
 	return l.CheckAccesses()
 }
 
-// checkUnpassed returns an error if a thread reads its argument, which the graph takes for null, and is given another.
-func (l *lowering) checkUnpassed() error {
+// shareMemory completes a finished graph with threads that use memory, or returns why it cannot.
+// A thread that is handed a pointer, by its creator or by one that it joins, counts as that.
+func (l *lowering) shareMemory() error {
 	for _, g := range l.queue {
-		if g.unpassed != nil && slices.ContainsFunc(g.proc.Params, func(v *cfg.Var) bool { return l.IsLive(g.proc.Entry, v) }) {
-			return g.unpassed
+		isRead := func(v *cfg.Var) bool { return l.IsLive(g.proc.Entry, v) }
+		l.UsesMemory = l.UsesMemory || g.isGiven && slices.ContainsFunc(g.proc.Params, isRead)
+	}
+	l.UsesMemory = l.UsesMemory || l.collects || slices.ContainsFunc(l.Locks, func(lock *cfg.Lock) bool { return lock.InMemory })
+	if !l.Threads || !l.UsesMemory {
+		return nil
+	}
+	for _, r := range l.unshareable {
+		if r.node.Is(cfg.Reachable) {
+			return r.err
+		}
+	}
+	for _, g := range l.queue {
+		for _, s := range g.allocas {
+			return l.File.Rejectf(s.Pos, "alloca is not supported with threads")
 		}
 	}
 	return nil
+}
+
+// nameMemory gives a program with threads the variable that stands for its memory, if it accesses any.
+func (l *lowering) nameMemory() {
+	if !l.Threads {
+		return
+	}
+	for _, n := range l.Nodes {
+		if len(n.Out) == 1 && n.Out[0].Kind == cfg.Memory && n.Out[0].Mem.IsAccess() && reaches(n) {
+			l.AllMemory = l.NewVar(nil, "memory", n.Out[0].Pos)
+			l.AllMemory.Hidden = true
+			return
+		}
+	}
+}
+
+// refuseSharing refuses e if threads turn out to use memory.
+func (f *function) refuseSharing(e *syntax.Expr, what string) {
+	if f.Threads {
+		err := f.File.Rejectf(e.Pos, "%s are not supported with threads: %s", what, e.Brief())
+		f.unshareable = append(f.unshareable, remark{node: f.node(), err: err})
+	}
 }
 
 // isShared reports whether the accesses to v are edges of their own.
@@ -153,47 +217,4 @@ func (l *lowering) interferes(a, b *accesses) bool {
 		return acts(x) || len(x.writes) > 0 || l.canFail(x)
 	}
 	return l.Threads && (acts(a) && touches(b) || acts(b) && touches(a))
-}
-
-// hiddenState names the state that a function of the C library changes without a lock, or returns "".
-// These are the functions that POSIX does not require to be thread-safe, with those that share their state.
-func hiddenState(function string) string {
-	switch function {
-	case "rand", "srand":
-		return "rand"
-	case "drand48", "lrand48", "mrand48", "srand48", "seed48", "lcong48":
-		return "drand48"
-	case "asctime", "ctime", "gmtime", "localtime":
-		return "localtime"
-	case "getenv", "putenv", "setenv", "unsetenv":
-		return "getenv"
-	case "hcreate", "hdestroy", "hsearch":
-		return "hsearch"
-	case "getgrent", "setgrent", "endgrent":
-		return "getgrent"
-	case "getpwent", "setpwent", "endpwent":
-		return "getpwent"
-	case "getutxent", "setutxent", "endutxent":
-		return "getutxent"
-	case "basename", "catgets", "crypt", "dirname", "dlerror", "getdate", "getgrgid", "getgrnam",
-		"gethostbyname", "gethostent", "getlogin", "getnetbyaddr", "getnetbyname", "getnetent", "getopt", "getprotobyname",
-		"getprotobynumber", "getprotoent", "getpwnam", "getpwuid", "getservbyname", "getservbyport", "getservent", "l64a",
-		"localeconv", "mblen", "mbtowc", "nl_langinfo", "ptsname", "setlocale",
-		"strerror", "strsignal", "strtok", "system", "tmpnam", "ttyname", "wctomb":
-		return function
-	}
-	return ""
-}
-
-// touchLibrary writes the hidden state of a call that is not thread-safe.
-func (f *function) touchLibrary(e *syntax.Expr) {
-	name := hiddenState(e.Func.Name)
-	if !f.Threads || name == "" {
-		return
-	}
-	if f.library[name] == nil {
-		f.library[name] = f.NewVar(nil, "the state of "+name, e.Pos)
-		f.library[name].Hidden = true
-	}
-	f.step(&cfg.Edge{Kind: cfg.Assign, Var: f.library[name], Expr: term.Num(0), Pos: e.Pos, Text: e.Brief()})
 }

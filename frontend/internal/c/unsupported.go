@@ -18,7 +18,7 @@ func (f *function) unsupported(e *syntax.Expr, err error) {
 		return
 	}
 	fault, ok := errors.AsType[*source.Error](err)
-	if !ok || !f.Partial || f.Threads || property.Named(f.Options.Property).Subject != property.Checks {
+	if !ok || !f.admitsGaps() {
 		f.refuse(err)
 		return
 	}
@@ -29,6 +29,14 @@ func (f *function) unsupported(e *syntax.Expr, err error) {
 			f.function(g).proc.Escapes = true
 		}
 	}
+}
+
+// admitsGaps reports whether the graph may have an Unsupported check here. With threads, that is only within a model.
+func (f *function) admitsGaps() bool {
+	if f.Threads {
+		return f.caller != nil
+	}
+	return f.Partial && property.Named(f.Options.Property).Subject == property.Checks
 }
 
 // skip is unsupported for the whole of e, whose operands it lowers too. It returns a value that decides no branch.

@@ -215,7 +215,7 @@ func (r *run) follow(b *block) *cfg.Edge {
 		if r.operate(e, operands); r.out.End != "" {
 			return nil
 		}
-	case e.Fails && r.Draw == nil && len(r.out.Choices.Inputs) >= len(r.Choices.Inputs):
+	case r.succeeds(e):
 		r.cells[e.Var.ID] = num.Int{}
 	case e.Kind == cfg.Havoc:
 		if r.havoc(e.Var); r.out.End != "" {
@@ -230,6 +230,11 @@ func (r *run) follow(b *block) *cfg.Edge {
 	r.node = e.To
 	r.out.Steps++
 	return e
+}
+
+// succeeds reports whether e asks if something fails, and the run has no input to say so.
+func (r *run) succeeds(e *cfg.Edge) bool {
+	return e.Fails && r.Draw == nil && len(r.out.Choices.Inputs) >= len(r.Choices.Inputs)
 }
 
 func (r *run) havoc(v *cfg.Var) {

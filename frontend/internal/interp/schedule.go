@@ -104,7 +104,7 @@ func (r *interleaving) advance(number int) bool {
 		r.out.End = Interrupted
 	case r.out.Steps == r.MaxSteps && r.MaxSteps > 0:
 		r.out.End = OutOfSteps
-	case e != nil && e.Kind == cfg.Havoc:
+	case e != nil && e.Kind == cfg.Havoc && !r.succeeds(e):
 		r.havoc(e.Var)
 		input = r.cells[e.Var.ID]
 	}
@@ -118,7 +118,7 @@ func (r *interleaving) advance(number int) bool {
 	}
 	r.out.Steps++
 	r.last, r.out.Choices.Schedule = number, cfg.Extend(r.out.Choices.Schedule, number, 1)
-	if taken != nil && taken.Print != nil {
+	if r.memory = w.memory; taken != nil && taken.Print != nil && taken.Kind != cfg.Memory {
 		r.node = taken.From
 		for _, id := range r.block(r.node).print.vars {
 			r.cells[id] = w.Value(number, r.program.Vars[id])

@@ -5,6 +5,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // These bound the calls that one thread has in progress, and the threads of a run.
@@ -13,20 +14,14 @@ const (
 	maxThreads = 1 << 16
 )
 
-// The ids of threads are distinct and otherwise arbitrary, and no proof may take more for granted. A run gives them as
-// the GNU C library does: addresses that fall by whole pages. They are small enough for a pthread_t that is an int.
-const (
-	idBase   = 0x77d9a740
-	idStride = 0x1000
-)
-
-func idOf(number int) num.Int { return num.Of(idBase - idStride*int64(number)) }
-
 // fetch copies the variables that r reads from a thread into the cells of the machine.
 func (w *World) fetch(t *thread, r *routine) {
 	m := w.machine
 	for _, id := range r.vars {
 		m.cells[id] = *w.cell(t, m.program.Vars[id])
+	}
+	if w.eager != nil {
+		w.watchIDs(r)
 	}
 }
 
@@ -37,7 +32,7 @@ func (w *World) Failing(number int) (failing []*cfg.Check) {
 		return nil
 	}
 	r := &m.block(t.node).checks
-	if w.fetch(t, r); m.execute(r) != nil {
+	if w.fetch(t, r); w.doubts(m.execute(r)) {
 		return nil
 	}
 	for i, c := range t.node.Checks {
@@ -68,14 +63,21 @@ func (w *World) Step(number int, input num.Int) (taken *cfg.Edge, ok bool) {
 	if len(operands) > 0 {
 		value = m.cells[operands[0]]
 	}
-	switch ok = err == nil && e != nil; {
+	switch ok = !w.doubts(err) && e != nil; {
 	case !ok:
 	case e.Kind == cfg.Call:
 		return e, w.enter(t, e, operands)
 	case e.Kind == cfg.Havoc:
 		value, ok = input, e.Var.Range.Has(input)
+	case e.Kind == cfg.Memory:
+		if !w.operate(t, e, operands) {
+			return nil, false
+		}
+		w.release(number)
+		t.node = e.To
+		return e, true
 	case e.Kind == cfg.Sync:
-		value, ok = w.sync(number, e, value)
+		value, ok = w.sync(number, e, w.values(operands))
 	case e.Kind == cfg.Assign && e.Var.IsShared():
 		w.release(number)
 	}
@@ -90,7 +92,7 @@ func (w *World) Step(number int, input num.Int) (taken *cfg.Edge, ok bool) {
 
 func (w *World) enter(t *thread, call *cfg.Edge, args []cell) bool {
 	if len(t.frames) >= maxFrames {
-		return false
+		return !w.doubts(ErrStack)
 	}
 	locals := initialValues(call.Callee.Locals)
 	for i, param := range call.Callee.Params {
@@ -123,6 +125,14 @@ func (w *World) end(t *thread) {
 	}
 }
 
+// storesID reports whether e stores the id of a new thread where others can read it.
+func storesID(e *cfg.Edge, id *cfg.Var) bool {
+	if e.Kind == cfg.Memory {
+		return e.Mem.Op == cfg.Store && slices.Contains(term.Vars(e.Mem.Value.Offset), id.Term)
+	}
+	return e.Kind == cfg.Assign && e.Var.IsShared()
+}
+
 // release starts the thread, if any, whose id the given one is storing.
 func (w *World) release(parent int) {
 	for i, t := range w.threads {
@@ -130,103 +140,4 @@ func (w *World) release(parent int) {
 			w.change(i + 1).parent = 0
 		}
 	}
-}
-
-// sync carries out the action of e and returns its result, unless the thread must wait or the action is undefined.
-func (w *World) sync(number int, e *cfg.Edge, operand num.Int) (result num.Int, ok bool) {
-	switch a := e.Action; a.Op {
-	case cfg.Spawn:
-		if len(w.threads) >= maxThreads {
-			return result, false
-		}
-		child := w.spawn(e.Callee)
-		if next := e.To.Out; len(next) == 1 && next[0].Kind == cfg.Assign && next[0].Var.IsShared() {
-			child.parent = number
-		}
-		return idOf(len(w.threads)), true
-	case cfg.Join, cfg.Detach:
-		return result, w.reclaim(operand, a.Op == cfg.Join)
-	case cfg.Quit:
-		w.end(w.threads[number-1])
-		return result, true
-	case cfg.Self:
-		return idOf(number), true
-	default:
-		code, ok := w.useLock(number, a, operand)
-		if l := w.locks[a.Lock.ID]; ok && l.kind == cfg.Section {
-			w.section = l.holder
-		}
-		return num.Of(code), ok
-	}
-}
-
-// reclaim joins or detaches a thread.
-func (w *World) reclaim(id num.Int, waits bool) bool {
-	number, small := num.Of(idBase).Sub(id).Div(num.Of(idStride)).Int64()
-	if !small || number < 1 || number > int64(len(w.threads)) || !id.Eq(idOf(int(number))) {
-		return false
-	}
-	if t := w.threads[number-1]; t.detached || waits && !t.ended {
-		return false
-	}
-	w.change(int(number)).detached = true
-	return true
-}
-
-func (w *World) useLock(number int, a *cfg.Action, operand num.Int) (result int64, ok bool) {
-	l := &w.locks[a.Lock.ID]
-	switch a.Op {
-	case cfg.Acquire:
-		return w.acquire(number, a)
-	case cfg.Release:
-		return w.giveUp(number, a.Lock.ID)
-	case cfg.Reset:
-		kind, _ := operand.Int64()
-		if ok = l.holder == 0; ok {
-			l.kind = cfg.LockKind(kind)
-		}
-		return 0, ok
-	case cfg.LeaveOnce:
-		l.holder, l.done = 0, true
-		return 0, true
-	}
-	if l.holder != 0 || l.done {
-		return 0, l.done
-	}
-	l.holder = number
-	return 1, true
-}
-
-func (w *World) acquire(number int, a *cfg.Action) (result int64, ok bool) {
-	l, t := &w.locks[a.Lock.ID], w.threads[number-1]
-	switch {
-	case l.holder == 0 && a.Reader:
-		at, _ := slices.BinarySearch(t.reads, a.Lock.ID)
-		t.reads = slices.Insert(t.reads, at, a.Lock.ID)
-		l.readers++
-	case l.holder == 0 && l.readers == 0, l.holder == number && (l.kind == cfg.Recursive || l.kind == cfg.Section):
-		l.holder = number
-		l.depth++
-	case a.Try:
-		return cfg.Busy, true
-	default:
-		return cfg.Deadlock, l.holder == number && l.kind == cfg.Checked
-	}
-	return 0, true
-}
-
-func (w *World) giveUp(number, id int) (result int64, ok bool) {
-	l, t := &w.locks[id], w.threads[number-1]
-	switch at, reads := slices.BinarySearch(t.reads, id); {
-	case reads:
-		t.reads = slices.Delete(t.reads, at, at+1)
-		l.readers--
-	case l.holder != number:
-		return cfg.NotOwner, l.kind == cfg.Recursive || l.kind == cfg.Checked
-	default:
-		if l.depth--; l.depth == 0 {
-			l.holder = 0
-		}
-	}
-	return 0, true
 }

@@ -3,9 +3,11 @@ package interp
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"iter"
 	"slices"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/memory"
 	"bicorn/logic/num"
 )
 
@@ -18,9 +20,13 @@ type World struct {
 	machine *Machine
 	globals []num.Int // by Var.Slot; of those that are per thread, the value with which each thread starts
 	threads []*thread // by their number, less one
-	locks   []lock    // by Lock.ID
+	locks   []lock    // by Lock.ID, and then those in memory that are in use
 	section int       // the thread that is in an atomic section, or 0
 	owner   *byte     // marks the threads that no other world has
+
+	memory     *memory.Memory
+	ownsMemory bool
+	eager      *eager // see Eager
 }
 
 type thread struct {
@@ -28,7 +34,7 @@ type thread struct {
 	node   *cfg.Node
 	frames []frame
 	own    []num.Int // the globals that are per thread, by Var.Slot
-	reads  []int     // the IDs of the locks that it holds as a reader, in ascending order
+	result memory.Pointer
 	// parent, unless 0, has yet to store the id of this thread. Like the GNU C library, we start the thread after that.
 	parent          int
 	ended, detached bool // a thread that was joined counts as detached
@@ -38,12 +44,6 @@ type thread struct {
 type frame struct {
 	call   *cfg.Edge
 	locals []num.Int // by Var.Slot
-}
-
-type lock struct {
-	kind                   cfg.LockKind
-	holder, depth, readers int
-	done                   bool
 }
 
 // NewWorld returns the state in which p starts. Its Arbitrary variables are yet to be set.
@@ -95,15 +95,15 @@ func (w *World) Set(v *cfg.Var, value num.Int) {
 
 // Clone returns a copy of w. It costs little for each thread that makes no further step.
 func (w *World) Clone() *World {
-	w.owner = new(byte)
-	return &World{w.machine, slices.Clone(w.globals), slices.Clone(w.threads), slices.Clone(w.locks), w.section, new(byte)}
+	w.owner, w.ownsMemory = new(byte), false
+	return &World{w.machine, slices.Clone(w.globals), slices.Clone(w.threads), slices.Clone(w.locks), w.section, new(byte), w.memory, false, w.eager}
 }
 
 // change returns a thread that may be modified.
 func (w *World) change(number int) *thread {
 	if t := w.threads[number-1]; t.owner != w.owner {
 		copied := *t
-		copied.owner, copied.frames, copied.own, copied.reads = w.owner, slices.Clone(t.frames), slices.Clone(t.own), slices.Clone(t.reads)
+		copied.owner, copied.frames, copied.own = w.owner, slices.Clone(t.frames), slices.Clone(t.own)
 		copied.top().locals = slices.Clone(t.top().locals)
 		w.threads[number-1] = &copied
 	}
@@ -131,11 +131,24 @@ func (w *World) Size() int {
 	for _, t := range w.threads {
 		largest = max(largest, len(t.top().locals)+len(t.own)+2*len(t.frames))
 	}
+	if w.ownsMemory {
+		largest += w.memory.Size()
+	}
 	return len(w.globals) + 2*len(w.locks) + len(w.threads) + largest
 }
 
 // Node returns the point at which a thread is.
 func (w *World) Node(number int) *cfg.Node { return w.threads[number-1].node }
+
+// Points yields where each activation of a thread goes on, from the topmost down.
+func (w *World) Points(number int) iter.Seq[*cfg.Node] {
+	return func(yield func(*cfg.Node) bool) {
+		t := w.threads[number-1]
+		for i, n := len(t.frames)-1, t.node; yield(n) && i > 0; i-- {
+			n = t.frames[i].call.To
+		}
+	}
+}
 
 // Depth returns how many calls a thread has in progress.
 func (w *World) Depth(number int) int { return len(w.threads[number-1].frames) - 1 }
@@ -158,18 +171,25 @@ func (w *World) HasEnded(number int) bool { return w.threads[number-1].ended }
 type Race struct {
 	Threads [2]int
 	Edges   [2]*cfg.Edge
+	Place   string // where they meet, if that is in memory
 }
 
 // Race returns the race of a thread's next step with that of the first thread that is in one with it, or nil.
 func (w *World) Race(number int) *Race {
 	p, own := w.machine.program, w.Next(number)
-	if own == nil || own.Kind != cfg.Assign {
+	if own == nil || own.Kind != cfg.Assign && own.Kind != cfg.Memory {
 		return nil
 	}
 	for other := 1; other <= len(w.threads); other++ {
 		if e := w.Next(other); other != number && e != nil && p.Conflict(own, e) {
 			a, b := min(number, other), max(number, other)
-			return &Race{[2]int{a, b}, [2]*cfg.Edge{w.Next(a), w.Next(b)}}
+			race := &Race{Threads: [2]int{a, b}, Edges: [2]*cfg.Edge{w.Next(a), w.Next(b)}}
+			if own.Kind == cfg.Memory {
+				race.Place = w.collision(a, b)
+			}
+			if own.Kind != cfg.Memory || race.Place != "" {
+				return race
+			}
 		}
 	}
 	return nil
@@ -183,7 +203,7 @@ func (w *World) IsPrivate(number int) bool {
 		return t.node != t.node.Proc.Exit || len(t.frames) > 1
 	}
 	v, _ := w.machine.program.Access(e)
-	return v == nil && e.Kind != cfg.Sync && e.Kind != cfg.Havoc
+	return v == nil && e.Kind != cfg.Sync && e.Kind != cfg.Havoc && (e.Kind != cfg.Memory || e.Mem.Op != cfg.Free)
 }
 
 // Hash returns a fingerprint of all in w that can affect a later step.
@@ -199,13 +219,15 @@ func (w *World) Hash(seed maphash.Seed) uint64 {
 	for _, v := range w.globals {
 		number(v)
 	}
+	put(len(w.locks), len(w.threads))
 	for _, l := range w.locks {
-		put(int(l.kind), l.holder, l.depth)
+		put(int(l.kind), l.holder, l.depth, l.object, l.offset, len(l.readers))
+		put(l.readers...)
 		flag(l.done)
 	}
 	for _, t := range w.threads {
-		put(t.parent, len(t.frames), len(t.reads))
-		put(t.reads...)
+		put(t.parent, len(t.frames), t.result.Object)
+		number(t.result.Offset)
 		flag(t.ended)
 		flag(t.detached)
 		for _, v := range t.own {
@@ -222,6 +244,9 @@ func (w *World) Hash(seed maphash.Seed) uint64 {
 				n = t.frames[i].call.To
 			}
 		}
+	}
+	if w.memory != nil {
+		b = binary.LittleEndian.AppendUint64(b, w.memory.Hash(seed))
 	}
 	return maphash.Bytes(seed, b)
 }

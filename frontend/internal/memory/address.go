@@ -65,7 +65,14 @@ func (m *Memory) Address(p Pointer) num.Int {
 }
 
 // Expose lets Locate find an object.
-func (m *Memory) Expose(number int) { m.Object(number).exposed, m.exposes = true, true }
+func (m *Memory) Expose(number int) {
+	if number != 0 {
+		m.Object(number).exposed, m.exposes = true, true
+	}
+}
+
+// Exposes reports whether some object has been exposed.
+func (m *Memory) Exposes() bool { return m.exposes }
 
 // Locate returns the pointer that an address converts to.
 func (m *Memory) Locate(address num.Int) Pointer {

@@ -70,9 +70,11 @@ type Value struct {
 	Text string `json:"text,omitempty"`
 }
 
-// valueOf spells v by the memory of m, which is nil in a run with threads.
-func valueOf(m *interp.Machine, name string, v memory.Pointer, t *cfg.Type) Value {
-	if t == nil || m == nil {
+// A state is a machine or a world.
+type state interface{ Memory() *memory.Memory }
+
+func valueOf(m state, name string, v memory.Pointer, t *cfg.Type) Value {
+	if t == nil {
 		return Value{Name: name, Value: v.Offset}
 	}
 	return Value{name, v.Offset, m.Memory().Show(v, t)}

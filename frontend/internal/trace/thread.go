@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 
 	"bicorn/frontend/cfg"
@@ -36,7 +37,7 @@ func recordThreads(ctx context.Context, p *cfg.Program, o interp.Options) ([]Ste
 		if stores {
 			verb = "is about to write "
 		}
-		steps = append(steps, Step{Pos: e.Pos, Kind: Conflict, Thread: outcome.Race.Threads[i], Text: verb + v.Name})
+		steps = append(steps, Step{Pos: e.Pos, Kind: Conflict, Thread: outcome.Race.Threads[i], Text: verb + cmp.Or(outcome.Race.Place, v.Name)})
 	}
 	return steps, outcome
 }
@@ -46,15 +47,23 @@ func threadStep(p *cfg.Program, thread int, taken *cfg.Edge, w *interp.World) (s
 		return Step{Pos: w.Node(thread).Pos, Kind: Sync, Thread: thread, Text: "end"}, true
 	}
 	e := eventOf(p, taken, w.Node(thread), w.Depth(thread))
-	if shared, _ := p.Access(taken); shared != nil {
+	if shared, _ := p.Access(taken); shared != nil && shared == p.AllMemory {
+		e.kind, e.vars, e.at = Write, nil, w.Operation().At
+		e.values = append(e.values, w.Operation().Value)
+	} else if shared != nil {
 		if e.kind, e.vars = Assign, nil; !shared.Hidden {
 			e.vars = []*cfg.Var{shared}
 		}
 	}
 	for _, v := range e.vars {
-		e.values = append(e.values, memory.Pointer{Offset: w.Value(thread, v)})
+		value := memory.Pointer{Offset: w.Value(thread, v)}
+		if v.Object != nil && v.Object.Proc == v.Proc {
+			number, _ := w.Value(thread, v.Object).Int64()
+			value.Object = int(number)
+		}
+		e.values = append(e.values, value)
 	}
-	s = e.step(nil)
+	s = e.step(w)
 	s.Thread = thread
 	return s, s.Kind != ""
 }

@@ -204,7 +204,7 @@ func (r *recorder) dropMiddle() {
 	r.events, r.loops = slices.Concat(r.events[:keep], []event{gap}, r.events[len(r.events)-keep:]), nil
 }
 
-func (e *event) step(m *interp.Machine) Step {
+func (e *event) step(m state) Step {
 	s := Step{Kind: e.kind, Depth: e.depth}
 	for i, v := range e.vars {
 		s.Values = append(s.Values, valueOf(m, v.Name, e.values[i], v.Type))
@@ -231,7 +231,7 @@ func (e *event) step(m *interp.Machine) Step {
 }
 
 // effect returns what a Memory edge has stored, read or allocated.
-func (e *event) effect(m *interp.Machine) []Value {
+func (e *event) effect(m state) []Value {
 	switch op, mem := e.edge.Mem, m.Memory(); op.Op {
 	case cfg.Load, cfg.Store:
 		return []Value{valueOf(m, mem.Place(e.at, op.Cell), e.values[0], mem.TypeAt(e.at, op.Cell))}

@@ -12,6 +12,7 @@ import (
 // An annotator is the second pass. It fills in Traits and Err, and what variables and functions do.
 type annotator struct {
 	unit      *Unit
+	threaded  bool // the unit may create threads
 	addressed []*Func
 	fn        *Func // the one in hand, or nil
 	block     *Stmt // the innermost, or nil in the initial value of a static variable
@@ -19,7 +20,8 @@ type annotator struct {
 }
 
 func (u *Unit) annotate() error {
-	a := &annotator{unit: u}
+	create := u.Func("pthread_create")
+	a := &annotator{unit: u, threaded: create != nil && create.Body == nil && create.named}
 	for _, v := range u.Globals {
 		// Only memory can hold an address as an integer from the start.
 		if v.Init.Walk(a.exposer()); v.Init != nil && v.Type.IsInteger() && v.Init.Uncast().Type.IsPointer() {
@@ -36,43 +38,6 @@ func (u *Unit) annotate() error {
 		a.stmt(a.fn.Body)
 	}
 	return a.err
-}
-
-// exposer returns a visitor that marks what has its address taken.
-func (a *annotator) exposer() func(*Expr) {
-	handles := map[*Expr]bool{}
-	expose := func(e *Expr) {
-		if v := holder(e); v != nil {
-			v.Addressed = true
-		}
-	}
-	return func(e *Expr) {
-		switch {
-		case e.Op == Call:
-			for _, h := range e.handles() {
-				handles[h] = true
-			}
-		case e.Op == Address && e.Func != nil && !e.Func.Addressed:
-			e.Func.Addressed, a.addressed = true, append(a.addressed, e.Func)
-		case e.Op == Address && !handles[e]:
-			expose(e.Target)
-		case e.Op == Decay:
-			expose(e.Args[0])
-		}
-	}
-}
-
-// handles returns the arguments &x of a call of the thread library. They only name x, which need not be in memory for that.
-func (e *Expr) handles() (list []*Expr) {
-	if e.Func.Body != nil || !strings.HasPrefix(e.Func.Name, "pthread_") {
-		return nil
-	}
-	for _, arg := range e.Args {
-		if arg = arg.Uncast(); arg.Op == Address && arg.Var != nil {
-			list = append(list, arg)
-		}
-	}
-	return list
 }
 
 func (a *annotator) stmt(s *Stmt) {

@@ -14,6 +14,8 @@ size_t __bicorn_block_size(void *p);
 void __bicorn_read(const void *p, size_t size);
 /* Writes bytes that are inputs. Each is drawn when it is first read. */
 void __bicorn_unknown(void *p, size_t size);
+/* Lets other threads run while *p equals the value. It may return early. */
+void __bicorn_await(_Atomic int *p, int value);
 /* An input that says whether the call fails. */
 _Bool __bicorn_fails(void);
 /* Sets errno, unless the number is 0 or the program never looks at it. */

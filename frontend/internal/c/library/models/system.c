@@ -6,7 +6,7 @@
 #define LAST_ERROR 133
 
 int *__errno_location(void) {
-  static int number;
+  static __thread int number;
   return &number;
 }
 
