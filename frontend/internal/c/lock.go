@@ -51,7 +51,7 @@ func (f *function) lockInMemory(arg *syntax.Expr, family string) lockRef {
 	f.access(p, term.Num(1), true)
 	l := f.NewLock(p.e.Brief(), arg.Pos, familyKinds[family])
 	if l.InMemory = true; family == "mutex" {
-		l.KindAt = int64(f.LongBits()+2*syntax.Int().Bits) / 8 // in the built-in header, and in the GNU C library
+		l.KindAt = int64(f.threadType().Bits+2*syntax.Int().Bits) / 8 // in the built-in header, and in the GNU C library
 	}
 	return lockRef{l, p.at}
 }

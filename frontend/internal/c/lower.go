@@ -152,7 +152,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 		l.exposeGuards()
 	}
 	l.Finish()
-	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.shareMemory(), l.checkUnpassed(), l.checkData(), l.checkThreads())
+	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.shareMemory(), l.checkData(), l.checkThreads())
 }
 
 func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {

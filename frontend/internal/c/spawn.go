@@ -19,7 +19,7 @@ type spawning struct {
 // It returns what lowers a choice among the functions that this may be.
 func (f *function) routines(e *syntax.Expr, i, arguments int) (each func(lower func(*function))) {
 	fits := func(g *syntax.Func) bool {
-		return g.Body != nil && f.role(g) == defined && !f.isAtomic(g) && len(g.Params) <= arguments && !g.Result.IsRecord() && !g.Variadic &&
+		return g.Body != nil && f.role(g) == defined && !f.isAtomic(g) && len(g.Params) <= arguments && !g.Result.IsRecord() && !readsList(g) &&
 			!slices.ContainsFunc(g.Params, func(p *syntax.Var) bool { return !p.Type.IsPointer() })
 	}
 	if arg := uncast(e.Args[i]); arg.Op == syntax.Address && arg.Func != nil {
