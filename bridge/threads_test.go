@@ -172,7 +172,7 @@ func TestAssertionsWithThreads(t *testing.T) {
 		{"with any value", unsafe, "extern __thread int e; THREAD(f) { assert(!e); return 0; }", "GO(t, f)"},
 		{"ids are no small numbers", unsafe, "", "GO(t, idle) assert(t < 100);"},
 		{"nor any others", unknown, "", "GO(t, idle) assert(t != 1 && t != 2);"},
-		{"an assignment keeps its value", unknown, "", "pthread_t u; assert((u = 0) + pthread_create(&u, 0, idle, 0) == 0);"},
+		{"an assignment keeps its value", safe, "", "pthread_t u; assert((u = 0) + pthread_create(&u, 0, idle, 0) == 0);"},
 	})
 	runThreadCases(t, property.NoOverflow, []threadCase{
 		{"beside an exit", unsafe, "int quit(void) { pthread_exit(0); }", "int x = 2147483647; x = -quit() + (x + 1);"},
@@ -181,18 +181,15 @@ func TestAssertionsWithThreads(t *testing.T) {
 
 func TestWhatThreadsCannotHaveIsRefused(t *testing.T) {
 	for main, want := range map[string]string{
-		"pthread_mutex_t *p = &m; pthread_mutex_lock(p);": "argument 1 of pthread_mutex_lock",
-		"static _Atomic int n[2]; n[0]++;":                "atomic objects in memory",
-		"static __thread int own[2]; own[0]++;":           "thread-local variables in memory",
-		"pthread_create(&t, 0, uses, &g);":                "function without a body",
-		"pthread_join(t, (void **)&g);":                   "argument 2 of pthread_join",
-		"pthread_mutex_t own; L(own)":                     "locks that are local",
-		"pthread_spin_lock(&spin); spin = 0;":             "both as a lock and as an integer",
-		"flockfile(stdout);":                              "calls of flockfile",
-		"putchar_unlocked(1);":                            "calls of putchar_unlocked",
-		"g = 1; promises();":                              "contracts that name a shared variable",
-		"pthread_cancel(t);":                              "calls of pthread_cancel",
-		"double d = g; g = d * d;":                        "floating-point numbers",
+		"pthread_create(&t, 0, uses, &g);":               "function without a body",
+		"pthread_spin_lock(&spin); spin = 0;":            "both as a lock and as an integer",
+		"pthread_key_t k; pthread_key_create(&k, free);": "argument 2 of pthread_key_create",
+		"__atomic_load(&g, &h, __ATOMIC_SEQ_CST);":       "this call of __atomic_load",
+		"flockfile(stdout);":                             "calls of flockfile",
+		"putchar_unlocked(1);":                           "calls of putchar_unlocked",
+		"g = 1; promises();":                             "contracts that name a shared variable",
+		"pthread_cancel(t);":                             "calls of pthread_cancel",
+		"double d = g; g = d * d;":                       "floating-point numbers",
 	} {
 		text := threadPrelude + "pthread_spinlock_t spin; THREAD(uses) { undefined(arg); return 0; } " +
 			"void promises(void) { __voblint_ensures(g == 1); } int main(void) { " + main + " }"
