@@ -46,9 +46,11 @@ func Check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	}
 	r.advise(o)
 	r.allowForUnsupported(selected)
-	r.examineGuards(ctx, func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error) {
+	decide := func(ctx context.Context, variant *cfg.Program, checks []*cfg.Check, engines []string) (*Report, error) {
 		return check(ctx, variant, CheckOptions{SolveOptions: SolveOptions{Z3: o.Z3, Jobs: o.Jobs, Engines: engines}, Checks: checks, Cache: o.Cache.forVariants()})
-	})
+	}
+	r.examineGuards(ctx, decide)
+	r.examineCallers(ctx, decide)
 	return r, nil
 }
 

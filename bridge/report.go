@@ -63,7 +63,10 @@ type Finding struct {
 	Counterexample *Run
 	// AlwaysFalse says that the check is known to be false whenever it is reached.
 	AlwaysFalse bool
-	checked     kernel.Verdict
+	// Callers and a sentence on it may be set for VIOLATED, if the entry is not main.
+	Callers       Callers
+	CallersReason string
+	checked       kernel.Verdict
 }
 
 // Certified reports whether the kernel gave the verdict.

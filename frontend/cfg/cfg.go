@@ -31,6 +31,8 @@ type Program struct {
 	// Guards lists the places where a run may end for that reason. Variant, set if there are some, lowers the source again.
 	Guards  []*Guard
 	Variant func(Variant) (*Program, error)
+	// Edited, set if Entry is, lowers the source again and lets edit change that graph before it is finished. Its nodes have the same IDs.
+	Edited func(edit func(*Program)) (*Program, error)
 	// Warnings tells of source text that is perhaps not read as its author meant.
 	Warnings []source.Warning
 	// LeftOut has the functions that hold assertions and that no run from Entry can call.
@@ -248,6 +250,8 @@ type Edge struct {
 	Input *InputCall
 	// Fails marks a Havoc that says whether an allocation or another call of the library fails: 1 if it does.
 	Fails bool
+	// Argument marks a Havoc by which the caller of the entry chooses a part of an argument.
+	Argument bool
 	// Action is set on a Sync.
 	Action *Action
 	// Mem is set on a Memory edge, and Print on one of any kind that produces text.

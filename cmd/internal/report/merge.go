@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"bicorn/bridge"
 	"bicorn/cmd/internal/analysis"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
@@ -62,7 +63,7 @@ func (c Check) subject() analysis.Subject {
 
 // graver returns the one of two verdicts on a check that tells more against it.
 func graver(a, b Check) Check {
-	if b.Verdict.Gravity() > a.Verdict.Gravity() {
+	if b.Verdict.Gravity() > a.Verdict.Gravity() || b.Callers == bridge.AllCallers && a.Callers != b.Callers {
 		a, b = b, a
 	}
 	a.Verdict = a.Verdict.Join(b.Verdict)

@@ -132,7 +132,9 @@ func (r *Verification) printCheck(out terminal.Printer, c Check, label, text str
 	if r.printLine(out, c.Pos, c.Origin, label, text, why+reason); remark != "" {
 		out.Printf("%s%s\n", indent, remark)
 	}
-	r.printCalls(out, c)
+	if r.printCalls(out, c); c.Callers != "" {
+		out.Printf("%sfrom %s, %s\n", indent, c.Entry, terminal.Plain(c.CallersReason))
+	}
 	for _, line := range c.Evidence() {
 		out.Printf("%s%s\n", indent, line)
 	}

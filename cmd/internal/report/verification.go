@@ -59,6 +59,9 @@ type Check struct {
 	Temporal       *Temporal       `json:"temporal,omitempty"`
 	Variable       *Variable       `json:"variable,omitempty"`
 	analysis.Question
+	// Callers says of a violation from an entry other than main whether it is a bug or a missing precondition.
+	Callers       bridge.Callers `json:"callers,omitempty"`
+	CallersReason string         `json:"callers_reason,omitempty"`
 	// Calls lead to a finding in a header or another unit, the outermost first.
 	Calls []frontend.Frame `json:"calls,omitempty"`
 	// Only what does not hold has a fingerprint, and may have a suppression.
@@ -133,7 +136,8 @@ func NewVerification(reports []*bridge.Report, command Replayer, withInvariants 
 // NewCheck lays out one finding about p. The words of command start one that replays a run.
 func NewCheck(p *cfg.Program, f bridge.Finding, command []string) Check {
 	c := Check{Pos: f.Check.Pos, Question: analysis.QuestionOf(p, f.Check), Condition: f.Check.Text,
-		Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Calls: callsTo(p, f)}.advised(f.Advice)
+		Verdict: f.Verdict, Engine: f.Engine, Certified: f.Certified(), Reason: f.Reason, Calls: callsTo(p, f),
+		Callers: f.Callers, CallersReason: f.CallersReason}.advised(f.Advice)
 	if f.Counterexample != nil {
 		c.Counterexample = newCounterexample(p, f.Counterexample, command, p.Place(f.Check))
 	}

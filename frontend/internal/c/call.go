@@ -28,6 +28,7 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 	if v, ok := f.callsThreads(e); ok {
 		return v
 	}
+	f.noteContract(e)
 	r := f.role(e.Func)
 	switch {
 	case e.Func.Name == syntax.ACSLAssert && len(e.Args) == 1:

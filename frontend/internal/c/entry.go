@@ -3,6 +3,7 @@ package c
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"bicorn/frontend/internal/c/syntax"
@@ -55,4 +56,36 @@ func findEntry(f *source.File, unit *syntax.Unit, name string) (*syntax.Func, er
 	missing.Message = strings.Replace(missing.Message, ";", " in the units that could be read;", 1)
 	faults[len(faults)-1].Next = missing
 	return nil, err
+}
+
+// start makes Main: the entry function itself, or a caller of it if it has others or a contract.
+func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
+	root := entry
+	calls := func(g *syntax.Func) bool { return (g == entry || others[g]) && l.summary(g).calls[entry] }
+	if slices.ContainsFunc(l.unit.Funcs, calls) || hasContract(entry) || entry.Contract != nil {
+		params := entry.Params
+		if entry.Contract != nil {
+			params = entry.Contract.Params
+		}
+		call := &syntax.Expr{Op: syntax.Call, Func: entry, Pos: entry.Pos, C: entry.C.Elem, Type: entry.Result, Traits: syntax.Effects}
+		for _, p := range params {
+			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, C: p.C, Type: p.Type, Pos: p.Pos, Token: p.Name})
+		}
+		body := &syntax.Stmt{Pos: entry.Pos, End: entry.Body.End, List: []*syntax.Stmt{{Kind: syntax.Evaluate, Pos: entry.Pos, Expr: call}}}
+		if entry.Result.IsRecord() {
+			call.Storage = &syntax.Var{Name: "the result", C: call.C, Type: call.Type, Pos: call.Pos, Used: true}
+			body.Temporaries = []*syntax.Var{call.Storage}
+		}
+		root = &syntax.Func{Name: entry.Name + ".start", Pos: entry.Pos, Params: params, Body: body}
+	}
+	l.Main = l.NewProc(cmp.Or(root.Label, root.Name), root.Pos)
+	f := l.enqueue(root, l.Main)
+	for i, p := range root.Params {
+		if p.Type.IsInteger() {
+			f.argument(p, i == 0 && entry.Name == "main")
+		}
+	}
+	if entry.Name != "main" && len(l.summary(entry).reads) > 0 {
+		f.assumption("globals have their initial values when " + entry.Name + " starts")
+	}
 }

@@ -35,6 +35,8 @@ type Options struct {
 	Formula                *ltl.Spec
 	AllowThreads           bool
 	Partial, VolatileInput bool // as in frontend.Options
+
+	edit func(*cfg.Program) // as for cfg.Program.Edited
 }
 
 // A lowering holds what all functions of a program share.
@@ -99,6 +101,17 @@ func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
 			return other.Program, nil
 		}
 	}
+	if err == nil && l.Program.Entry != "" && len(o.Probes) == 0 && !l.Threads {
+		l.Edited = func(edit func(*cfg.Program)) (*cfg.Program, error) {
+			edited := o
+			edited.edit = edit
+			other, err := lowerUnit(f, unit, nil, edited, 0)
+			if err != nil {
+				return nil, err
+			}
+			return other.Program, nil
+		}
+	}
 	return l, err
 }
 
@@ -151,6 +164,9 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	if variant != 0 {
 		l.exposeGuards()
 	}
+	if o.edit != nil {
+		o.edit(l.Program)
+	}
 	l.Finish()
 	return l, cmp.Or(l.checkAtoms(), l.settleRemarks(), l.shareMemory(), l.checkData(), l.checkThreads())
 }
@@ -181,34 +197,6 @@ func (l *lowering) asks(property string) bool { return l.Options.Property == pro
 
 // checksOverflow reports whether signed operations are checks.
 func (l *lowering) checksOverflow() bool { return l.checks(cfg.Overflow) }
-
-// start makes Main: the entry function itself, or a caller of it if it has others or a contract.
-func (l *lowering) start(entry *syntax.Func, others map[*syntax.Func]bool) {
-	root := entry
-	calls := func(g *syntax.Func) bool { return (g == entry || others[g]) && l.summary(g).calls[entry] }
-	if slices.ContainsFunc(l.unit.Funcs, calls) || hasContract(entry) {
-		call := &syntax.Expr{Op: syntax.Call, Func: entry, Pos: entry.Pos, C: entry.C.Elem, Type: entry.Result, Traits: syntax.Effects}
-		for _, p := range entry.Params {
-			call.Args = append(call.Args, &syntax.Expr{Op: syntax.Name, Var: p, C: p.C, Type: p.Type, Pos: p.Pos, Token: p.Name})
-		}
-		body := &syntax.Stmt{Pos: entry.Pos, End: entry.Body.End, List: []*syntax.Stmt{{Kind: syntax.Evaluate, Pos: entry.Pos, Expr: call}}}
-		if entry.Result.IsRecord() {
-			call.Storage = &syntax.Var{Name: "the result", C: call.C, Type: call.Type, Pos: call.Pos, Used: true}
-			body.Temporaries = []*syntax.Var{call.Storage}
-		}
-		root = &syntax.Func{Name: entry.Name + ".start", Pos: entry.Pos, Params: entry.Params, Body: body}
-	}
-	l.Main = l.NewProc(cmp.Or(root.Label, root.Name), root.Pos)
-	f := l.enqueue(root, l.Main)
-	for i, p := range root.Params {
-		if p.Type.IsInteger() {
-			f.argument(p, i == 0 && entry.Name == "main")
-		}
-	}
-	if entry.Name != "main" && len(l.summary(entry).reads) > 0 {
-		f.assumption("globals have their initial values when " + entry.Name + " starts")
-	}
-}
 
 // function returns the lowering of a defined function, whose body is lowered later.
 func (l *lowering) function(decl *syntax.Func) *function {

@@ -147,7 +147,7 @@ func (l *lowering) foreign(v *syntax.Var) value {
 // foreignSize returns the size of that object, and how the report says it. A pointer to a number may well be one to an array.
 // Where accesses are only assumed to be valid, a short one would end in silence each run that goes beyond it.
 func (l *lowering) foreignSize(v *syntax.Var) (int64, string) {
-	if t := v.C.Elem; t.IsComplete() && t.Size() != 1 && (!t.IsArithmetic() || l.checks(cfg.ValidAccess)) {
+	if t := v.C.Elem; t.IsComplete() && !t.IsVariable() && (t.Size() != 1 || !v.Static) && (!t.IsArithmetic() || l.checks(cfg.ValidAccess)) {
 		return t.Size(), "a single " + t.Unqualified().String() + " of its own"
 	}
 	return l.openSize(), fmt.Sprintf("2^%d bytes of its own", bits.Len64(uint64(l.openSize()))-1)

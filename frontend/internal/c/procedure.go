@@ -87,6 +87,9 @@ func (f *function) receive() {
 			f.write(place{at: f.object(p).start(), typ: p.C, inside: true, e: name}, held(f.local(p), p.Type), "its argument")
 		}
 	}
+	if f.proc == f.Main && f.entry.Contract != nil {
+		f.meetContract(f.entry.Contract)
+	}
 }
 
 // supplyArguments gives the parameters of Main that are no integers their values.
@@ -99,9 +102,7 @@ func (f *function) supplyArguments() {
 		case f.entry.Name == "main" && i > 0 && p.Type.IsPointer():
 			f.supplyStrings(p, i == 1)
 		case p.Type.IsPointer():
-			_, object := f.foreignSize(p)
-			f.assumption(p.Name + " points to " + object + ", with any contents")
-			f.store(f.local(p), f.foreign(p), "an argument")
+			f.supplyPointer(p)
 		default:
 			s := &cfg.Site{Name: p.Name, Pos: p.Pos, Type: f.layout(p.C), Storage: cfg.Foreign, Contents: cfg.Unknown, Size: p.C.Size()}
 			f.store(f.local(p), pointerValue(f.constantObject(s).start()), "an argument")

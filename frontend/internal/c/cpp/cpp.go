@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"bicorn/internal/source"
 )
@@ -217,7 +218,7 @@ func (p *preprocessor) annotation(comment *Token) (tokens []Token) {
 	if comment.Text[1] == '*' {
 		text = text[:len(text)-len("*/")]
 	}
-	l := newLexer(comment.In, text)
+	l := newLexer(comment.In, strings.ReplaceAll(text, "..", " . . ")) // C would take the range 0..n for one number
 	l.place = place{comment.start.line, comment.start.column + int32(len("/*@"))}
 	var words []Token
 	for l.peek().Kind != EOF {

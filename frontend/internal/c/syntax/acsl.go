@@ -40,8 +40,22 @@ func (p *parser) assertions() (list []*Stmt) {
 	return list
 }
 
-// clauses reads a comment up to the first clause that it cannot.
+// clauses reads a comment with assertions.
 func (p *parser) clauses(note *cpp.Note) (list []*Stmt) {
+	p.readNote(note, func() {
+		clause := p.token
+		for p.expect("assert"); p.ahead(1).Text == ":"; p.take() { // it may have names
+			p.take()
+		}
+		cond := p.predicate(0)
+		p.expect(";")
+		list = append(list, evaluate(p.assertion(ACSLAssert, cond, clause)))
+	})
+	return list
+}
+
+// readNote reads a comment, one clause with each call of read, up to the first clause that it cannot.
+func (p *parser) readNote(note *cpp.Note, read func()) {
 	outer, level, depth, clause := p.cursor, p.level(), p.depth, &note.Tokens[0]
 	defer func() {
 		if p.stopped {
@@ -63,14 +77,8 @@ func (p *parser) clauses(note *cpp.Note) (list []*Stmt) {
 	p.cursor = newCursor(append(joinOperators(note.Tokens), end), nil)
 	for p.token.Kind != cpp.EOF {
 		clause = p.token
-		for p.expect("assert"); p.ahead(1).Text == ":"; p.take() { // it may have names
-			p.take()
-		}
-		cond := p.predicate(0)
-		p.expect(";")
-		list = append(list, evaluate(p.assertion(ACSLAssert, cond, clause)))
+		read()
 	}
-	return list
 }
 
 // joinOperators makes one token of each operator and keyword of ACSL that is several to C.
@@ -166,6 +174,8 @@ func (p *parser) term() (e *Expr) {
 		e = p.operate(t, "-", minusOne, p.term())
 	case p.accept(`\true`) || p.accept(`\false`): //nolint:misspell // the backslash starts no escape
 		e = p.integer(num.OfBool(t.Text == `\true`), p.Basic(ctype.Int), t)
+	case p.inContract && p.accept(`\null`):
+		e = p.integer(num.Int{}, p.Basic(ctype.Int), t)
 	case p.startsCast():
 		rejectf(t, "casts are not supported")
 	case p.accept("("):
@@ -174,7 +184,7 @@ func (p *parser) term() (e *Expr) {
 	case strings.HasPrefix(t.Text, `\`) || t.Kind == cpp.Identifier && p.ahead(1).Text == "(":
 		rejectf(t, "%s is not supported", t.Text)
 	default:
-		if e = p.unary(); e.Op != Const && e.Op != Name || !e.C.IsInteger() {
+		if e = p.unary(); (e.Op != Const && e.Op != Name || !e.C.IsInteger()) && (!p.inContract || !e.C.IsScalar()) {
 			rejectf(t, "only integer variables and constants are supported, and %s is neither", e.Brief())
 		}
 	}

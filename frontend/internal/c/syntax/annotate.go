@@ -37,6 +37,15 @@ func (u *Unit) annotate() error {
 	for _, a.fn = range u.defined {
 		a.stmt(a.fn.Body)
 	}
+	a.fn = nil
+	for _, f := range u.defined {
+		for i := 0; f.Contract != nil && i < len(f.Contract.Clauses); i++ {
+			c := f.Contract.Clauses[i]
+			a.expr(c.Cond)
+			a.expr(c.Pointer)
+			a.expr(c.Last)
+		}
+	}
 	return a.err
 }
 

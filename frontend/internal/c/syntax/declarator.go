@@ -218,7 +218,11 @@ func (p *parser) parameter() *Var {
 	if d.name == nil {
 		return newVar("", s.first, p.adjusted(&d))
 	}
-	return p.local(d.name, p.adjusted(&d))
+	v := p.local(d.name, p.adjusted(&d))
+	if d.typ.Kind == ctype.Array && !d.typ.IsVariable() {
+		v.Length = max(d.typ.Len, 0)
+	}
+	return v
 }
 
 // adjusted returns the type of a parameter: C11 6.7.6.3.

@@ -16,7 +16,9 @@ func (p *parser) external() {
 	case !p.startsDeclaration(p.token) && p.token.Kind != cpp.Identifier && !p.is("*") && !p.is("(") && !p.is("["):
 		p.unexpected("a declaration")
 	default:
+		p.requirements = p.takeRequirements()
 		p.declaration()
+		p.dropRequirements()
 	}
 }
 

@@ -29,6 +29,9 @@ func (p *parser) function(s *specifiers, d *declarator, defines bool) *Func {
 	}
 	p.link(d.name, symbol{meaning: function, f: f})
 	f.Internal, f.inline, f.outOfLine = f.Internal || s.storage == "static", f.inline || s.inline, f.outOfLine || !s.inline || s.storage == "extern"
+	if p.level() == fileLevel {
+		p.contract(f, d)
+	}
 	if d.label != nil {
 		p.renamed = append(p.renamed, renaming{f, d.name, string(d.label.Bytes())})
 	}

@@ -56,6 +56,9 @@ type parser struct {
 	packs      []packing
 	faults     []*source.Error
 	stopped    bool
+
+	requirements []cpp.Note // before the declaration in hand
+	inContract   bool
 }
 
 func newParser(ctx context.Context, out *cpp.Output, o Options, m *ctype.Target) *parser {

@@ -62,6 +62,7 @@ type Var struct {
 	Static     bool  // lives as long as the program
 	Extern     bool  // is declared, but defined elsewhere
 	Optional   bool  // is weak and Extern, so its address may be null
+	Length     int64 // of a parameter that is declared as an array of constant length; else 0
 	Init       *Expr // nil, or else an Initial unless the variable is an integer
 
 	Volatile, Atomic, PerThread bool
@@ -111,6 +112,3 @@ type Func struct {
 	inline, outOfLine bool // some declaration says inline, and some does not or says extern
 	unit              *Unit
 }
-
-// A Contract is what a function requires.
-type Contract struct{}
