@@ -83,7 +83,7 @@ func (f *function) runModel(e *syntax.Expr, decl *syntax.Func, args []value, tar
 		v := args[i]
 		if !p.Written && !p.InMemory() && !v.typ.IsFloat() && v.typ.IsPointer() == p.Type.IsPointer() && v.term != nil && v.number().IsConst() && v.pointer().Object.IsConst() {
 			given[p] = f.exact(f.cast(e, v, p.Type))
-			key.constants += fmt.Sprint(i, given[p].pointer())
+			key.constants += fmt.Sprintln(i, given[p].pointer().Object, given[p].term)
 		}
 	}
 	if f.models[key] == nil {

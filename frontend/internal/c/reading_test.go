@@ -80,7 +80,7 @@ func TestHeadersComeFromAFileSystem(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := p.Checks[0]
-	if got := fmt.Sprint(c.Pos, c.Origin, c.Origin.End, p.Includes); got != "2:1 /inc/b.h:2:3 2:16 [/src/p.c /inc/b.h /src/a.h]" {
+	if got := fmt.Sprint(c.Pos.Plain(), c.Origin, c.Origin.End, p.Includes); got != "2:1 /inc/b.h:2:3 2:16 [/src/p.c /inc/b.h /src/a.h]" {
 		t.Error(got)
 	}
 }

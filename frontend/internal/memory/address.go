@@ -17,6 +17,7 @@ type space struct {
 	slots   []slot // by address
 	vacant  map[int64][]int32
 	end     int64
+	largest int64 // of a slot
 }
 
 type slot struct {
@@ -25,14 +26,17 @@ type slot struct {
 }
 
 func newSpace(bits uint8) space {
-	return space{modulus: num.Pow2(uint(bits)), vacant: map[int64][]int32{}, end: firstAddress}
+	s := space{modulus: num.Pow2(uint(bits)), vacant: map[int64][]int32{}, end: firstAddress, largest: 1 << min(bits-8, 40)}
+	if bits == 16 { // a microcontroller has few objects, and little room below them
+		s.end, s.largest = 1<<8, 1<<14
+	}
+	return s
 }
 
 // place returns a slot with room for an object and the address just past it.
 // Only the start of a huge one has a slot, so that the addresses are not used up.
 func (s *space) place(object int, size num.Int, align int64) int32 {
-	const hugeObjects, largest = 256, 1 << 40
-	bytes, _ := num.Min(num.Min(size, num.Of(largest)), s.modulus.Div(num.Of(hugeObjects))).Int64()
+	bytes, _ := num.Min(size, num.Of(s.largest)).Int64()
 	align = max(align, slotAlign)
 	room := (bytes/align + 1) * align
 	if free := s.vacant[room]; len(free) > 0 {

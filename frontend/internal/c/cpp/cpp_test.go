@@ -195,7 +195,7 @@ func TestTokensKnowWhereTheyAre(t *testing.T) {
 	}
 	var got []string
 	for _, token := range out.Tokens[:len(out.Tokens)-1] {
-		got = append(got, fmt.Sprint(token.Text, " ", token.Span(), "-", token.Span().End, " ", token.Pos()))
+		got = append(got, fmt.Sprint(token.Text, " ", token.Span(), "-", token.Span().End, " ", token.Pos().Plain()))
 	}
 	if want := []string{"é h.h:2:2-2:3 2:1", "ab p.c:4:9-5:2 4:9", "- p.c:5:3-6:3 5:3", "1 p.c:5:3-6:3 5:3", "c p.c:6:4-6:5 6:4"}; !slices.Equal(got, want) {
 		t.Errorf("%q", got)
