@@ -6,6 +6,8 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend/cfg"
+	"bicorn/logic/lemma"
+	"bicorn/logic/term"
 )
 
 // An image forgets what blocks on the heap hold, and what floats are. Runs, paths and memory graphs work on the program itself.
@@ -16,13 +18,22 @@ const (
 	searchShare = 3 // after it
 )
 
-// search follows runs and paths of a program with memory or floats, unless the options name other methods.
+// search follows runs and paths of a program with memory, floats or bit operations, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
-	if (s.Program.UsesMemory || s.Program.UsesFloats) && s.choosesFreely() {
+	if (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) && s.choosesFreely() {
 		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints {
 			s.Fold(s.Left() / foldShare)
 		}
 	}
+}
+
+// twiddles reports whether the program has bit operations or divides by a variable, which its paths make circuits of.
+func (s *session) twiddles() bool {
+	var terms []*term.Term
+	for _, n := range s.Program.Nodes {
+		terms = append(terms, n.Terms()...)
+	}
+	return s.Program.Language == "c" && (lemma.Twiddles(terms...) || term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }, terms...) != nil)
 }
 
 // choosesFreely reports whether the options leave the methods to the session.

@@ -159,6 +159,22 @@ func Conjuncts(t *Term) []*Term {
 // Disjuncts returns distinct terms whose disjunction is t.
 func Disjuncts(t *Term) []*Term { return Map(Not, Conjuncts(Not(t))) }
 
+// Alternatives returns the terms other than constants from which t chooses, by way of if-then-else.
+func (t *Term) Alternatives() (found []*Term) {
+	seen := map[*Term]bool{}
+	for work := []*Term{t}; len(work) > 0; work = work[1:] {
+		switch a := work[0]; {
+		case seen[a] || a.IsConst():
+		case a.Op == OpIte:
+			work = append(work, a.Args[1:]...)
+		default:
+			found = append(found, a)
+		}
+		seen[work[0]] = true
+	}
+	return found
+}
+
 // IsComparison reports whether t compares two integers.
 func (t *Term) IsComparison() bool {
 	return t.Op == OpLe || t.Op == OpLt || t.Op == OpEq && t.Args[0].Sort == Int

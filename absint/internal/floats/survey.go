@@ -31,7 +31,7 @@ func newSurvey(setting *domain.Setting) *survey {
 	}
 	copies := map[*term.Term][]*term.Term{}
 	link := func(v, value *term.Term) {
-		for _, a := range alternatives(value) {
+		for _, a := range value.Alternatives() {
 			copies[v], copies[a] = append(copies[v], a), append(copies[a], v)
 		}
 	}
@@ -59,27 +59,12 @@ func newSurvey(setting *domain.Setting) *survey {
 		case box.Gives(t) != ieee.Format{}:
 			s.spread([]*term.Term{t}, box.Gives(t), copies)
 		case t.Op == term.OpFloatOfBits && t.Args[0].Op == term.OpIntToBV:
-			s.spread(alternatives(t.Args[0].Args[0]), t.Sort.Format(), copies)
+			s.spread(t.Args[0].Args[0].Alternatives(), t.Sort.Format(), copies)
 		case t.Op == term.OpFloatLe || t.Op == term.OpFloatLt:
 			s.note(t.Args)
 		}
 	}, terms...)
 	return s
-}
-
-// alternatives returns the terms other than constants that t chooses from.
-func alternatives(t *term.Term) (found []*term.Term) {
-	seen := map[*term.Term]bool{}
-	for work := []*term.Term{t}; len(work) > 0; work = work[1:] {
-		if t := work[0]; seen[t] || t.IsConst() {
-			continue
-		} else if seen[t] = true; t.Op == term.OpIte {
-			work = append(work, t.Args[1:]...)
-		} else {
-			found = append(found, t)
-		}
-	}
-	return found
 }
 
 func (s *survey) spread(work []*term.Term, f ieee.Format, copies map[*term.Term][]*term.Term) {

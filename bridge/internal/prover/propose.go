@@ -65,6 +65,24 @@ func (v *Prover) Certify(name string, a Analysis, checks []*cfg.Check, limit tim
 	}
 }
 
+// Guess has invariants found that come with no verdicts, keeps what is inductive of them, and tries that on the questions.
+// Each of the three steps has the time limit.
+func (v *Prover) Guess(name string, limit time.Duration, questions []*Question, find func(context.Context) (func(*cfg.Node) *term.Term, error)) {
+	if questions = Open(questions); len(questions) == 0 {
+		return
+	}
+	v.progress("analysing with %s", name)
+	ctx, cancel := context.WithTimeout(v.search, limit)
+	defer cancel()
+	done := v.phase("analyze")
+	invariant, err := find(ctx)
+	if done(); err == nil {
+		v.progress("checking the invariants of %s", name)
+		_ = v.Propose(name, v.Encoding.Model(invariant), limit) // a guess may well be rejected in part
+		v.Conclude(name, questions, limit)
+	}
+}
+
 // hintTerm returns the condition of h over the signature of its node, which at an entry has only entry copies.
 func (v *Prover) hintTerm(h *cfg.Hint) *term.Term {
 	if p, f := v.Encoding.Program, h.Node.Proc; h.Node == f.Entry {
