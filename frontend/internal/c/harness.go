@@ -23,6 +23,7 @@ type harness struct {
 	results map[string][]num.Int   // of each function without a body, in order
 	garbage map[*cfg.Var][]num.Int // of each uninitialised local, likewise
 	effects
+	fault fault
 
 	before, after strings.Builder
 	insertions    map[source.Pos]string
@@ -37,7 +38,7 @@ func Harness(ctx context.Context, f *source.File, o Options, choices cfg.Choices
 		return "", nil, err
 	}
 	h := &harness{lowering: l, initial: choices.Initial, results: map[string][]num.Int{}, garbage: map[*cfg.Var][]num.Int{}, insertions: map[source.Pos]string{}}
-	h.effects = effects{calls: map[string][]*effect{}, variables: map[*cfg.Site][]*effect{}, authors: map[int]*effect{}}
+	h.effects = effects{calls: map[string][]*effect{}, variables: map[*cfg.Site][]*effect{}, authors: map[int]*effect{}, copies: map[int][]copied{}}
 	if err := h.record(ctx, choices); err != nil {
 		return "", nil, err
 	}
@@ -50,12 +51,16 @@ func Harness(ctx context.Context, f *source.File, o Options, choices cfg.Choices
 	for _, g := range l.queue {
 		h.initialise(g)
 	}
+	h.supplyMemory()
 	for _, v := range l.unit.Globals {
-		if g := l.globals[v]; g != nil && g.Arbitrary {
+		if site := h.foreignAt(v.Pos); site != nil {
+			fmt.Fprintf(&h.after, "__attribute__((weak)) void *__bicorn_%s BICORN_SYMBOL(%[1]s);\n"+
+				"__attribute__((constructor)) static void __bicorn_%[1]s_start(void) { __bicorn_%[1]s = %s; }\n", v.Name, h.newForeign(site))
+		} else if g := l.globals[v]; g != nil && g.Arbitrary {
 			fmt.Fprintf(&h.after, "%s __bicorn_%s BICORN_SYMBOL(%[2]s) = %s;\n", v.Type, v.Name, numberLiteral(g, h.initialValue(g)))
 		}
 	}
-	h.supplyMemory()
+	h.setUpSanitizers()
 	h.callEntry()
 	return h.String(), h.caveats, nil
 }
@@ -71,7 +76,7 @@ func (h *harness) record(ctx context.Context, choices cfg.Choices) error {
 	const maxBeyond = 1_000_000
 	left, beyond := len(choices.Inputs), 0
 	out := interp.New(h.Program).Run(ctx, interp.Options{Choices: choices, Observe: func(e *cfg.Edge, m *interp.Machine) bool {
-		if e == nil {
+		if h.watchChecks(m); e == nil {
 			return true
 		}
 		if h.watch(e, m); e.Kind == cfg.Havoc || e.Kind == cfg.Memory && m.Operation().Drew {
@@ -90,7 +95,7 @@ func (h *harness) record(ctx context.Context, choices cfg.Choices) error {
 		if left == 0 {
 			beyond++
 		}
-		return left > 0 || beyond < maxBeyond && (h.UsesMemory || len(h.inProgress) > 0)
+		return left > 0 || beyond < maxBeyond && (len(h.Sites) > 0 || h.checks(cfg.Initialised) || len(h.inProgress) > 0)
 	}})
 	if out.End == interp.Interrupted {
 		return ctx.Err()
@@ -233,6 +238,10 @@ func (h *harness) callEntry() {
 		case h.arguments != nil && len(args) == 1:
 			h.script("__bicorn_argv", "void *", []*effect{h.arguments})
 			args = append(args, "__bicorn_argv(0, 0, 0, 0, 0, 0, 0, 0)")
+		case h.foreignAt(p.Pos) != nil && p.Type.IsPointer():
+			args = append(args, h.newForeign(h.foreignAt(p.Pos)))
+		case h.foreignAt(p.Pos) != nil:
+			args = append(args, fmt.Sprintf("*(%s *)%s", p.C.Unqualified(), h.newForeign(h.foreignAt(p.Pos))))
 		default:
 			args = append(args, "0")
 		}
@@ -252,12 +261,7 @@ func (h *harness) command() string {
 	if h.DataModel == "ILP32" {
 		command += " -m32"
 	}
-	if h.UsesMemory && (h.checks(cfg.ValidAccess) || h.checks(cfg.NoLeak)) {
-		command += " -fsanitize=address"
-	}
-	if h.checksOverflow() || h.checks(cfg.Convertible) {
-		command += " -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover"
-	}
+	command += h.sanitizers()
 	if h.DataModel == "ILP32" && h.UsesFloats {
 		command += " -msse2 -mfpmath=sse"
 	}
@@ -286,6 +290,13 @@ static void __bicorn_stop(const char *why, int failed) {
   __bicorn_flush(0);
   if (failed) __builtin_abort();
   __builtin_exit(0);
+}
+__attribute__((unused)) static void *__bicorn_outside(void *object) { /* it is not the program's to free */
+#ifdef __SANITIZE_ADDRESS__
+  extern void __lsan_ignore_object(const void *);
+  __lsan_ignore_object(object);
+#endif
+  return object;
 }
 struct __bicorn_repeat { long times; __bicorn_value value; };
 static __bicorn_value __bicorn_take(struct __bicorn_repeat **next) {

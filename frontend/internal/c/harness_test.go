@@ -58,11 +58,16 @@ func TestHarnessesFailUnderSanitizers(t *testing.T) {
 		"fresh array": {"", "int f(void) {\nshort a[3];\nreturn a[2]; }\nint main(void) { int x = f(); assert(x != 1 || f() != 2); }", "Assertion"},
 		"written": {"", `struct s { int a, b; }; void get(int, int *); extern int table[4];
 			int main(void) { struct s s = {0}; get(1, &s.b); assert(s.b != 2 || table[1] != 1); }`, "Assertion"},
-		"returned":  {"", `int *find(void); float level(void); int main(void) { int *p = find(); assert(!p || *p != 2 || level() <= 0); }`, "Assertion"},
-		"arguments": {"", `int main(int argc, char **argv) { assert(argc < 2 || argv[1][0] != 2); }`, "Assertion"},
-		"freed":     {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) free(p); *p = 1; free(p); }`, "heap-use-after-free"},
-		"lost":      {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) p = 0; free(p); }`, "detected memory leaks"},
-		"unfreed":   {property.MemCleanup, `int *p; int main(void) { p = malloc(4); if (input()) free(p); }`, "detected memory leaks"},
+		"returned":       {"", `int *find(void); float level(void); int main(void) { int *p = find(); assert(!p || *p != 2 || level() <= 0); }`, "Assertion"},
+		"arguments":      {"", `int main(int argc, char **argv) { assert(argc < 2 || argv[1][0] != 2); }`, "Assertion"},
+		"extern pointer": {"", `extern int *level; int main(void) { assert(*level != 3); }`, "Assertion"},
+		"last member":    {property.NoUB, `struct s { int x, a[2]; } v[2], *p = v; int main(void) { if (input()) return p->a[2]; }`, "index 2 out of bounds"},
+		"overlap":        {property.NoUB, `int main(void) { char a[16] = "text"; memcpy(a, a + 2, 8); }`, "memcpy-param-overlap"},
+		"two objects":    {property.NoUB, `int a[2], b[2]; int main(void) { int *p = input() ? a : b; return p - a; }`, "invalid-pointer-pair"},
+		"copied":         {"", "struct s { int a, b; }; int main(void) {\nstruct s *p = malloc(8), v, w;\nif (p) { v = *p; w = v; assert(w.b != 2); } }", "Assertion"},
+		"freed":          {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) free(p); *p = 1; free(p); }`, "heap-use-after-free"},
+		"lost":           {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) p = 0; free(p); }`, "detected memory leaks"},
+		"unfreed":        {property.MemCleanup, `int *p; int main(void) { p = malloc(4); if (input()) free(p); }`, "detected memory leaks"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if printed := failingHarness(t, prelude+c.text, c.of); !strings.Contains(printed, c.want) {

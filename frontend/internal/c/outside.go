@@ -63,16 +63,24 @@ func (x *effect) address(p memory.Pointer) string {
 
 // keep notes the bytes that some range holds, as far as they have values.
 func (x *effect) keep(m *interp.Machine, at memory.Pointer, length int64) {
+	for i := range length {
+		if b, known := m.Memory().Peek(plus(at, num.Of(i)), cfg.Cell{Bits: 8}); known {
+			x.set(plus(at, num.Of(i)), b.Offset)
+		}
+	}
+}
+
+func (x *effect) set(at memory.Pointer, value num.Int) {
 	if x.bytes[at.Object] == nil {
 		x.bytes[at.Object] = map[int64]byte{}
 	}
-	start, _ := at.Offset.Int64()
-	for i := range length {
-		if b, known := m.Memory().Peek(memory.Pointer{Object: at.Object, Offset: num.Of(start + i)}, cfg.Cell{Bits: 8}); known || length == 1 {
-			value, _ := b.Offset.Int64()
-			x.bytes[at.Object][start+i] = byte(value)
-		}
-	}
+	offset, _ := at.Offset.Int64()
+	b, _ := value.Int64()
+	x.bytes[at.Object][offset] = byte(b)
+}
+
+func plus(p memory.Pointer, by num.Int) memory.Pointer {
+	return memory.Pointer{Object: p.Object, Offset: p.Offset.Add(by)}
 }
 
 // allocators are the functions of which a harness keeps all but whether they fail.
@@ -86,9 +94,10 @@ type effects struct {
 	arguments   *effect // of main
 	made        []int   // the objects that calls have made
 
-	authors    map[int]*effect // of the contents of each object that the program has not written
-	inProgress []*effect       // of the calls of models
-	pending    *effect         // of the call of a function without a body, or of an allocation, that has begun
+	authors    map[int]*effect  // of the contents of each object that the program has not written
+	copies     map[int][]copied // into each object, since it last had an author
+	inProgress []*effect        // of the calls of models
+	pending    *effect          // of the call of a function without a body, or of an allocation, that has begun
 }
 
 // watch notes what the edge that a run has just taken contributes.
@@ -106,8 +115,8 @@ func (h *harness) watch(e *cfg.Edge, m *interp.Machine) {
 	case e.Kind == cfg.Memory && e.Mem.Op == cfg.Allocate:
 		h.watchAllocation(e.Mem.Site, m)
 	}
-	if e.Kind == cfg.Memory && m.Operation().Drew {
-		h.watchDraw(m, m.Operation().At, e.Mem.Cell)
+	if e.Kind == cfg.Memory {
+		h.watchContents(e.Mem, m)
 	}
 	if e.Fails && !e.From.Proc.Model && !m.Value(e.Var).IsZero() {
 		h.pending = nil
@@ -143,24 +152,7 @@ func (h *harness) declare(site *cfg.Site, object int) {
 func (h *harness) makeObject(x *effect, m *interp.Machine, object int) {
 	name := fmt.Sprint("__bicorn_object", object)
 	x.windows[object], h.authors[object], h.made = window{address: name}, x, append(h.made, object)
-	x.code = append(x.code, fmt.Sprintf("%s = __builtin_malloc(%s);", name, literal(m.Memory().Object(object).Size)))
-}
-
-func (h *harness) watchDraw(m *interp.Machine, at memory.Pointer, c cfg.Cell) {
-	site := m.Memory().Object(at.Object).Site
-	if h.authors[at.Object] == nil && site.Object != 0 {
-		h.declare(site, at.Object)
-	}
-	if x := h.authors[at.Object]; x != nil {
-		if x.draws = true; x.result == "" && site.Storage != cfg.Static && m.Memory().IsInitialised(at, c) {
-			h.caveat("the run has a function without a body write to %s, which is no argument of it, and the harness does not", site.Name)
-		}
-		for i := range c.Bytes() {
-			x.keep(m, memory.Pointer{Object: at.Object, Offset: at.Offset.Add(num.Of(i))}, 1)
-		}
-	} else {
-		h.caveat("the run reads %s of line %d uninitialised, in a way that the harness cannot fix", site.Name, site.Pos.Line)
-	}
+	x.code = append(x.code, fmt.Sprintf("%s = __bicorn_outside(__builtin_malloc(%s));", name, literal(m.Memory().Object(object).Size)))
 }
 
 func (h *harness) watchOutside(e *cfg.Edge, step outsideStep, m *interp.Machine) {

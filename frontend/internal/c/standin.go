@@ -87,7 +87,7 @@ func (h *harness) replace(f *syntax.Func) {
 	}
 }
 
-// supplyMemory gives blocks and variables the contents that the run finds in them, and sets up the sanitizers.
+// supplyMemory gives blocks and variables the contents that the run finds in them.
 func (h *harness) supplyMemory() {
 	for _, object := range h.made {
 		fmt.Fprintf(&h.before, "static char *__bicorn_object%d;\n", object)
@@ -98,16 +98,6 @@ func (h *harness) supplyMemory() {
 	for _, site := range h.Sites {
 		h.supplyVariable(site)
 	}
-	if !h.UsesMemory || !h.checks(cfg.ValidAccess) && !h.checks(cfg.NoLeak) {
-		return
-	}
-	leaks := "use_stacks=0:use_registers=0"
-	if h.checks(cfg.NoLeak) {
-		leaks += ":use_globals=0"
-	}
-	fmt.Fprintf(&h.after, "const char *__asan_default_options(void) { return \"detect_stack_use_after_return=1:allocator_may_return_null=1:detect_leaks=%d\"; }\n",
-		num.OfBool(h.checks(cfg.NoLeak) || h.checks(cfg.NoneLost)).Sign())
-	fmt.Fprintf(&h.after, "const char *__lsan_default_options(void) { return %q; }\n", leaks)
 }
 
 // wrapAllocators renames the program's calls of them, since the library and the sanitizers need the real ones.
@@ -148,17 +138,36 @@ func (h *harness) supplyVariable(site *cfg.Site) {
 		h.script(name, "void", effects)
 	}
 	switch call := name + "((char *)&%s, 0, 0, 0, 0, 0, 0, 0);"; {
-	case site.Storage == cfg.Static && site.Contents == cfg.Unknown && !slices.Contains([]string{"stdin", "stdout", "stderr"}, site.Name):
+	case site.Storage == cfg.Static && site.Contents == cfg.Unknown && !namesStream(site.Name):
 		fmt.Fprintf(&h.after, "__attribute__((weak, aligned(16))) char %s_bytes[%d] BICORN_SYMBOL(%s);\n", name, site.Size, site.Name)
 		if isRead {
 			fmt.Fprintf(&h.after, "__attribute__((constructor)) static void %s_start(void) { "+call+" }\n", name, name+"_bytes")
 		}
-	case !isRead:
+	case !isRead, site.Storage == cfg.Foreign:
 	case site.Named && h.insertAfterDeclaration(site.Pos, site.Name, " "+fmt.Sprintf(call, site.Name)):
 		fmt.Fprintf(&h.before, "static void %s(%s);\n", name, wordParameters)
 	default:
 		h.caveat("the run reads %s of line %d uninitialised, in a way that the harness cannot fix", site.Name, site.Pos.Line)
 	}
+}
+
+// foreignAt returns the object that an argument of the entry or an extern pointer brings, given where that is declared.
+func (h *harness) foreignAt(pos source.Pos) *cfg.Site {
+	for _, site := range h.Objects {
+		if site.Storage == cfg.Foreign && site.Pos == pos && !namesStream(strings.TrimPrefix(site.Name, "*")) {
+			return site
+		}
+	}
+	return nil
+}
+
+// newForeign returns an expression that makes such an object, with the contents that the run finds in it.
+func (h *harness) newForeign(site *cfg.Site) string {
+	fill := ""
+	if h.variables[site] != nil {
+		fill = fmt.Sprintf(" __bicorn_variable%d(object, 0, 0, 0, 0, 0, 0, 0);", site.ID)
+	}
+	return fmt.Sprintf("({ char *object = __bicorn_outside(__builtin_malloc(%d));%s (void *)object; })", site.Size, fill)
 }
 
 // insertAfterDeclaration inserts text after the declaration of name at pos, if that has no initialiser and ends on its line.

@@ -97,7 +97,11 @@ func (f *function) local(v *syntax.Var) *cfg.Var {
 }
 
 func isStream(v *syntax.Var) bool {
-	return v.Extern && slices.Contains([]string{"stdin", "stdout", "stderr"}, v.Name)
+	return v.Extern && namesStream(v.Name)
+}
+
+func namesStream(name string) bool {
+	return slices.Contains([]string{"stdin", "stdout", "stderr"}, name)
 }
 
 // noteVariable says what is taken for granted of a variable that is used.

@@ -14,6 +14,9 @@ func (o *Object) name() (name string, isPointer bool) {
 	if o.ordinal > 0 {
 		return fmt.Sprint("block", o.ordinal), true
 	}
+	if pointer, ok := strings.CutPrefix(o.Site.Name, "*"); ok && o.Site.Storage == cfg.Foreign {
+		return pointer, true
+	}
 	return o.Site.Name, false
 }
 
