@@ -18,7 +18,7 @@ type cone struct {
 }
 
 // proveInCone returns a model of a system with wide predicates that mentions few of their parameters, or nil.
-// It serves clauses from Lustre; docs/houdini.md gives its worth.
+// It serves clauses from Lustre; docs/internals/houdini.md gives its worth.
 func proveInCone(o *oracle, p *chc.Problem) chc.Model {
 	small, given := coneOfInfluence(p.System)
 	if small == nil {
@@ -42,7 +42,7 @@ func proveInCone(o *oracle, p *chc.Problem) chc.Model {
 
 // brokenAssumptions returns the negation of each Boolean parameter that a loop keeps false once it is false.
 // Such a parameter mostly says that the inputs have been legal so far, and nothing is claimed without it.
-// That is how Lustre models state their assumptions; docs/houdini.md gives its worth.
+// That is how Lustre models state their assumptions; docs/internals/houdini.md gives its worth.
 func brokenAssumptions(c *chc.Clause) []*term.Term {
 	if len(c.Body) != 1 || c.Body[0].Pred != c.Head.Pred {
 		return nil

@@ -116,7 +116,7 @@ func (v *vocabulary) readSteps(head *view, body chc.Atom) {
 
 // readSkippedCall notes a fact that fixes some Boolean arguments and leaves all the others free.
 // SeaHorn writes such facts to say that a summary holds of anything where the call is not made.
-// docs/houdini.md gives its worth.
+// docs/internals/houdini.md gives its worth.
 func (v *vocabulary) readSkippedCall(c *chc.Clause) {
 	if len(c.Body) > 0 || c.Constraint != term.True {
 		return

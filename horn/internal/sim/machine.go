@@ -101,7 +101,7 @@ func compile(c *chc.Clause, id uint64) *rule {
 		return cmp.Or(defined[a]-defined[b], cmp.Compare(r.nodes[b].Sort.Theory(), r.nodes[a].Sort.Theory()))
 	})
 	// Where Booleans stand for the path through a block, as in SeaHorn's clauses, they are what makes the
-	// equations apply. docs/bmc.md gives the worth of this second order.
+	// equations apply. docs/internals/bmc.md gives the worth of this second order.
 	r.orders[1] = slices.SortedStableFunc(slices.Values(r.orders[0]), func(a, b int32) int { return cmp.Compare(r.nodes[a].Sort.Theory(), r.nodes[b].Sort.Theory()) })
 	return r
 }
