@@ -40,10 +40,10 @@ lint:
 	cd examples && go vet ./... && golangci-lint run
 	.ci/apidiff
 
-dist: page
+dist: page extension
 	rm -rf dist/bicorn-$(PLATFORM)
 	go build -trimpath -o dist/bicorn-$(PLATFORM)/bicorn ./cmd/bicorn
-	cp -R README.md docs dist/bicorn-$(PLATFORM)/
+	cp -R README.md docs dist/bicorn.vsix dist/bicorn-$(PLATFORM)/
 	tar -C dist -czf dist/bicorn-$(PLATFORM).tar.gz bicorn-$(PLATFORM)
 
 # The playground. Its page needs Node.js; a binary built without it does everything else.
@@ -52,8 +52,8 @@ BUNDLE := cmd/internal/playground/bundle
 
 .PHONY: page static test-page lint-page
 
-$(WEB)/node_modules/.package-lock.json: $(WEB)/package-lock.json
-	cd $(WEB) && npm ci --ignore-scripts --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 page: $(WEB)/node_modules/.package-lock.json
 	cd $(WEB) && npm run --silent build
@@ -66,9 +66,21 @@ static: page build
 	bin/bicorn serve --html dist/static/index.html
 
 test-page: page build
-	@.ci/install z3 $(if $(CHROMIUM),,chromium)
+	@.ci/install z3 $(if $(CHROMIUM),,chromium) $(if $(FIREFOX),,firefox-esr)
 	cd $(WEB) && npm test --silent
 
 lint-page: $(WEB)/node_modules/.package-lock.json
 	cd $(WEB) && npm run --silent lint
 	GOOS=js GOARCH=wasm go vet ./cmd/internal/playground/wasm
+
+# The extension for VS Code.
+VSCODE := editors/vscode
+
+.PHONY: extension lint-extension
+
+extension: $(VSCODE)/node_modules/.package-lock.json
+	mkdir -p dist
+	cd $(VSCODE) && npm run --silent build && npm run --silent package -- ../../dist/bicorn.vsix
+
+lint-extension: $(VSCODE)/node_modules/.package-lock.json
+	cd $(VSCODE) && npm run --silent lint

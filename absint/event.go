@@ -67,6 +67,8 @@ type Event struct {
 	Current, Unknown Unknown
 	// Old and Value describe the state of Unknown before the step, and the state that the step carries.
 	Old, Value func() string
+	// Descends reports of an update whether Value lies below Old, as after narrowing.
+	Descends func() bool
 	// The flags of Unknown: it is being solved, is up to date, is a widening point.
 	Called, Stable, WideningPoint bool
 }
@@ -81,7 +83,7 @@ func (t *tracer) Step(s *equations.System, e solver.Event[equations.Unknown, dom
 	t.depth = e.Depth
 	t.config.Trace(Event{
 		Kind: string(e.Kind), Depth: e.Depth, Current: t.unknown(s, e.Current), Unknown: t.unknown(s, e.Unknown),
-		Old: stateText(s, e.Unknown, e.Old), Value: stateText(s, e.Unknown, e.Value),
+		Old: stateText(s, e.Unknown, e.Old), Value: stateText(s, e.Unknown, e.Value), Descends: func() bool { return s.Leq(e.Value, e.Old) },
 		Called: e.Called, Stable: e.Stable, WideningPoint: e.Widens,
 	})
 }

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"slices"
-
+	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
-	"bicorn/frontend/property"
 	"bicorn/internal/source"
 	"bicorn/logic/ltl"
 )
@@ -24,26 +22,7 @@ func (o *languageOptions) parseFormulas() error {
 	return nil
 }
 
-// withFormulas returns a reading for each property and each formula. The formulas in comments count if the property ltl is asked for
-// and none is given, and with byDefault also if nothing is asked for.
-func (o languageOptions) withFormulas(f *source.File, reading frontend.Options, byDefault bool) (readings []frontend.Options, err error) {
-	properties, formulas := distinct(o.properties), o.formulas
-	switch {
-	case formulas == nil && (slices.Contains(properties, property.Temporal) || byDefault && o.properties == nil):
-		formulas, err = ltl.InComments(f)
-	case formulas != nil && o.properties == nil:
-		properties = nil
-	}
-	for _, reading.Property = range properties {
-		if reading.Property != property.Temporal || formulas == nil {
-			readings = append(readings, reading)
-		}
-	}
-	reading.Property = property.Temporal
-	for i, spec := range formulas {
-		if reading.Formula = spec; !slices.ContainsFunc(formulas[:i], func(other *ltl.Spec) bool { return other.Text == spec.Text }) {
-			readings = append(readings, reading)
-		}
-	}
-	return readings, err
+// withFormulas returns a reading for each property and each formula, as params.Questions does.
+func (o languageOptions) withFormulas(f *source.File, reading frontend.Options, byDefault bool) ([]frontend.Options, error) {
+	return params.Questions{Properties: o.properties, Formulas: o.formulas, CommentsByDefault: byDefault}.Readings(f, reading)
 }

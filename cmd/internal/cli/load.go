@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
@@ -205,7 +206,7 @@ func (l *loader) readings(ctx context.Context, path string) (f *source.File, rea
 	}
 	questions, unread := flags.withFormulas(f, o, l.verifies)
 	for _, o := range questions {
-		for _, o.Entry = range distinct(flags.entries) {
+		for _, o.Entry = range params.Distinct(flags.entries) {
 			readings = append(readings, o)
 		}
 	}
@@ -222,19 +223,6 @@ func commaLists(values []string) (items []string) {
 		}
 	}
 	return items
-}
-
-// distinct returns each of names once, or else the one name that stands for the default.
-func distinct(names []string) (once []string) {
-	for _, name := range names {
-		if !slices.Contains(once, name) {
-			once = append(once, name)
-		}
-	}
-	if once == nil {
-		return []string{""}
-	}
-	return once
 }
 
 func (o languageOptions) options() (frontend.Options, error) {

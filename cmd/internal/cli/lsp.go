@@ -87,7 +87,7 @@ func (f *lspCmd) settle(r lsp.Request, given lsp.Settings) error {
 	flags := cmd.Flags()
 	flags.Float64Var(&f.timeout, "timeout", f.timeout, "")
 	flags.IntVar(&f.jobs, "jobs", f.jobs, "")
-	f.language.name = r.Language
+	f.language.name, f.verifies = r.Language, true
 	settings := maps.Clone(given)
 	maps.DeleteFunc(settings, func(name string, _ []string) bool { return flags.Lookup(name) == nil })
 	for name, values := range r.Settings {
@@ -116,15 +116,12 @@ func applicable(file *frontend.File, readings []frontend.Options) []frontend.Opt
 	if plain.LanguageOf(file) == frontend.C {
 		return readings
 	}
-	var names []string
-	for _, reading := range readings {
-		if !property.Named(reading.Property).OnlyC {
-			names = append(names, reading.Property)
-		}
-	}
-	readings, plain.Entry = nil, ""
-	for _, plain.Property = range distinct(names) {
+	readings = slices.DeleteFunc(readings, func(r frontend.Options) bool { return property.Named(r.Property).OnlyC || r.Entry != plain.Entry })
+	if plain.Property = ""; len(readings) == 0 {
 		readings = append(readings, plain)
+	}
+	for i := range readings {
+		readings[i].Entry = ""
 	}
 	return readings
 }

@@ -103,6 +103,9 @@ func (f *serveCmd) pageStart(cmd *cobra.Command, args []string) (start playgroun
 		case "playground", "html", "port", "no-open", "z3", "jobs", "language":
 		default:
 			start.Settings[given.Name] = strings.Join(valuesOf(given), ",")
+			if values := valuesOf(given); given.Name == "ltl" && len(values) > 1 {
+				start.Settings[given.Name] = "(" + strings.Join(values, ") && (") + ")"
+			}
 			if !native.Offers(given.Name) {
 				err = fmt.Errorf("the playground has no setting for --%s", given.Name)
 			}
@@ -117,14 +120,21 @@ func (f *serveCmd) pageStart(cmd *cobra.Command, args []string) (start playgroun
 			return start, err
 		}
 	}
-	file, options, err := f.program(cmd.Context(), path)
+	file, readings, err := f.readings(cmd.Context(), path)
 	if err != nil {
 		return start, err
+	}
+	options := readings[0]
+	var properties []string
+	for _, reading := range readings {
+		if properties = append(properties, reading.Property); reading.Entry != options.Entry {
+			return start, errors.New("the playground takes one entry")
+		}
 	}
 	start.Name, start.Source, start.Language = file.Name, file.Text, options.LanguageOf(file)
 	// A property file or a task definition may have chosen these.
 	if options.Property != "" {
-		start.Settings["property"] = options.Property
+		start.Settings["property"] = strings.Join(properties, ",")
 	}
 	if delete(start.Settings, "data-model"); options.ILP32 {
 		start.Settings["data-model"] = "ILP32"

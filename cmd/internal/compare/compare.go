@@ -61,6 +61,7 @@ func Run(ctx context.Context, paths []string, o *Options) (*report.Report, error
 		return nil, err
 	}
 	r := report.New(records)
+	r.Sources = append(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isResults(path) }), cmp.Or(o.Results, DefaultResults))
 	r.CompareInvariants(ctx, o.Z3)
 	return r, nil
 }

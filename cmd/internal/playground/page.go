@@ -45,7 +45,7 @@ func (p Playground) Save(ctx context.Context, start Start, checks bool) ([]byte,
 	if blank, err := page(embedded, b); err != nil || start.Language == "" {
 		return blank, err
 	}
-	job, err := start.Load()
+	job, err := start.Load(ctx)
 	if bad, ok := errors.AsType[*source.Error](err); ok {
 		bad.File = start.Name
 	}

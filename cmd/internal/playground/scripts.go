@@ -34,28 +34,41 @@ func (s *script) Write(p []byte) (int, error) {
 	return s.text.Write(p)
 }
 
-// addScripts adds the clauses, if one system of them stands for the property, and the certificate, if there is a proof.
-func (v *verification) addScripts(found *bridge.Report, o horn.EncodeOptions) {
-	p, arguments := found.Program, 0
-	for _, n := range p.Nodes {
-		if n.Is(cfg.Cut) {
-			arguments += len(p.Live(n))
-		}
-	}
-	if arguments > maxArguments {
+// addScripts adds the clauses of the properties for which one system of them stands, and the certificate, if there is a proof.
+func (v *verification) addScripts(reports []*bridge.Report, o horn.EncodeOptions) {
+	if slices.ContainsFunc(reports, func(r *bridge.Report) bool { return arguments(r.Program) > maxArguments }) {
 		v.Clauses, v.Certificate = leftOut(errTooLong, clausesCommand), leftOut(errTooLong, certificateCommand)
 		return
 	}
-	if p.Property != property.Termination {
-		v.Clauses = scriptOf(clausesCommand, func(w io.Writer) error {
-			comments := append([]string{"A solver answers sat if the checks hold, and unsat if one can fail."}, p.Assumptions...)
-			return horn.Write(w, horn.Encode(p, o).System(p.Obligations()...), comments...)
-		})
+	var clauses []string
+	var proving []*bridge.Report
+	for _, r := range reports {
+		p, asked := r.Program, property.Named(r.Program.Property)
+		if asked.Subject == property.Checks {
+			clauses = append(clauses, scriptOf(clausesCommand, func(w io.Writer) error {
+				comments := append([]string{"Property: " + asked.Name, "A solver answers sat if the checks hold, and unsat if one can fail."}, p.Assumptions...)
+				return horn.Write(w, horn.Encode(p, o).System(p.Obligations()...), comments...)
+			}))
+		}
+		isProof := func(f bridge.Finding) bool { return f.Verdict.Holds() || f.Verdict == verdict.Refuted }
+		if asked.Subject != property.Checks || slices.ContainsFunc(r.Findings, isProof) {
+			proving = append(proving, r)
+		}
 	}
-	isProof := func(f bridge.Finding) bool { return f.Verdict.Holds() || f.Verdict == verdict.Refuted }
-	if p.Property == property.Termination || slices.ContainsFunc(found.Findings, isProof) {
-		v.Certificate = scriptOf(certificateCommand, found.WriteCertificate)
+	v.Clauses = strings.Join(clauses, "\n(reset)\n")
+	if proving != nil {
+		v.Certificate = scriptOf(certificateCommand, func(w io.Writer) error { return bridge.WriteCertificates(w, proving) })
 	}
+}
+
+// arguments counts those of the predicates of p.
+func arguments(p *cfg.Program) (count int) {
+	for _, n := range p.Nodes {
+		if n.Is(cfg.Cut) {
+			count += len(p.Live(n))
+		}
+	}
+	return count
 }
 
 // scriptOf returns what write writes, or else a comment that names the command to use instead.

@@ -60,7 +60,7 @@ func analyze(ctx context.Context, r native.Request) *native.Analysis {
 }
 
 func (p Playground) verify(ctx context.Context, program native.Program) *verification {
-	job, err := program.Load()
+	job, err := program.Load(ctx)
 	v := &verification{}
 	if err == nil {
 		err = p.check(ctx, job, v)
@@ -72,7 +72,7 @@ func (p Playground) verify(ctx context.Context, program native.Program) *verific
 }
 
 func (p Playground) options(job native.Job) (o bridge.VerifyOptions, err error) {
-	if o.Digests = job.List("digests"); job.Program.Threads {
+	if o.Digests = job.List("digests"); job.HasThreads() {
 		return o, nil
 	}
 	o.Analysis, o.Jobs, o.KeepInvariant = job.Config, p.Jobs, true
@@ -94,33 +94,46 @@ func (p Playground) check(ctx context.Context, job native.Job, v *verification) 
 	}
 	checking, cancel := context.WithTimeout(ctx, job.TimeLimit())
 	defer cancel()
-	reports, err := bridge.Verify(checking, []*cfg.Program{job.Program}, options)
+	reports, err := bridge.Verify(checking, job.Programs, options)
 	if err != nil {
 		return err
 	}
-	found := reports[0]
-	if v.list(ctx, found); job.Program.Threads { // which have no facts, clauses or certificate
+	if v.list(ctx, reports); job.HasThreads() { // which have no facts, clauses or certificate
 		return nil
 	}
-	v.addScripts(found, options.EncodeOptions)
+	v.addScripts(reports, options.EncodeOptions)
 	explaining, stop := context.WithTimeout(ctx, explainTime)
 	defer stop()
-	v.Points, err = bridge.Explain(explaining, found, bridge.ExplainOptions{EveryLine: true, Z3: options.Z3})
+	v.Points = []bridge.Point{}
+	for i, found := range reports {
+		if found.Formula != nil && i > 0 { // whose evidence is in the notes of its verdict
+			continue
+		}
+		points, err := bridge.Explain(explaining, found, bridge.ExplainOptions{EveryLine: true, Z3: options.Z3})
+		if err != nil && explaining.Err() == nil {
+			return err
+		}
+		v.Points = append(v.Points, slices.DeleteFunc(points, func(p bridge.Point) bool { return i > 0 && p.Checks == nil })...)
+	}
 	if explaining.Err() != nil {
 		v.Diagnostics = append(v.Diagnostics, diagnostic{Severity: "info", Message: "The time for sequents ran out. bicorn explain FILE:LINE shows those of one line."})
 	}
-	return err
+	return nil
 }
 
-// list adds the verdicts and diagnostics of found.
-func (v *verification) list(ctx context.Context, found *bridge.Report) {
+// list adds the verdicts and diagnostics of reports.
+func (v *verification) list(ctx context.Context, reports []*bridge.Report) {
 	ctx, cancel := context.WithTimeout(ctx, explainTime)
 	defer cancel()
-	p, runs := found.Program, 0
+	runs := 0
 	stepped := func(c report.Check) *run {
 		if c.Counterexample == nil {
 			return nil
 		}
+		p := reports[slices.IndexFunc(reports, func(r *bridge.Report) bool {
+			p, x := r.Program, c.Counterexample
+			return property.Named(p.Property).Name == x.Property && (p.Formula == nil || p.Formula.Text == x.Formula)
+		})].Program
 		if runs++; runs > maxRuns && !p.Threads {
 			return nil
 		}
@@ -129,13 +142,10 @@ func (v *verification) list(ctx context.Context, found *bridge.Report) {
 	remark := func(pos source.Pos, severity, message string) {
 		v.Diagnostics = append(v.Diagnostics, diagnostic{Pos: pos, Severity: severity, Message: message})
 	}
-	r := report.NewVerification([]*bridge.Report{found}, func(*cfg.Program) []string { return nil }, false)
+	r := report.NewVerification(reports, func(*cfg.Program) []string { return nil }, false)
 	v.Result, v.Checks, v.Diagnostics = r.Result, []finding{}, []diagnostic{}
 	for _, c := range r.Checks {
-		shown := finding{c.Pos, c.Phrase(c.Verdict, c.Condition), c.Verdict, c.Engine, c.Certified, c.IsRoutine(c.Verdict), nil, stepped(c)}
-		if c.Property == property.NoOverflow && c.Kind == cfg.Overflow.String() {
-			shown.Condition = "no overflow in " + c.Condition
-		}
+		shown := finding{c.Pos, c.Title(), c.Verdict, c.Engine, c.Certified, c.IsRoutine(c.Verdict), nil, stepped(c)}
 		for _, sentence := range append([]string{c.Reason}, c.Evidence()...) {
 			if sentence != "" {
 				shown.Notes = append(shown.Notes, strings.TrimSpace(sentence))

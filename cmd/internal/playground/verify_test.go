@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -27,12 +28,15 @@ func TestExamples(t *testing.T) {
 		"branches.vimp":  "PROVED PROVED",
 		"contexts.vimp":  "PROVED PROVED",
 		"contract.vimp":  "PROVED PROVED PROVED",
+		"memory.c":       "VIOLATED VIOLATED",
+		"temporal.vimp":  "VIOLATED PROVED",
 		"recursion.vimp": "PROVED",
 		"race.c":         "PROVED VIOLATED",
 		"sum.vimp":       "PROVED PROVED VIOLATED",
 		"widening.vimp":  "PROVED",
 		"wrap.c":         "PROVED VIOLATED",
 	}
+	properties := map[string]string{"race.c": "no-data-race", "memory.c": "no-ub,valid-memcleanup"}
 	files, _ := filepath.Glob("web/examples/*")
 	for _, file := range files {
 		text, err := os.ReadFile(file)
@@ -40,12 +44,12 @@ func TestExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		settings := map[string]string{}
-		if filepath.Base(file) == "race.c" {
-			settings["property"] = "no-data-race"
+		if names, given := properties[filepath.Base(file)]; given {
+			settings["property"] = names
 		}
 		v := verified(t, filepath.Ext(file)[1:], string(text), settings)
 		var verdicts []string
-		for _, c := range v.Checks {
+		for _, c := range slices.DeleteFunc(v.Checks, func(c finding) bool { return c.Routine }) {
 			// Whether a dead check is called PROVED or DEAD depends on the clock.
 			verdicts = append(verdicts, strings.Replace(string(c.Verdict), "DEAD", "PROVED", 1))
 		}
@@ -93,5 +97,62 @@ func TestAScriptPastTheLimitNamesItsCommand(t *testing.T) {
 	})
 	if !strings.HasSuffix(got, "16 MiB. Use bicorn export.\n") {
 		t.Errorf("got %.100q", got)
+	}
+}
+
+func TestARunShowsWhatTheSourceCanName(t *testing.T) {
+	for language, c := range map[string]struct{ text, reads, states string }{
+		"vimp": {"fun main() {\n a = __voblint_nondet_int();\n b = a + 1;\n __voblint_check(b != 4);\n}", "[2:2 a=3]", "|a=3|a=3 b=4|a=3 b=4"},
+		"c": {
+			"#include <assert.h>\nint __VERIFIER_nondet_int(void);\nint main(void) {\n int i = 1;\n {\n  int i = __VERIFIER_nondet_int();\n  assert(i != 7);\n }\n int late = 2;\n}",
+			"[6:11 i=7]", "|i=1|i=7|i=7",
+		},
+	} {
+		r := verified(t, language, c.text, map[string]string{}).Checks[0].Run
+		var reads, states []string
+		for _, in := range r.Reads {
+			reads = append(reads, in.String()+" "+spelled(in.value))
+		}
+		for _, s := range r.Steps {
+			states = append(states, spelled(s.Values...))
+		}
+		if fmt.Sprint(reads) != c.reads || strings.Join(states, "|") != c.states {
+			t.Errorf("%s: the run reads %v, and has the states %q", language, reads, states)
+		}
+	}
+}
+
+func spelled(values ...value) string {
+	var parts []string
+	for _, v := range values {
+		parts = append(parts, v.Name+"="+v.Value)
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestARunShowsPointersFloatsAndMemory(t *testing.T) {
+	text := "#include <assert.h>\nint main(void) {\n double half = 0.5;\n int a[2];\n int *p = a + 1;\n *p = 7;\n assert(half < 1);\n return p[1];\n}"
+	v := verified(t, "c", text, map[string]string{"property": "assertions,no-ub"})
+	bug := v.Checks[slices.IndexFunc(v.Checks, func(c finding) bool { return c.Run != nil })]
+	last := bug.Run.Steps[len(bug.Run.Steps)-1]
+	if got := spelled(append(last.Values, last.Memory...)...); got != "half=0.5 p=&a[1] a[1]=7" || !strings.Contains(last.Text, "invalid access: ") {
+		t.Errorf("the run ends at %q, with %s", last.Text, got)
+	}
+	if !slices.ContainsFunc(v.Checks, func(c finding) bool { return c.Condition == "half < 1" && c.Verdict.Holds() }) {
+		t.Errorf("the assertion is not proved: %+v", v.Checks)
+	}
+}
+
+func TestAFormulaIsASetting(t *testing.T) {
+	const text = "global x;\nfun main() {\n x = 1;\n x = 2;\n}"
+	for formula, ending := range map[string]string{`G "x < 2"`: "whatever follows", `F "x == 3"`: "lasts for ever"} {
+		c := verified(t, "vimp", text, map[string]string{"ltl": formula}).Checks[0]
+		if last := c.Run.Steps[len(c.Run.Steps)-1]; c.Verdict != "VIOLATED" || !strings.HasSuffix(last.Text, ending) || spelled(last.Values...) != "x=2" {
+			t.Errorf("%s is %s, and its run ends in %+v", formula, c.Verdict, last)
+		}
+	}
+	v := Playground{}.verify(t.Context(), native.Program{Source: text, Language: "vimp", Settings: map[string]string{"ltl": "G ("}})
+	if v.Error == nil || v.Error.Line != 0 || !strings.HasPrefix(v.Error.Message, "--ltl:1:") {
+		t.Errorf("a bad formula gives %+v", v.Error)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"bicorn/cmd/internal/compare/table"
 )
 
-// Files lists the page, each plot as SVG and PDF, and each table as CSV, Markdown and LaTeX.
-// The names are the same for every report, but for the scatter plots.
+// Files lists the page, each plot as SVG and PDF, each table as CSV, Markdown and LaTeX, and the logs.
+// The names are the same for every report, but for the scatter plots and the logs.
 func (r *Report) Files() map[string]func(io.Writer) error {
 	figures := r.figures()
 	files := map[string]func(io.Writer) error{
@@ -25,5 +25,6 @@ func (r *Report) Files() map[string]func(io.Writer) error {
 			files[name+format.Extension] = func(w io.Writer) error { return format.Write(t, w) }
 		}
 	}
+	r.addLogs(files)
 	return files
 }

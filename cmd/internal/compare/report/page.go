@@ -8,7 +8,15 @@ import (
 	"html/template"
 	"io"
 	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
+	"github.com/kballard/go-shellquote"
+
+	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/compare/table"
 )
 
@@ -32,10 +40,16 @@ type pageTask struct {
 }
 
 type pageCell struct {
-	Outcome string  `json:"outcome"`
-	Solved  bool    `json:"solved,omitempty"`
-	CPU     float64 `json:"cpu"`
-	Detail  string  `json:"detail"`
+	Outcome string    `json:"outcome"`
+	Solved  bool      `json:"solved,omitempty"`
+	CPU     float64   `json:"cpu"`
+	Runs    []pageRun `json:"runs,omitempty"`
+}
+
+// A pageRun is one repeat of a cell.
+type pageRun struct {
+	Details [][2]string `json:"details"`       // each a heading and its text
+	Log     string      `json:"log,omitempty"` // the address of its copy
 }
 
 type pageFigure struct {
@@ -74,10 +88,41 @@ func (r *Report) pageTasks() []pageTask {
 		tasks[i] = pageTask{row.Name, row.Task.Label(), row.Disputed, make([]pageCell, len(row.Cells))}
 		for k, c := range row.Cells {
 			if c.Run != nil {
-				detail := fmt.Sprintf("%.3f s wall, %d MiB\n%s", c.Run.Wall, c.Run.Memory>>20, c.Run.Reason)
-				tasks[i].Cells[k] = pageCell{c.outcome(), c.Solved, math.Round(1000*c.Run.CPU) / 1000, detail}
+				cell := pageCell{Outcome: c.outcome(), Solved: c.Solved, CPU: math.Round(1000*c.Run.CPU) / 1000}
+				for _, run := range c.Runs {
+					cell.Runs = append(cell.Runs, r.pageRun(run))
+				}
+				tasks[i].Cells[k] = cell
 			}
 		}
 	}
 	return tasks
+}
+
+// maxChecks bounds those that the details of a run list.
+const maxChecks = 20
+
+func (r *Report) pageRun(run *results.Record) pageRun {
+	status := string(run.Status)
+	if run.Certified {
+		status += ", certified"
+	}
+	var checks []string
+	for _, c := range run.Checks[:min(len(run.Checks), maxChecks)] {
+		checks = append(checks, fmt.Sprintf("%s %s %s", c.Pos, c.Verdict, c.Condition))
+	}
+	if more := len(run.Checks) - maxChecks; more > 0 {
+		checks = append(checks, fmt.Sprintf("and %d more", more))
+	}
+	_, log := r.logOf(run)
+	return pageRun{Log: (&url.URL{Path: log}).String(), Details: slices.DeleteFunc([][2]string{
+		{"Status", status},
+		{"Reason", run.Reason},
+		{"Checks", strings.Join(checks, "\n")},
+		{"Used", fmt.Sprintf("%.3f s CPU, %.3f s wall, %d MiB", run.CPU, run.Wall, run.Memory>>20)},
+		{"Limits", fmt.Sprintf("%g s CPU, %g s wall, %d MiB", run.Limits.CPU, run.Limits.Wall, run.Limits.Memory)},
+		{"Command", shellquote.Join(run.Command...)},
+		{"Exit code", strconv.Itoa(run.Exit)},
+		{"Started", run.Started.Format(time.RFC3339) + " on " + run.Machine.Host},
+	}, func(detail [2]string) bool { return detail[1] == "" })}
 }

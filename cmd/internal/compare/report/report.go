@@ -17,6 +17,8 @@ type Report struct {
 	Strengths     []Strength
 	// Notes say what makes the columns less comparable than they look.
 	Notes []string
+	// Sources names the results files, beside which the logs may lie.
+	Sources []string
 
 	baseline string
 }

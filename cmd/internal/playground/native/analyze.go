@@ -8,13 +8,18 @@ import (
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/analysis"
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 )
 
 // An Analysis is what the page shows of the native analysis.
 type Analysis struct {
-	Error       *Failure              `json:"error,omitempty"`
-	Settings    []Setting             `json:"settings"`
+	Error      *Failure  `json:"error,omitempty"`
+	Settings   []Setting `json:"settings"`
+	Properties []string  `json:"properties"`
+	// Skipped names those of them on which only the full check has anything to say.
+	Skipped     []string              `json:"skipped,omitempty"`
 	Threads     bool                  `json:"threads,omitempty"` // only the full check applies
 	Checks      []check               `json:"checks,omitempty"`
 	Diagnostics []analysis.Diagnostic `json:"diagnostics,omitempty"`
@@ -38,9 +43,14 @@ func (j Job) TimeLimit() time.Duration {
 
 // Analyze answers a request, until ctx or the time limit ends.
 func Analyze(ctx context.Context, r Request) *Analysis {
-	job, err := r.Load()
-	a := &Analysis{Settings: job.settings()}
-	if a.Threads = err == nil && job.Program.Threads; err == nil && !a.Threads {
+	job, err := r.Load(ctx)
+	a := &Analysis{Settings: job.settings(), Properties: job.Properties(), Threads: job.HasThreads()}
+	for _, name := range a.Properties {
+		if a.Threads || property.Named(name).Subject != property.Checks {
+			a.Skipped = append(a.Skipped, name)
+		}
+	}
+	if err == nil && !a.Threads {
 		err = a.solve(ctx, job, r.Trace)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -56,15 +66,20 @@ func (a *Analysis) solve(ctx context.Context, job Job, traced bool) error {
 	ctx, cancel := context.WithTimeout(ctx, job.TimeLimit())
 	defer cancel()
 	var recording *recorder
-	if traced {
-		recording = newRecorder(job)
-		job.Config.Trace = recording.step
+	var results []*absint.Result
+	for i, p := range job.Programs {
+		image, config := frontend.Flatten(p, false), job.Config
+		if traced && i == 0 {
+			recording = newRecorder(image.Program, config)
+			config.Trace = recording.step
+		}
+		result, err := absint.AnalyzeImage(ctx, image, config)
+		if err != nil {
+			return err
+		}
+		results = append(results, result)
 	}
-	result, err := absint.Analyze(ctx, job.Program, job.Config)
-	if err != nil {
-		return err
-	}
-	summary := analysis.New(result)
+	result, summary := results[0], analysis.Cover(results, false)
 	for _, c := range summary.Checks {
 		a.Checks = append(a.Checks, check{c, c.IsRoutine(c.Verdict)})
 	}
@@ -88,17 +103,19 @@ type valueHint struct {
 // variable after its statement, unless other paths join there.
 func valueHints(r *absint.Result) (hints []valueHint) {
 	const maxVars = 4
+	names := analysis.SourceNames(r.Program)
 	add := func(line int, n *cfg.Node, vars []*cfg.Var) {
-		vars = slices.DeleteFunc(slices.Clone(vars), func(v *cfg.Var) bool { return v.Hidden })
+		vars = slices.DeleteFunc(slices.Clone(vars), func(v *cfg.Var) bool { return v.Hidden || v.IsObject || v.Type != nil })
 		if len(vars) == 0 {
 			return
 		}
 		if state := r.StateOf(&cfg.Check{Node: n, Vars: vars[:min(len(vars), maxVars)]}); state != "" {
-			hints = append(hints, valueHint{line, state})
+			hints = append(hints, valueHint{line, names.Replace(state)})
 		}
 	}
 	for _, n := range r.Program.Nodes {
 		switch {
+		case n.Proc.Model:
 		case n == n.Proc.Entry:
 			add(n.Proc.Pos.Line, n, n.Proc.Params)
 		case n.Is(cfg.SourceLoop):

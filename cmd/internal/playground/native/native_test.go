@@ -1,7 +1,9 @@
 package native
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -97,4 +99,21 @@ func keyOf(t *testing.T, u *absint.Unknown) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+func TestATruncatedTraceSaysSo(t *testing.T) {
+	text := "fun main() {" + strings.Repeat("x = x + 1;\n", 6000) + "}"
+	trace := Analyze(t.Context(), Request{Program{text, "vimp", nil}, true}).Trace
+	if !trace.Truncated || strings.Contains(trace.JSONLines, `"solved":true`) || !strings.HasSuffix(trace.Verbose, "prints all of it\n") {
+		t.Errorf("truncated: %t; the trace ends in %s", trace.Truncated, trace.JSONLines[len(trace.JSONLines)-100:])
+	}
+}
+
+func TestReadingEndsWithTheContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	text := "int main(void) { int x = 0;" + strings.Repeat("x++;", 10_000) + "}"
+	if _, err := (Program{text, "c", nil}).Load(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -2,6 +2,7 @@ package native
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"bicorn/absint"
 	"bicorn/cmd/internal/analysis"
@@ -18,6 +19,9 @@ type replay struct {
 	// Graph has the unknowns of abandoned contexts too. The state of a node is the longest that it had.
 	Graph     *drawing `json:"graph"`
 	Truncated bool     `json:"truncated,omitempty"`
+	Solver    string   `json:"solver"`
+	// Descents lists the steps, from 1, at which a value becomes smaller.
+	Descents []int `json:"descents"`
 }
 
 type recorder struct {
@@ -28,17 +32,20 @@ type recorder struct {
 	procs          map[string]*cfg.Proc
 	nodes          map[string]int
 	clusters       map[cluster]int
+	steps          int
 	linked         map[[2]string]bool
 }
 
-func newRecorder(job Job) *recorder {
+// newRecorder returns one for the solve of an image, whose points the unknowns are.
+func newRecorder(image *cfg.Program, config absint.Config) *recorder {
+	resolved, _ := config.Resolve() // the analysis reports a bad configuration
 	r := &recorder{
-		replay: replay{Graph: newDrawing()}, points: map[string]*cfg.Node{}, procs: map[string]*cfg.Proc{},
+		replay: replay{Graph: newDrawing(), Solver: resolved.Solver, Descents: []int{}}, points: map[string]*cfg.Node{}, procs: map[string]*cfg.Proc{},
 		nodes: map[string]int{}, clusters: map[cluster]int{}, linked: map[[2]string]bool{},
 	}
 	verbose, _ := analysis.Verbose(&r.verbose) // only the name of a subsystem can be wrong
-	r.tracers = []analysis.Tracer{analysis.JSONLines(&r.jsonl, job.Program.File.Name, job.Config), verbose}
-	for _, n := range job.Program.Nodes {
+	r.tracers = []analysis.Tracer{analysis.JSONLines(&r.jsonl, image.File.Name, config), verbose}
+	for _, n := range image.Nodes {
 		r.points[n.String()], r.procs[n.Proc.Name] = n, n.Proc
 	}
 	return r
@@ -48,14 +55,18 @@ func (r *recorder) step(e absint.Event) {
 	if r.Truncated = r.jsonl.Len() > maxTraceBytes; r.Truncated {
 		return
 	}
+	r.steps++
 	for _, t := range r.tracers {
 		t.Step(e)
 	}
 	r.meet(e.Current)
 	switch n := r.meet(e.Unknown); e.Kind {
 	case "update_local", "update_global":
-		if value := e.Value(); len(value) > len(n.State) {
+		if value := e.Value(); utf8.RuneCountInString(value) > utf8.RuneCountInString(n.State) {
 			n.State = value
+		}
+		if e.Descends() {
+			r.Descents = append(r.Descents, r.steps)
 		}
 	case "add_infl":
 		r.link(e.Unknown, e.Current)
@@ -106,6 +117,10 @@ func (r *recorder) link(from, to absint.Unknown) {
 }
 
 func (r *recorder) end(result *absint.Result) *replay {
+	if r.Truncated {
+		result = nil // so the last line says that the lines before it do not solve the equations
+		r.verbose.WriteString("%%% cut: the trace stops here, before the solve does; bicorn analyze --trace prints all of it\n")
+	}
 	for _, t := range r.tracers {
 		t.End(result)
 	}

@@ -41,7 +41,8 @@ func one(group, name, help string, choices ...string) Setting {
 
 // offered lists all that a request may set, with the defaults.
 var offered = []Setting{
-	one(ofProgram, "property", "What to verify", property.Names()...),
+	{"property", ofProgram, "many", property.Names(), property.Assertions, "What to verify; the result is safe only if all hold"},
+	{"ltl", ofProgram, "text", nil, "", `A temporal formula over globals, as in G ("request" -> F "grant")`},
 	one(ofProgram, "integers", "C: whether integers wrap", "machine", "math"),
 	one(ofProgram, "data-model", "C: the width of long", "LP64", "ILP32"),
 	{"entry", ofProgram, "text", nil, "main", "C: the function at which runs start"},

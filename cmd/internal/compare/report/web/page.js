@@ -11,6 +11,7 @@ const search = find("#search");
 const kind = find("#kind");
 const more = find("#more");
 let shown = pageSize;
+let sorting = 0;
 const solvers = (task) => task.cells.filter((cell) => cell.solved).length;
 const kinds = [
     ["All tasks", () => true],
@@ -29,19 +30,31 @@ function compare(column, a, b) {
         return column === 0 ? order(a.name, b.name) : order(a.label, b.label);
     return Number(!x.solved) - Number(!y.solved) || (x.solved ? 0 : order(x.outcome, y.outcome)) || x.cpu - y.cpu;
 }
+function element(tag, ...content) {
+    const made = document.createElement(tag);
+    made.append(...content);
+    return made;
+}
+function showRuns(title, runs) {
+    find("#run-title").textContent = title;
+    find("#repeats").replaceChildren(...runs.flatMap(({ details, log }, i) => [
+        runs.length > 1 ? element("h3", `Repeat ${i + 1}`) : "",
+        element("dl", ...details.flatMap(([heading, text]) => [element("dt", heading), element("dd", text)]), element("dt", "Log"), element("dd", log ? Object.assign(element("a", "What the run printed"), { href: log }) : "It was not found beside the results file.")),
+    ]));
+    find("#run").showModal();
+}
 function row(task) {
     const tr = document.createElement("tr");
     tr.insertCell().textContent = task.name;
     tr.insertCell().textContent = task.label;
-    for (const cell of task.cells) {
+    for (const [i, cell] of task.cells.entries()) {
         const td = tr.insertCell();
         if (cell.outcome === "")
             continue;
-        const time = document.createElement("small");
-        time.textContent = `${cell.cpu.toFixed(2)} s`;
-        td.append(cell.outcome, " ", time);
+        const opener = element("button", cell.outcome, " ", element("small", `${cell.cpu.toFixed(2)} s`));
+        opener.addEventListener("click", () => showRuns(`${task.name} with ${headers[i + 2]?.textContent ?? ""}`, cell.runs ?? []));
+        td.append(opener);
         td.dataset.outcome = cell.outcome;
-        td.title = cell.detail.trim();
     }
     return tr;
 }
@@ -51,31 +64,36 @@ function draw() {
         const text = [task.name, ...task.cells.map((cell) => cell.outcome)].join(" ").toLowerCase();
         return kinds[kind.selectedIndex]?.[1](task) && words.every((word) => text.includes(word));
     });
+    const [column, sign] = [Math.abs(sorting) - 1, Math.sign(sorting)];
+    matching.sort((a, b) => (sorting === 0 ? Number(b.disputed) - Number(a.disputed) : sign * compare(column, a, b)));
+    headers.forEach((header, i) => (header.ariaSort = i !== column ? null : sign > 0 ? "ascending" : "descending"));
     find("#tasks tbody").replaceChildren(...matching.slice(0, shown).map(row));
     find("#count").textContent = `${matching.length} of ${tasks.length} tasks`;
     more.hidden = matching.length <= shown;
 }
-headers.forEach((header, column) => {
-    header.addEventListener("click", () => {
-        const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-        for (const other of headers)
-            other.removeAttribute("aria-sort");
-        header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-        tasks.sort((a, b) => sign * compare(column, a, b));
-        draw();
-    });
-});
-for (const control of [search, kind]) {
-    control.addEventListener("input", () => {
-        shown = pageSize;
-        draw();
-    });
-}
-more.addEventListener("click", () => {
-    shown *= 2;
+function restore() {
+    const view = new URLSearchParams(location.hash.slice(1));
+    search.value = view.get("filter") ?? "";
+    kind.selectedIndex = Math.max(kinds.findIndex(([name]) => name === view.get("tasks")), 0);
+    sorting = Number(view.get("sort")) || 0;
+    shown = Math.max(Number(view.get("rows")) || 0, pageSize);
     draw();
+}
+function change(rows) {
+    shown = rows;
+    draw();
+    history.replaceState(null, "", `#${new URLSearchParams({ filter: search.value, tasks: kind.value, sort: String(sorting), rows: String(shown) }).toString()}`);
+}
+headers.forEach((header, i) => {
+    header.addEventListener("click", () => {
+        sorting = sorting === i + 1 ? -sorting : i + 1;
+        change(shown);
+    });
 });
-kind.append(...kinds.map(([name]) => new Option(name)));
-tasks.sort((a, b) => Number(b.disputed) - Number(a.disputed));
-draw();
+for (const control of [search, kind])
+    control.addEventListener("input", () => change(pageSize));
+more.addEventListener("click", () => change(2 * shown));
+kind.append(...kinds.map(([name]) => new Option(name, name)));
+addEventListener("hashchange", restore);
+restore();
 export {};

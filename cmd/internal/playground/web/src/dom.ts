@@ -35,7 +35,7 @@ export function note(...children: Child[]): HTMLElement {
 }
 
 export function badge(verdict: string): HTMLElement {
-  return h("span", { className: `badge ${verdict.toLowerCase()}` }, verdict);
+  return h("span", { className: `badge ${verdict.toLowerCase().replaceAll(" ", "-")}` }, verdict);
 }
 
 export function download(label: string, name: string, text: string): HTMLButtonElement {
@@ -52,4 +52,17 @@ export function plural(count: number, noun: string): string {
 
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** Whether all of an element can be seen in a frame that scrolls. */
+export function isWithin(frame: Element, element: Element): boolean {
+  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  return inner.top >= outer.top && inner.bottom <= outer.bottom + 1 && inner.left >= outer.left && inner.right <= outer.right + 1;
+}
+
+/** Scrolls an element into the middle of a frame, unless it can be seen. Unlike scrollIntoView it moves nothing around the frame. */
+export function reveal(frame: Element, element?: Element): void {
+  if (!element || isWithin(frame, element)) return;
+  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  frame.scrollBy((inner.left + inner.right - outer.left - outer.right) / 2, (inner.top + inner.bottom - outer.top - outer.bottom) / 2);
 }

@@ -1,7 +1,7 @@
 // Lays a graph out with Graphviz. The nodes' text is written afterwards, so that a replay can change it.
 
 import { instance, type Graph as Layout } from "@viz-js/viz";
-import { button, clip, h } from "./dom";
+import { button, clip, h, isWithin, reveal } from "./dom";
 import type { Graph, GraphNode } from "./protocol";
 import { stateParts } from "./state";
 
@@ -115,38 +115,52 @@ export class Drawing {
     h("div", { className: "zoom" },
       button("−", () => this.zoom(this.scale / 1.25), "Zoom out"),
       button("+", () => this.zoom(this.scale * 1.25), "Zoom in"),
-      button("Fit", () => this.fit(0), "Fit the width")));
+      button("Fit", () => this.zoom(this.fitting()), "Fit the width")));
   shapes: Shape[] = [];
   private picture?: SVGSVGElement;
   private scale = 1;
+  /** Whether the user has chosen the scale, which the next graph then keeps. */
+  private zoomed = false;
 
   /** The element must be on the screen by the time that Graphviz has loaded, so that nodes can be measured. */
   async draw(graph: Graph, click: (node: GraphNode) => void): Promise<void> {
     const picture = (await (graphviz ??= instance())).renderSVGElement(layout(graph));
     for (const own of picture.querySelectorAll("title, .node text")) own.remove();
+    const { scrollLeft, scrollTop } = this.canvas;
     this.canvas.replaceChildren((this.picture = picture));
     this.shapes = graph.nodes.flatMap((node, i) => {
       const element = picture.querySelector<SVGGElement>(`#node-${i}`);
       element?.addEventListener("click", () => click(node));
       return element ? [new Shape(node, element)] : [];
     });
-    this.fit(0.65);
+    if (this.zoomed) this.resize(this.scale);
+    else this.resize(Math.max(this.fitting(), 0.65));
+    this.canvas.scrollTo(scrollLeft, scrollTop);
   }
 
-  /** Scrolls a shape into the middle, unless it can be seen. */
-  reveal(shape?: Shape): void {
-    const [inner, outer] = [shape?.element.getBoundingClientRect(), this.canvas.getBoundingClientRect()];
-    if (inner && (inner.top < outer.top || inner.bottom > outer.bottom || inner.left < outer.left || inner.right > outer.right)) {
-      shape?.element.scrollIntoView({ block: "center", inline: "center" });
-    }
+  /** Scrolls the first of some shapes into the middle, unless one of them can be seen. */
+  reveal(shapes: Shape[]): void {
+    if (!shapes.some(({ element }) => isWithin(this.canvas, element))) reveal(this.canvas, shapes[0]?.element);
   }
 
-  private fit(smallest: number): void {
-    const width = this.picture?.viewBox.baseVal.width ?? 1;
-    this.zoom(Math.max(Math.min((this.canvas.clientWidth - 2) / width, 1.1), smallest));
+  /** The scale at which the graph fits the width. */
+  private fitting(): number {
+    return Math.min((this.canvas.clientWidth - 2) / (this.picture?.viewBox.baseVal.width ?? 1), 1.1);
   }
 
+  /** Changes the scale around the middle of the frame. */
   private zoom(scale: number): void {
+    if (!this.picture) return;
+    const [frame, before] = [this.canvas.getBoundingClientRect(), this.picture.getBoundingClientRect()];
+    const [x, y] = [frame.left + this.canvas.clientWidth / 2, frame.top + this.canvas.clientHeight / 2];
+    this.resize(scale);
+    this.zoomed = true;
+    const after = this.picture.getBoundingClientRect();
+    const growth = after.width / before.width;
+    this.canvas.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
+  }
+
+  private resize(scale: number): void {
     if (!this.picture) return;
     const { width, height } = this.picture.viewBox.baseVal;
     this.scale = Math.min(Math.max(scale, 0.05), 4);

@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { c } from "@codemirror/legacy-modes/mode/clike";
 import { setDiagnostics, type Diagnostic as Lint } from "@codemirror/lint";
@@ -56,7 +56,7 @@ export class Editor {
   constructor(parent: Element, doc: string, on: { edit: (source: string) => void; move: () => void }) {
     const extensions = [
       [lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), EditorView.lineWrapping],
-      [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab])],
+      [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap])],
       [language, syntaxHighlighting(classHighlighter), this.annotations.field, this.spotlight.field],
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, startState }) => {
@@ -98,7 +98,7 @@ export class Editor {
     const after = (line: number, side: number, content: () => HTMLElement): Range<Decoration> =>
       Decoration.widget({ widget: new Annotation(content), side }).range(this.lineAt(line).to);
     const annotations = [
-      ...findings.map(({ line, verdict }) => after(line, 1, () => badge(verdict))),
+      ...findings.filter(({ routine }) => !routine).map(({ line, verdict }) => after(line, 1, () => badge(verdict))),
       ...values.map(({ line, text }) => after(line, 2, () => h("span", { className: "value-hint", title: text }, stateParts(text).join(" ")))),
     ];
     const lints = diagnostics.map(({ severity, message, ...pos }): Lint => {

@@ -1,4 +1,4 @@
-import { h } from "./dom";
+import { h, reveal } from "./dom";
 
 /** A line of the verbose trace, with the more indented lines that follow it. */
 interface Row {
@@ -44,7 +44,7 @@ export class FoldedTrace {
     for (const row of path.slice(0, -1)) row.fold?.(true);
     this.path = path;
     path.at(-1)?.label?.classList.add("current");
-    path.at(-1)?.label?.scrollIntoView({ block: "nearest" });
+    reveal(this.element, path.at(-1)?.label);
   }
 
   private drawAll(rows: Row[], into: HTMLElement): void {
@@ -59,7 +59,7 @@ export class FoldedTrace {
     const complete = (): void => {
       if (details.open && !inner.hasChildNodes()) this.drawAll(row.children, inner);
     };
-    row.label = h("summary", { className: "row" }, content);
+    row.label = h("summary", { className: "row", tabIndex: -1 }, content);
     const details = h("details", { ontoggle: complete }, row.label, inner);
     row.fold = (open) => {
       details.open = open;

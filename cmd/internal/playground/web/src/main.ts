@@ -2,9 +2,12 @@
 
 import { inBrowser, server } from "./backend";
 import { button, fill, h } from "./dom";
+import { Drafts } from "./drafts";
 import { Editor } from "./editor";
-import { examples, firstExample } from "./examples";
+import { firstExample } from "./examples";
 import { findingList, summary } from "./findings";
+import { help, introduction } from "./help";
+import { languageOf } from "./language";
 import { fromLink, toLink } from "./link";
 import { certificate, clauses, ScriptPanel } from "./panels/clauses";
 import { GraphPanel } from "./panels/graph";
@@ -12,17 +15,21 @@ import { LinePanel } from "./panels/line";
 import type { Workbench } from "./panels/panel";
 import { ReplayPanel } from "./panels/replay";
 import { RunPanel } from "./panels/run";
+import { Picker } from "./picker";
 import type { Boot, Program } from "./protocol";
 import { Session } from "./session";
 import { SettingsForm } from "./settings";
 import { Tabs } from "./tabs";
+import { themeButton } from "./theme";
 
 const embedded = (id: string): string => document.getElementById(id)?.textContent ?? "";
 const boot = JSON.parse(embedded("boot")) as Boot;
-const linked = fromLink();
 const { source: text, language, settings: flags, name, line } = boot.start;
-const first = language ? { source: text, language, settings: flags } : { ...firstExample, settings: flags };
-const session = new Session(boot.served ? server : inBrowser(embedded("engine")), linked ?? first);
+// The editor ends each line with a line feed.
+const start = language ? { source: text.replace(/\r\n?/g, "\n"), language, settings: flags } : { ...firstExample, settings: flags };
+const drafts = new Drafts(start, flags);
+const saved = boot.analysis && { program: start, analysis: boot.analysis, verification: boot.verification };
+const session = new Session(boot.served ? server : inBrowser(embedded("engine")), drafts.resumed ?? start, saved);
 
 const source = h("div", { className: "source" });
 const findings = h("div", { className: "findings", ariaLabel: "Findings", role: "region" });
@@ -33,9 +40,12 @@ let fresh = true;
 
 const editor = new Editor(source, session.program.source, {
   edit(text) {
-    if (text === session.program.source) return;
+    const { source: before, language } = session.program;
+    if (text === before) return;
     fresh = false;
-    change({ source: text });
+    // A choice of the user's stands for as long as the text looks the same.
+    const guess = languageOf(text);
+    change({ source: text, language: guess && guess !== languageOf(before) ? guess : language });
   },
   move: () => tabs.refresh(),
 });
@@ -53,21 +63,13 @@ const bench: Workbench = {
   editor,
   showRun(finding) {
     runPanel.chosen = finding;
-    tabs.open(runPanel);
+    tabs.open(runPanel, true);
   },
 };
 const [linePanel, runPanel] = [new LinePanel(bench), new RunPanel(bench)];
 const panels = [linePanel, new GraphPanel(bench), new ReplayPanel(bench), runPanel, new ScriptPanel(bench, clauses), new ScriptPanel(bench, certificate)];
 const tabs = new Tabs(panels, session.canVerify || boot.verification !== undefined, () => editor.light());
-
-const examplePicker: HTMLSelectElement = h("select", {
-  ariaLabel: "Examples",
-  onchange() {
-    const example = examples.get(examplePicker.value);
-    examplePicker.value = "";
-    if (example) load({ ...example, settings: { ...flags, ...example.settings } });
-  },
-}, h("option", { value: "", hidden: true }, "Examples"), [...examples.keys()].map((title) => h("option", {}, title)));
+const picker = new Picker(drafts, session.program, name ? [saved ? "the saved result" : "the file", start] : undefined, load);
 
 const languagePicker: HTMLSelectElement = h("select", {
   ariaLabel: "Language",
@@ -76,16 +78,21 @@ const languagePicker: HTMLSelectElement = h("select", {
 
 const share = button("Copy link", () => {
   history.replaceState(null, "", toLink(session.program));
-  void navigator.clipboard.writeText(location.href).then(
+  // A page from a plain web server has no clipboard.
+  void Promise.resolve().then(() => navigator.clipboard.writeText(location.href)).then(
     () => (share.textContent = "Copied"),
     () => (share.textContent = "Link is in the address bar"),
   );
 }, "A link that holds the program and its settings");
 
 function change(part: Partial<Program>): void {
+  const program = { ...session.program, ...part };
+  if (location.hash && toLink(program) !== location.href) history.replaceState(null, "", location.pathname + location.search);
   share.textContent = "Copy link";
   editor.light();
-  session.solve({ ...session.program, ...part });
+  drafts.keep(program);
+  picker.show(program);
+  session.solve(program);
 }
 
 function load(program: Program): void {
@@ -96,53 +103,42 @@ function load(program: Program): void {
 }
 
 function render(): void {
-  const { analysis, error, program } = session;
+  const { analysis, errors, program } = session;
   languagePicker.value = program.language;
   fill(status, summary(session));
   status.ariaBusy = String(session.busy);
   // Until the next analysis is in, what is on the screen stays, greyed.
   document.body.classList.toggle("stale", !analysis);
   if (!analysis) return;
-  if (location.hash) history.replaceState(null, "", toLink(program));
   settings.show(analysis.settings);
-  const errors = error?.line ? [{ ...error, severity: "error" as const }] : [];
-  editor.mark({ findings: session.findings, diagnostics: [...session.diagnostics.filter((d) => d.line > 0), ...errors], values: analysis.values ?? [] });
+  const faults = errors.map((error) => ({ ...error, severity: "error" as const }));
+  editor.mark({ findings: session.findings, diagnostics: [...session.diagnostics, ...faults].filter((d) => d.line > 0), values: analysis.values ?? [] });
   fill(findings, findingList(session, (pos) => editor.moveTo(pos)));
-  const [finding] = session.findings;
+  const finding = session.findings.find(({ routine }) => !routine);
   if (fresh && finding && editor.line === 1) editor.moveTo(finding);
   fresh = false;
   tabs.refresh();
 }
 
-function toggleTheme(): void {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
+function followLink(): void {
+  const program = fromLink();
+  if (program) picker.replace(program);
 }
+
+const opener = (label: string, sheet: HTMLElement): HTMLElement[] => [h("button", { type: "button", popoverTargetElement: sheet }, label), sheet];
 
 document.body.append(
   h("header", { className: "top bar" },
     h("h1", {}, "Bicorn ", h("span", {}, "playground")),
-    examplePicker,
-    languagePicker,
-    h("button", { type: "button", popoverTargetElement: settings.element }, "Settings"),
-    share,
-    status,
-    h("button", { type: "button", ariaLabel: "Light or dark", title: "Light or dark", onclick: toggleTheme }, "◐")),
-  settings.element,
+    picker.opener, picker.menu, languagePicker, opener("Settings", settings.element), share, opener("Help", help()), themeButton(),
+    picker.ways, status),
+  introduction(session.canVerify),
   h("main", {}, h("section", { className: "pane" }, source, findings), tabs.element));
 
-addEventListener("hashchange", () => {
-  const program = fromLink();
-  if (program) load(program);
-});
-if (name && !linked) document.title = `${name} · ${document.title}`;
-if (line && !linked) editor.moveTo({ line, column: 1 });
+addEventListener("hashchange", followLink);
+if (name) document.title = `${name} · ${document.title}`;
+if (line) editor.moveTo({ line, column: 1 });
 session.onChange = render;
 tabs.open(linePanel);
-if (boot.analysis && !linked) {
-  [session.analysis, session.verification] = [boot.analysis, boot.verification];
-  render();
-} else {
-  change({ source: editor.source });
-}
+if (location.hash) followLink();
+if (!session.busy && !session.analysis) change({});

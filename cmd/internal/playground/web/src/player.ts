@@ -29,6 +29,12 @@ export class Player {
     return this.slider.valueAsNumber;
   }
 
+  /** Adds a button that goes to the next of some positions, or back to the first. */
+  addStops(label: string, title: string, stops: number[]): void {
+    const [first] = stops;
+    if (first !== undefined) this.toggle.before(button(label, () => this.jump(stops.find((stop) => stop > this.position) ?? first), title));
+  }
+
   /** Stops playing and draws a position. */
   jump(position: number): void {
     this.pause();

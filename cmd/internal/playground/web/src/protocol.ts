@@ -17,6 +17,8 @@ export interface Pos {
 /** Why there is no result. Line 0 means that no place in the program is at fault. */
 export interface Failure extends Pos {
   message: string;
+  /** The other syntax errors. */
+  further?: Failure[];
 }
 
 export interface Setting {
@@ -88,11 +90,17 @@ export interface Trace {
   /** The unknowns that the solver met, abandoned ones too, and how they depend on each other. */
   graph: Graph;
   truncated?: boolean;
+  solver: string;
+  /** The steps, from 1, at which a value becomes smaller. */
+  descents: number[];
 }
 
 export interface Analysis {
   error?: Failure;
   settings: Setting[];
+  properties: string[];
+  /** Those of them on which only the full check has anything to say. */
+  skipped?: string[];
   /** Only the full check applies. */
   threads?: boolean;
   checks?: Finding[];
@@ -114,11 +122,14 @@ export interface RunStep extends Pos {
   stack: string[];
   depth: number;
   values: Value[];
+  /** The cells that the run has set and that are still alive. */
+  memory?: Value[];
 }
 
 export interface Run {
   initial: Value[];
-  inputs: string[];
+  /** The first inputs, each with the place that takes it. */
+  reads: (Pos & Value)[];
   /** A long run lacks its middle. */
   steps: RunStep[];
   /** A step has the values that it reads or sets, and not the state before it. */

@@ -1,4 +1,5 @@
 import type { Backend } from "./backend";
+import { isSame } from "./drafts";
 import type { Analysis, Diagnostic, Failure, Finding, Program, Verification } from "./protocol";
 
 /** How long typing must pause before each stage starts, in milliseconds. */
@@ -14,6 +15,13 @@ async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
+/** A result that is part of the page. */
+export interface Saved {
+  program: Program;
+  analysis: Analysis;
+  verification?: Verification;
+}
+
 /** The program and what is known of it. A result is dropped as soon as the program changes. */
 export class Session {
   analysis?: Analysis;
@@ -26,6 +34,7 @@ export class Session {
   constructor(
     private readonly backend: Backend,
     public program: Program,
+    private readonly saved?: Saved,
   ) {}
 
   get canVerify(): boolean {
@@ -34,6 +43,10 @@ export class Session {
 
   get error(): Failure | undefined {
     return this.analysis?.error ?? this.verification?.error;
+  }
+
+  get errors(): Failure[] {
+    return this.error ? [this.error, ...(this.error.further ?? [])] : [];
   }
 
   /** The verdicts of the full check once they are in, and until then the native ones. */
@@ -49,13 +62,15 @@ export class Session {
   solve(program: Program): void {
     this.work.abort();
     const { signal } = (this.work = new AbortController());
-    [this.program, this.analysis, this.verification, this.busy] = [program, undefined, undefined, true];
+    const known = this.saved && isSame(program, this.saved.program) ? this.saved : undefined;
+    [this.program, this.analysis, this.verification, this.busy, this.tracing] = [program, known?.analysis, known?.verification, !known, undefined];
     this.onChange();
+    if (known) return;
     void this.stages(signal)
       .catch((error: unknown) => {
         if (signal.aborted) return;
         if (this.analysis) this.verification = { error: failure(error) };
-        else this.analysis = { settings: [], error: failure(error) };
+        else this.analysis = { settings: [], properties: [], error: failure(error) };
       })
       .then(() => {
         if (signal.aborted) return;
@@ -88,7 +103,7 @@ export class Session {
       .catch((error: unknown) => ({ ...analysis, error: failure(error) }))
       .then((traced) => {
         if (signal.aborted) return;
-        this.analysis = traced;
+        this.analysis = traced.trace ? { ...analysis, trace: traced.trace } : traced;
         this.onChange();
       });
   }

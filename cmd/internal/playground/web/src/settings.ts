@@ -1,40 +1,62 @@
-import { button, fill, h, note } from "./dom";
+import { button, fill, h } from "./dom";
 import type { Setting } from "./protocol";
 
 type Change = (value: string) => void;
 
-function checkboxes({ name, value, choices = [] }: Setting, change: Change): HTMLElement {
-  const boxes = choices.map((choice) => h("input", { type: "checkbox", name, value: choice, checked: value.split(",").includes(choice) }));
-  const onchange = (): void => change(boxes.filter((box) => box.checked).map((box) => box.value).join(","));
-  return h("div", { className: "choices", role: "group", ariaLabel: name, onchange }, boxes.map((box) => h("label", {}, box, box.value)));
+interface Control {
+  element: HTMLElement;
+  show: (value: string) => void;
 }
 
-function control(setting: Setting, change: Change): HTMLElement {
-  const { name, value, choices = [] } = setting;
+function checkboxes({ name, choices = [] }: Setting, change: Change): Control {
+  const boxes = choices.map((value) => h("input", { type: "checkbox", name, value }));
+  const onchange = (): void => change(boxes.filter((box) => box.checked).map((box) => box.value).join(","));
+  return {
+    element: h("div", { className: "choices", role: "group", ariaLabel: name, onchange }, boxes.map((box) => h("label", {}, box, box.value))),
+    show: (value) => boxes.forEach((box) => (box.checked = value.split(",").includes(box.value))),
+  };
+}
+
+/** A field that is left alone while the user types in it. */
+function field({ name, kind }: Setting, change: Change): Control {
+  let latest = "";
+  const element: HTMLInputElement = h("input", {
+    type: kind, min: "0", step: "any", name, ariaLabel: name, spellcheck: false,
+    oninput: () => change((latest = element.value)),
+    onblur: () => (element.value = latest),
+  });
+  return {
+    element,
+    show(value) {
+      latest = value;
+      if (element !== document.activeElement) element.value = value;
+    },
+  };
+}
+
+function control(setting: Setting, change: Change): Control {
+  const { name, choices = [] } = setting;
   switch (setting.kind) {
     case "many":
       return checkboxes(setting, change);
     case "one": {
-      const options = choices.map((choice) => h("option", { selected: choice === value }, choice));
-      const select: HTMLSelectElement = h("select", { name, ariaLabel: name, onchange: () => change(select.value) }, options);
-      return select;
+      const element: HTMLSelectElement = h("select", { name, ariaLabel: name, onchange: () => change(element.value) }, choices.map((choice) => h("option", {}, choice)));
+      return { element, show: (value) => (element.value = value) };
     }
     case "number":
-    case "text": {
-      const input: HTMLInputElement = h("input", { type: setting.kind, min: "0", step: "any", name, ariaLabel: name, value, onchange: () => change(input.value) });
-      return input;
-    }
+    case "text":
+      return field(setting, change);
     case "switch": {
-      const box: HTMLInputElement = h("input", { type: "checkbox", name, ariaLabel: name, checked: value === "true", onchange: () => change(String(box.checked)) });
-      return box;
+      const element: HTMLInputElement = h("input", { type: "checkbox", name, ariaLabel: name, onchange: () => change(String(element.checked)) });
+      return { element, show: (value) => (element.checked = value === "true") };
     }
   }
 }
 
 /** The form for the settings that Bicorn lists. An empty value returns a setting to its default. */
 export class SettingsForm {
-  readonly element = h("form", { id: "settings", popover: "auto", onsubmit: (event) => event.preventDefault() });
-  private shown = "";
+  readonly element = h("form", { className: "sheet settings", popover: "auto", ariaLabel: "Settings", onsubmit: (event) => event.preventDefault() });
+  private readonly controls = new Map<string, Control>();
 
   constructor(
     private readonly canVerify: boolean,
@@ -42,28 +64,25 @@ export class SettingsForm {
   ) {}
 
   show(settings: Setting[]): void {
-    if (settings.length === 0 || this.shown === JSON.stringify(settings)) return;
-    this.shown = JSON.stringify(settings);
-    const row = (setting: Setting): HTMLElement =>
-      h("div", { className: "setting" },
-        h("code", {}, `--${setting.name}`),
-        control(setting, (value) => {
-          this.shown = "";
-          this.on.change(setting.name, value);
-        }),
-        h("small", {}, setting.help));
-    const focused = this.controls().findIndex((element) => element === document.activeElement);
+    if (this.controls.size === 0) this.build(settings);
+    for (const { name, value } of settings) this.controls.get(name)?.show(value);
+  }
+
+  private build(settings: Setting[]): void {
+    const row = (setting: Setting): HTMLElement => {
+      const made = control(setting, (value) => this.on.change(setting.name, value));
+      this.controls.set(setting.name, made);
+      return h("div", { className: "setting" }, h("code", {}, `--${setting.name}`), made.element, h("small", {}, setting.help));
+    };
     fill(this.element,
       [...new Set(settings.map(({ group }) => group))].map((group) => {
         const disabled = group === "Full check" && !this.canVerify;
         const rows = settings.filter((setting) => setting.group === group).map(row);
         return h("fieldset", { disabled }, h("legend", {}, group, disabled && " (needs bicorn serve)"), rows);
       }),
-      h("footer", {}, note("What you set here wins over a first line ", h("code", {}, "// PARAM:"), "."), button("Reset", this.on.reset)));
-    this.controls()[focused]?.focus();
-  }
-
-  private controls(): HTMLElement[] {
-    return [...this.element.querySelectorAll<HTMLElement>("input, select, button")];
+      h("footer", { className: "bar" },
+        h("small", { className: "grow" }, "What you set here wins over a first line ", h("code", {}, "// PARAM:"), "."),
+        button("Reset", this.on.reset),
+        button("Close", () => this.element.hidePopover())));
   }
 }

@@ -2,6 +2,9 @@
 
 import type { Trace } from "./protocol";
 
+/** The solver that has no queries: it takes one unknown at a time from a list. */
+export const worklist = "worklist";
+
 interface Line {
   step?: number;
   event: string;
@@ -14,6 +17,7 @@ interface Line {
   entry?: string;
   old?: string;
   new?: string;
+  wpoint?: boolean;
 }
 
 /** An event, with its unknowns by their names in the graph. */
@@ -25,18 +29,26 @@ export interface Step {
   other: string;
   old: string;
   value: string;
+  /** For an iteration, whether the subject is a widening point. */
+  widens: boolean;
+  /** Set if the step is an update by one of these operators. */
+  warrows?: "widens" | "narrows";
 }
 
-export function readSteps({ jsonl, graph, truncated }: Trace): Step[] {
+/** The steps of a trace. The last says that the solve is finished, or that the trace is cut. */
+export function readSteps({ jsonl, graph, truncated, descents }: Trace): Step[] {
   const names = new Map(graph.nodes.map(({ unknown, id }) => [JSON.stringify(unknown), id]));
   const name = (unknown?: object): string => names.get(JSON.stringify(unknown)) ?? "";
-  const lines = jsonl.split("\n").filter(Boolean).map((line) => JSON.parse(line) as Line);
-  return lines.filter(({ step, event }) => step !== undefined || (event === "end" && !truncated)).map((line) => ({
-    event: line.event,
+  const lines = jsonl.split("\n").filter(Boolean).map((line) => JSON.parse(line) as Line).filter(({ step, event }) => step !== undefined || event === "end");
+  const descends = new Set(descents);
+  return lines.map((line, i) => ({
+    event: line.event === "end" && truncated ? "cut" : line.event,
     subject: name(line.unknown ?? line.current ?? line.call),
     other: name(line.target ?? line.reader),
     old: line.old ?? "",
     value: line.new ?? line.value ?? line.entry ?? "",
+    widens: line.wpoint ?? false,
+    ...(line.event === "update_local" && lines[i - 1]?.event === "widen" && line.old !== "⊥" && { warrows: descends.has(i + 1) ? "narrows" : "widens" }),
   }));
 }
 
@@ -49,22 +61,14 @@ export class SolverState {
   /** The queries in progress, outermost first. */
   stack: string[] = [];
 
-  apply({ event, subject, other, value }: Step): void {
+  constructor(readonly solver: string) {}
+
+  apply(step: Step): void {
+    if (this.solver === worklist) this.applyToList(step);
+    else this.applyToStack(step);
+    const { event, subject, other, value } = step;
     this.seen.add(subject).add(other);
     switch (event) {
-      case "start":
-      case "resolve":
-        this.stack = [subject];
-        break;
-      case "end":
-        this.stack = [];
-        break;
-      case "query_local":
-        this.stack.push(other);
-        break;
-      case "value_local":
-        this.stack.pop();
-        break;
       case "stable_add":
         this.stable.add(subject);
         this.destabilised.delete(subject);
@@ -82,12 +86,32 @@ export class SolverState {
       case "update_local":
       case "update_global":
         this.values.set(subject, value);
+        break;
+      case "end":
+        this.stack = [];
     }
+  }
+
+  private applyToStack({ event, subject, other }: Step): void {
+    if (event === "start" || event === "resolve") this.stack = [subject];
+    else if (event === "query_local") this.stack.push(other);
+    else if (event === "value_local") this.stack.pop();
+  }
+
+  /** This solver announces less: an unknown joins the list when it is first met, and is stable once it is taken from there. */
+  private applyToList({ event, subject, other, widens }: Step): void {
+    const met = event === "start" ? subject : event === "value_local" && other;
+    if (met && !this.stable.has(met)) this.destabilised.add(met);
+    if (event !== "iterate") return;
+    this.stack = [subject];
+    this.stable.add(subject);
+    this.destabilised.delete(subject);
+    if (widens) this.wideningPoints.add(subject);
   }
 }
 
 /** What a step does, in a sentence. */
-export function tell({ event, subject, other, old, value }: Step): string {
+export function tell({ event, subject, other, old, value, warrows }: Step): string {
   const sentences: Record<string, string> = {
     start: `The solver takes up ${subject}`,
     resolve: `The solver takes up ${subject} again`,
@@ -108,7 +132,8 @@ export function tell({ event, subject, other, old, value }: Step): string {
     side: `${subject} contributes to ${other}: ${value}`,
     answer: `The equation of ${subject} gives ${value}`,
     end: "The solve is finished",
+    cut: "The trace is cut here. The solve goes on, and these values are not its result",
     route: `The call at ${subject} enters with ${value}`,
   };
-  return sentences[event] ?? `${subject} changes from ${old} to ${value}`;
+  return sentences[event] ?? `${subject} ${warrows ?? "changes"} from ${old} to ${value}`;
 }

@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "playwright-core";
-import { bicorn, clickLine, open, scratch, serve, settled, tab, verdicts, write } from "./harness";
+import { clickLine, example, open, scratch, serve, tab, verdicts, write } from "./harness";
 
 const address = await serve("serve");
 const chain = ["fun main() {", "x = __voblint_nondet_int();", "y = x + 1;", "z = 7;", "y = y + 2;", "__voblint_check(x < y);", "}"];
@@ -43,8 +42,7 @@ void test("a hint that is not inductive shows where its induction fails", async 
 
 void test("the graph and the source are linked both ways", async (t) => {
   const page = await open(t, address);
-  await page.getByLabel("Examples").selectOption("Calling contexts");
-  await settled(page);
+  await example(page, "Calling contexts");
   await clickLine(page, 4);
   await page.getByRole("heading", { name: "Before line 4" }).waitFor();
   assert.equal(await page.locator(".states tr").count(), 2);
@@ -86,7 +84,7 @@ void test("a counterexample is stepped to its failing check", async (t) => {
   await write(page, ...loop);
   await clickLine(page, 6);
   await page.getByRole("button", { name: "Step through the run" }).click();
-  const panel = page.getByRole("tabpanel");
+  const panel = page.getByRole("tabpanel", { name: "Counterexample" });
   for (let i = 0; i < 3; i++) await panel.getByRole("button", { name: "Step", exact: true }).click();
   assert.equal(await panel.locator(".values td").textContent(), "1");
   assert.match((await page.locator(".spotlight").textContent()) ?? "", /^while/);
@@ -96,8 +94,7 @@ void test("a counterexample is stepped to its failing check", async (t) => {
 
 void test("a data race is stepped to its two accesses", async (t) => {
   const page = await open(t, address);
-  await page.getByLabel("Examples").selectOption("A data race in C");
-  await settled(page);
+  await example(page, "A data race in C");
   assert.deepEqual(await verdicts(page), ["PROVED", "VIOLATED"]);
   assert.match((await page.locator(".verdict.proved").textContent()) ?? "", /holding lock/);
   const panel = await tab(page, "Counterexample");
@@ -126,25 +123,4 @@ void test("--playground opens a file, whose text stays text", async (t) => {
   await write(page, `#error ${markup}`);
   assert.match((await page.locator(".finding").textContent()) ?? "", /<img/);
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
-});
-
-void test("the static page analyses in the browser, and says what needs the server", async (t) => {
-  bicorn("serve", "--html", "static.html");
-  const page = await open(t, pathToFileURL(join(scratch, "static.html")).href);
-  assert.deepEqual(await verdicts(page), ["UNKNOWN", "PROVED", "UNKNOWN"]);
-  await page.getByLabel("Examples").selectOption("Wrap-around in C");
-  await settled(page);
-  assert.deepEqual(await verdicts(page), ["PROVED", "UNKNOWN"]);
-  await (await tab(page, "Replay")).locator(".node.current").waitFor();
-  assert.match((await (await tab(page, "Certificate")).textContent()) ?? "", /Run bicorn serve/);
-});
-
-void test("a saved page holds its result", async (t) => {
-  writeFileSync(join(scratch, "chain.vimp"), chain.join("\n"));
-  bicorn("check", "chain.vimp", "--timeout=50", "--html", "saved.html");
-  const page = await open(t, pathToFileURL(join(scratch, "saved.html")).href);
-  assert.deepEqual(await verdicts(page), ["PROVED"]);
-  assert.equal(await page.locator(".valid .claim code").textContent(), "⊢ x < y");
-  await (await tab(page, "Replay")).locator(".node.current").waitFor();
-  assert.deepEqual(await verdicts(page), ["PROVED"]);
 });

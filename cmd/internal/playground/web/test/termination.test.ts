@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clickLine, open, serve, tab, verdicts, write } from "./harness";
+import { ask, clickLine, example, open, photograph, serve, tab, verdicts, write } from "./harness";
 
 void test("each loop gets a verdict on termination, with its evidence", async (t) => {
   const page = await open(t, await serve("serve"));
-  await page.getByText("Settings", { exact: true }).click();
-  await page.getByLabel("property").selectOption("termination");
-  await page.getByText("Settings", { exact: true }).click();
+  await ask(page, "termination");
   await write(page, "fun main() {", "while (i < n) {", "i = i + 1;", "}", "while (n > 3) {", "n = n + 2;", "}", "f(n);", "}", "fun f(k) {", "if (k < 9) { f(k + 1); }", "}");
   assert.deepEqual(await verdicts(page), ["PROVED", "VIOLATED", "PROVED"]);
   await clickLine(page, 10);
@@ -18,4 +16,13 @@ void test("each loop gets a verdict on termination, with its evidence", async (t
   await page.getByRole("button", { name: "Step through the run" }).click();
   assert.match((await page.locator(".step").last().textContent()) ?? "", /never ends/);
   await (await tab(page, "Certificate")).getByText("Property: termination").waitFor();
+});
+
+void test("temporal formulas get verdicts, and a run that breaks one", async (t) => {
+  const page = await open(t, await serve("serve"));
+  await example(page, "Temporal formulas");
+  assert.deepEqual(await verdicts(page), ["VIOLATED", "PROVED"]);
+  await photograph(page, "temporal");
+  await page.getByRole("button", { name: "Step through the run" }).click();
+  assert.match((await page.locator(".step").last().textContent()) ?? "", /breaks the formula/);
 });

@@ -1,5 +1,6 @@
 import { fill, h, note } from "../dom";
 import { Drawing, maxNodes } from "../drawing";
+import { key, legend } from "../legend";
 import type { Graph } from "../protocol";
 import { withoutAnalysis, type Panel, type Workbench } from "./panel";
 
@@ -8,12 +9,20 @@ export function tooLarge({ nodes, omitted }: Graph): HTMLElement | false {
     note(`The graph, of ${omitted ?? nodes.length} nodes, is too large to draw here. Use `, h("code", {}, "bicorn analyze --dot"), ".");
 }
 
+function graphLegend(): HTMLElement {
+  return legend(
+    key("proved", "proved"), key("refuted", "false"), key("unknown", "open in the native analysis"), key("unreachable", "not reached"),
+    key("current", "the cursor's line"), key("across", "call or return"));
+}
+
 /** The solved graph. The cursor's line lights its nodes, and a click on a node moves the cursor. */
 export class GraphPanel implements Panel {
   readonly title = "Graph";
   readonly element = h("div", { className: "stack" });
-  private drawing = new Drawing();
+  private readonly drawing = new Drawing();
   private shown?: Graph;
+  /** The line whose nodes were last brought into view. While the cursor stays there, the view is the user's. */
+  private revealed = 0;
 
   constructor(private readonly bench: Workbench) {}
 
@@ -26,22 +35,27 @@ export class GraphPanel implements Panel {
     }
     this.shown = graph;
     const obstacle = graph ? tooLarge(graph) : withoutAnalysis(session);
-    this.drawing = new Drawing();
-    fill(this.element, obstacle || this.drawing.element);
-    if (graph && !obstacle) void this.drawing.draw(graph, (node) => editor.moveTo(node)).then(() => this.paint());
-  }
-
-  hide(): void {
-    this.shown = undefined;
+    if (obstacle) fill(this.element, obstacle);
+    else if (!this.drawing.element.isConnected) fill(this.element, this.drawing.element, graphLegend());
+    if (!graph || obstacle) return;
+    void this.drawing.draw(graph, (node) => {
+      this.revealed = node.line;
+      editor.moveTo(node);
+    }).then(() => {
+      this.revealed = 0;
+      this.paint();
+    });
   }
 
   private paint(): void {
     const { shapes } = this.drawing;
-    const selected = shapes.filter(({ node }) => node.line === this.bench.editor.line);
+    const { line } = this.bench.editor;
+    const selected = shapes.filter(({ node }) => node.line === line);
     for (const shape of shapes) {
       const { state, status } = shape.node;
       shape.write(state, [status, selected.includes(shape) && "current"]);
     }
-    this.drawing.reveal(selected[0]);
+    if (this.revealed !== line) this.drawing.reveal(selected);
+    this.revealed = line;
   }
 }

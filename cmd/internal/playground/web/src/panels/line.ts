@@ -14,10 +14,16 @@ function formula(text: string): HTMLElement {
   return h("code", {}, text.split(/(@(?:\d+:\d+|entry))/).map((part, i) => (i % 2 ? h("sub", {}, part) : part)));
 }
 
+/** A point, with one of its checks if it has any. */
+interface Claim {
+  point: Point;
+  check?: Obligation;
+}
+
 /** The state in each context, the facts and the sequents at the cursor's line. */
 export class LinePanel implements Panel {
   readonly title = "Line";
-  readonly element = h("div", { className: "scroll" });
+  readonly element = h("div", { className: "scroll", tabIndex: 0 });
 
   constructor(private readonly bench: Workbench) {}
 
@@ -31,7 +37,7 @@ export class LinePanel implements Panel {
     if (!analysis?.graph && !points) {
       fill(this.element, fromLine(session.findings, editor.line).map((finding) => this.verdict(finding)), withoutAnalysis(session));
     } else if (line === Infinity) {
-      fill(this.element, note("No statement follows. Put the cursor on a line of the program."));
+      fill(this.element, fromLine(session.findings, editor.line).map((finding) => this.verdict(finding)), note("No statement follows. Put the cursor on a line of the program."));
     } else {
       fill(this.element,
         h("h2", {}, `Before line ${line}`),
@@ -56,12 +62,16 @@ export class LinePanel implements Panel {
     if (points.length === 0) {
       return note("There are too many facts to send for every line. Run ", h("code", {}, `bicorn explain FILE:${line}`), ".");
     }
-    return points.map(({ paths, checks = [], column, when }) => {
-      const at = points.length > 1 && ` at ${line}:${column}`;
-      const each = (check?: Obligation): Child =>
-        paths.length === 0 ? note("No path leads here.") : paths.map((path, i) => this.path(path, paths.length > 1 ? `Path ${i + 1} of ${paths.length}` : "", check?.sequents[i]));
-      if (checks.length === 0) return [h("h3", {}, "Facts", at), each()];
-      return checks.map((check) => [h("h3", {}, "Sequent for ", h("code", {}, check.condition), when && `, ${when}`), each(check)]);
+    // The points of a line share most of their facts, so only one list of them is open: that of the gravest check, or else the first.
+    const gravity = ({ check }: Claim): number => (check ? 1 + Number(check.sequents.some(({ status }) => status !== "valid")) : 0);
+    const claims = points.flatMap((point): Claim[] => point.checks?.map((check) => ({ point, check })) ?? [{ point }]);
+    const checked = claims.filter(({ check }) => check).sort((a, b) => gravity(b) - gravity(a));
+    return (checked.length > 0 ? checked : claims).map(({ point: { paths, column, when }, check }, i) => {
+      const title = check ? ["Sequent for ", h("code", {}, check.condition), when && `, ${when}`] : ["Facts", claims.length > 1 && ` at ${line}:${column}`];
+      const body = paths.length === 0
+        ? note("No path leads here.")
+        : paths.map((path, k) => this.path(path, paths.length > 1 ? `Path ${k + 1} of ${paths.length}` : "", check?.sequents[k]));
+      return i === 0 ? [h("h3", {}, title), body] : h("details", { className: "further" }, h("summary", {}, h("h3", {}, title)), body);
     });
   }
 
@@ -70,7 +80,7 @@ export class LinePanel implements Panel {
     return h("section", { className: `sequent ${sequent?.status ?? ""}` },
       caption && h("header", {}, caption),
       facts.length === 0 && note("Nothing is known."),
-      facts.map((fact, i) => this.fact(fact, sequent?.needed.includes(i))),
+      once(facts, sequent?.needed ?? []).map(([fact, needed]) => this.fact(fact, needed)),
       sequent && conclusion(sequent));
   }
 
@@ -85,6 +95,16 @@ export class LinePanel implements Panel {
       why,
       cases?.map((facts) => h("div", { className: "case" }, facts.map((inner) => this.fact(inner)))));
   }
+}
+
+/** Each fact that reads like no earlier one, and whether the proof needs it or one like it. */
+function once(facts: Fact[], needed: number[]): [Fact, boolean][] {
+  const kept = new Map<string | Fact, [Fact, boolean]>();
+  for (const [i, fact] of facts.entries()) {
+    const key = fact.cases ? fact : fact.text;
+    if (!kept.has(key) || needed.includes(i)) kept.set(key, [fact, needed.includes(i)]);
+  }
+  return [...kept.values()];
 }
 
 function conclusion({ claim, status, needed, state, smt }: Sequent): Child {
