@@ -67,6 +67,31 @@ func TestEditorSettings(t *testing.T) {
 	}
 }
 
+func TestEditorFollowsTheBuild(t *testing.T) {
+	e := startEditor(t).initialize(object{}, nil)
+	const library = "#include <assert.h>\n#include \"size.h\"\nvoid put(int i) {\n  assert(SIZE == 4 * SCALE);\n  assert(i < SIZE);\n}\n"
+	e.save("lib.c", library)
+	e.save("main.c", "int main(void) {}")
+	e.save("include/size.h", "#define SIZE 8\n")
+	e.edit("include/size.h", "#define SIZE 8\n")
+	if got := e.published(); got != "size.h v1" {
+		t.Errorf("a header has %s", got)
+	}
+	e.edit("lib.c", library)
+	e.await("include file not found")
+	e.save("build/compile_commands.json", fmt.Sprintf(`[{"directory": %q, "file": "lib.c", "command": "cc -Iinclude -DSCALE=2 -c lib.c"},
+		{"directory": %[1]q, "file": "main.c", "command": "cc -c main.c"}]`, e.dir))
+	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{}})
+	e.expect(e.await("VIOLATED: i < 8"), "PROVED: 8 == 4 * 2") // without a main, put is the entry
+	e.edit("lib.c", strings.Replace(library, "SIZE);", "SIZE); // bicorn-waive assertion: callers see to it", 1))
+	e.await("hint waived (callers see to it): VIOLATED")
+
+	e.notify("workspace/didChangeConfiguration", object{"settings": object{"project": "build"}})
+	e.edit("lib.c", library)
+	e.edit("main.c", "void put(int);\nint main(void) {\n  put(1);\n  put(9);\n}\n")
+	e.expect(e.await("3:2-8 error lib.c:5:3: VIOLATED: i < 8"), "lib.c:4 the check is written here", "main.c:3 put(9)")
+}
+
 // solvers waits until the server has started some, and returns them.
 func (e *editor) solvers() (pids []int) {
 	if _, err := filepath.EvalSymlinks("/proc/self"); err != nil {

@@ -9,12 +9,10 @@ import (
 // It looks for one in each folder around the file, the nearest first, and in the folders directly within those
 // whose names start with "build". A file that is not listed, such as a header, gets the flags of the nearest unit.
 func FlagsFor(path string) (Flags, bool) {
-	path, err := filepath.Abs(path)
-	for dir, inner := filepath.Dir(path), path; err == nil && dir != inner; dir, inner = filepath.Dir(dir), dir {
-		for _, name := range databasesIn(dir) {
-			if u := nearest(unitsOf(name), path); u != nil {
-				return u.Flags, true
-			}
+	path, _ = filepath.Abs(path) // without a working folder there is nothing around it
+	for _, name := range DatabasesFor(path) {
+		if u := nearest(unitsOf(name), path); u != nil {
+			return u.Flags, true
 		}
 	}
 	return Flags{}, false
@@ -28,9 +26,13 @@ func FlagsAmong(units []Unit, path string) Flags {
 	return Flags{}
 }
 
-func databasesIn(dir string) []string {
-	builds, _ := filepath.Glob(filepath.Join(dir, "build*", FileName)) // an odd name of dir only finds none
-	return append([]string{filepath.Join(dir, FileName)}, builds...)
+// DatabasesFor returns the places in which FlagsFor looks for an absolute path, in order. Most hold nothing.
+func DatabasesFor(path string) (names []string) {
+	for dir, inner := filepath.Dir(path), path; dir != inner; dir, inner = filepath.Dir(dir), dir {
+		others, _ := filepath.Glob(filepath.Join(dir, "build?*", FileName)) // an odd name of dir only finds none
+		names = append(append(names, filepath.Join(dir, FileName), filepath.Join(dir, "build", FileName)), others...)
+	}
+	return names
 }
 
 // unitsOf returns the units of a database, or none if it cannot be read.

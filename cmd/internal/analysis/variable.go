@@ -19,7 +19,7 @@ func NameOf(v *cfg.Var) string {
 // IsInScope reports whether source text at pos, in the procedure of v, could name v if no other hid it.
 func IsInScope(v *cfg.Var, pos source.Pos) bool {
 	d := v.Declared
-	return !v.Hidden && !v.IsObject && (d == nil || d.Start.Compare(pos) <= 0 && pos.Compare(d.End) <= 0)
+	return !v.Hidden && !v.IsObject && (d == nil || v.Proc == nil && v.Pos.Elsewhere != nil || d.Start.Compare(pos) <= 0 && pos.Compare(d.End) <= 0)
 }
 
 // VariablesAt returns those that source text at pos in f can name, locals first.

@@ -133,7 +133,9 @@ func matches(pattern, path string) bool {
 // openUnit reads a unit of a database, and names it from the working folder if it lies in there.
 func (l *loader) openUnit(listed project.Unit, database string) frontend.Unit {
 	u := frontend.Unit{Unit: listed}
-	u.Path, u.Flags = shortened(listed.Path), listed.Flags.WithPaths(shortened)
+	if l.files.files == nil { // which knows no working folder
+		u.Path, u.Flags = shortened(listed.Path), listed.Flags.WithPaths(shortened)
+	}
 	if u.Language == project.C && u.Fault == nil {
 		f, err := l.files.read(listed.Path)
 		if err != nil {

@@ -14,7 +14,9 @@ import (
 	"bicorn/cmd/internal/lsp"
 	"bicorn/cmd/internal/params"
 	"bicorn/frontend"
+	"bicorn/frontend/project"
 	"bicorn/frontend/property"
+	"bicorn/internal/source"
 )
 
 // An lspCmd is the command lsp, with its flags. The editor's settings set the same flags.
@@ -57,13 +59,20 @@ func planFor(ctx context.Context, r lsp.Request, limits resources, given lsp.Set
 	if err := f.settle(r, given); err != nil {
 		return nil, err
 	}
-	f.verifies = true
+	if (frontend.Options{Language: f.language.name}).LanguageOf(&frontend.File{Name: r.Path}) != frontend.C {
+		f.project = projectOptions{}
+	}
 	file, readings, err := f.readings(ctx, r.Path)
 	if err != nil {
 		return nil, err
 	}
+	if readings[0].LanguageOf(file) != frontend.C {
+		readings = forVIMP(readings)
+	} else if readings, err = f.forC(ctx, file, readings); err != nil || readings == nil {
+		return &lsp.Job{}, err
+	}
 	job := &lsp.Job{}
-	for _, reading := range applicable(file, readings) {
+	for _, reading := range readings {
 		reading.Threads, reading.Partial = true, true
 		p, err := f.lower(ctx, file, reading)
 		if err != nil {
@@ -110,12 +119,41 @@ func (f *lspCmd) settle(r lsp.Request, given lsp.Settings) error {
 	return f.validate()
 }
 
-// applicable leaves out, for a VIMP file, the readings that only mean something in C: one server has both languages.
-func applicable(file *frontend.File, readings []frontend.Options) []frontend.Options {
-	plain := readings[0]
-	if plain.LanguageOf(file) == frontend.C {
-		return readings
+// forC completes the readings of a C file with what no setting has said: the flags of its build and, where there is no main, the entries.
+// It returns none for a file without functions, such as a header.
+func (f *lspCmd) forC(ctx context.Context, file *frontend.File, readings []frontend.Options) (all []frontend.Options, err error) {
+	if f.project.database == "" {
+		for _, database := range project.DatabasesFor(file.Name) {
+			if opened, err := f.open(database); err == nil { // so the server knows to check again when one comes or changes
+				opened.Close()
+			}
+		}
+		flags, _ := project.FlagsFor(file.Name)
+		for i := range readings {
+			readings[i].Flags = flags
+		}
 	}
+	if readings[0].Entry != "" {
+		return readings, nil
+	}
+	entries, err := whileReading(ctx, f.loader, file, func(ctx context.Context) ([]string, error) { return frontend.Entries(ctx, file, readings[0]) })
+	if faults := source.Faults(err); len(faults) == 1 && faults[0].Pos == (source.Pos{Line: 1, Column: 1}) && faults[0].End.Line == 0 && !faults[0].Syntax {
+		return nil, nil // it blames no text, only the lack of a function
+	}
+	if slices.Contains(entries, "main") {
+		return readings, nil
+	}
+	for _, reading := range readings {
+		for _, reading.Entry = range entries {
+			all = append(all, reading)
+		}
+	}
+	return all, err
+}
+
+// forVIMP leaves out the readings that only mean something in C: one server has both languages.
+func forVIMP(readings []frontend.Options) []frontend.Options {
+	plain := readings[0]
 	readings = slices.DeleteFunc(readings, func(r frontend.Options) bool { return property.Named(r.Property).OnlyC || r.Entry != plain.Entry })
 	if plain.Property = ""; len(readings) == 0 {
 		readings = append(readings, plain)

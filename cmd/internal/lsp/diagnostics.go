@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bicorn/cmd/internal/analysis"
+	"bicorn/cmd/internal/gate"
 	"bicorn/cmd/internal/replay"
 	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
@@ -41,7 +41,9 @@ func (r *run) diagnostics(document uri.URI) []protocol.Diagnostic {
 	}
 	faults := source.Faults(r.failure)
 	for _, f := range faults {
-		s.add(source.Span{File: f.File, Start: f.Pos, End: f.End}, protocol.DiagnosticSeverityError, "", f.Message)
+		file, start := f.Pos.Shown(f.File)
+		_, end := f.End.Shown(f.File)
+		s.add(source.Span{File: file, Start: start, End: end}, protocol.DiagnosticSeverityError, "", f.Message)
 	}
 	switch {
 	case r.failure == nil || faults != nil:
@@ -54,6 +56,7 @@ func (r *run) diagnostics(document uri.URI) []protocol.Diagnostic {
 }
 
 func (s *sheet) addVerdicts(v *report.Verification) {
+	new(gate.Gate).Pass(v, false)
 	for _, c := range v.Checks {
 		if !c.IsRoutine(c.Verdict) {
 			s.addCheck(c, severityOf(c.Verdict), headline(c))
@@ -67,11 +70,16 @@ func (s *sheet) addVerdicts(v *report.Verification) {
 		s.addCheck(d.Check, severity, d.Message)
 	}
 	for _, w := range v.Warnings {
-		s.add(source.Span{File: w.File, Start: w.Pos, End: w.End}, protocol.DiagnosticSeverityWarning, "", w.Message)
+		if w.File == s.Name {
+			s.add(source.Span{File: w.File, Start: w.Pos, End: w.End}, protocol.DiagnosticSeverityWarning, "", w.Message)
+		}
+	}
+	for _, u := range v.Unread {
+		s.add(source.Span{File: u.File, Start: u.Pos, End: u.End}, protocol.DiagnosticSeverityWarning, "", "this unit is left out: "+u.Message)
 	}
 	for _, h := range v.Hints {
-		if !h.Proved {
-			s.add(source.Span{File: s.Name, Start: h.Pos}, protocol.DiagnosticSeverityWarning, "hint", h.Warning())
+		if !h.Proved && h.Elsewhere == nil {
+			s.add(s.shown(h.Pos), protocol.DiagnosticSeverityWarning, "hint", h.Warning())
 		}
 	}
 }
@@ -95,27 +103,58 @@ func headline(c report.Check) string {
 	return line
 }
 
+// addCheck tells of a check. One in a header or another unit stands at the last call from this file that leads to it.
+// Without such a call it stands at the #include, or is left to its own unit.
 func (s *sheet) addCheck(c report.Check, severity protocol.DiagnosticSeverity, message string) {
+	if w := c.Suppression; w != nil {
+		severity, message = protocol.DiagnosticSeverityHint, "waived ("+terminal.Plain(w.Reason)+"): "+message
+	}
 	lines := []string{strings.TrimSuffix(message+"; "+c.Reason, "; ")}
 	for _, sentence := range c.Evidence() {
 		lines = append(lines, strings.TrimSpace(sentence))
 	}
-	d := s.add(source.Span{File: c.File, Start: c.Pos}, severity, c.Kind, strings.Join(lines, "\n"))
-	if c.Origin != (analysis.Place{}) {
-		s.relate(d, source.Span{File: c.Origin.File, Start: c.Origin.Pos}, "the check is written here")
+	written := source.Span{File: c.Shown().File, Start: c.Shown().Pos}
+	at := written
+	if at.File != s.Name {
+		at = source.Span{File: c.File, Start: c.Plain()}
+		for _, call := range c.Calls {
+			if call.Elsewhere == nil {
+				at = s.shown(call.Pos)
+			}
+		}
+		if at.File != s.Name || severity == protocol.DiagnosticSeverityHint {
+			return
+		}
+		lines[0] = brief(written) + ": " + lines[0]
 	}
-	if c.Counterexample == nil {
-		return
+	d := s.add(at, severity, c.Kind, strings.Join(lines, "\n"))
+	if at != written {
+		s.relate(d, written, "the check is written here")
 	}
-	if initial := c.Counterexample.Initial; len(initial) > 0 {
-		s.relate(d, source.Span{File: c.File, Start: c.Pos}, "the run starts with "+replay.FormatInitial(initial))
+	if c.Counterexample != nil {
+		s.relateRun(d, at, c.Counterexample)
 	}
-	at := source.Span{File: c.File, Start: c.Pos}
-	for _, step := range frontend.Shorten(c.Counterexample.Trace, maxSteps) {
-		at.Start = cmp.Or(step.Pos, at.Start) // a gap has no place of its own
+}
+
+func (s *sheet) relateRun(d *protocol.Diagnostic, at source.Span, run *report.Counterexample) {
+	if len(run.Initial) > 0 {
+		s.relate(d, at, "the run starts with "+s.names.Replace(replay.FormatInitial(run.Initial)))
+	}
+	for _, step := range frontend.Shorten(run.Trace, maxSteps) {
+		if step.Line > 0 { // a gap has no place of its own
+			at = s.shown(step.Pos)
+		}
 		s.relate(d, at, s.names.Replace(tell(step)))
 	}
 }
+
+// shown returns where the text at a position of the program is written.
+func (s *sheet) shown(pos source.Pos) source.Span {
+	file, at := pos.Shown(s.Name)
+	return source.Span{File: file, Start: at}
+}
+
+func brief(at source.Span) string { return filepath.Base(at.File) + ":" + at.Start.Plain().String() }
 
 // tell returns "x := y + 1  (x = 3)".
 func tell(step frontend.Step) string {
@@ -137,7 +176,7 @@ func (s *sheet) add(at source.Span, severity protocol.DiagnosticSeverity, code, 
 	}
 	if at.File != s.Name {
 		s.relate(&d, at, message)
-		at, message = s.top(), filepath.Base(at.File)+":"+at.Start.String()+": "+message
+		at, message = s.top(), brief(at)+": "+message
 	}
 	d.Range, d.Message = s.span(at.Start, at.End), protocol.String(text(message))
 	s.all = append(s.all, d)

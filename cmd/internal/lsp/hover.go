@@ -74,13 +74,18 @@ func (r *run) about(ctx context.Context, pos source.Pos) string {
 			paragraphs = analysis.Union(paragraphs, valuesAt(result, pos, r.wordAt(pos)))
 		}
 	}
-	if sequents := r.sequents(ctx, pos); sequents != "" {
-		return text(strings.Join(append(paragraphs, sequents), "\n\n"))
-	}
-	for _, c := range r.verification().Checks {
-		if c.Line == pos.Line && c.File == r.Name {
+	v, sequents := r.verification(), r.sequents(ctx, pos)
+	checks := slices.DeleteFunc(v.Checks, func(c report.Check) bool { return c.Shown().Line != pos.Line || c.Shown().File != r.Name })
+	for _, c := range checks {
+		if sequents == "" || c.Temporal != nil || c.Variable != nil {
 			paragraphs = append(paragraphs, strings.Join(append([]string{headline(c)}, c.Evidence()...), "\n"))
 		}
+	}
+	if sequents != "" {
+		paragraphs = append(paragraphs, sequents)
+	}
+	if len(checks) > 0 && len(v.Assumptions) > 0 {
+		paragraphs = append(paragraphs, "assumed: "+strings.Join(v.Assumptions, "\nassumed: "))
 	}
 	if paragraphs != nil && !r.final && r.failure == nil {
 		paragraphs = append(paragraphs, "Facts and sequents follow when the full check is over.")
@@ -92,7 +97,7 @@ func (r *run) about(ctx context.Context, pos source.Pos) string {
 func statementAt(p *cfg.Program, pos source.Pos) (best *cfg.Node) {
 	for _, n := range p.Nodes {
 		switch {
-		case n.Proc.Model:
+		case n.Proc.Model || n.Proc.Pos.Elsewhere != nil:
 		case n == n.Proc.Entry && n.Proc.Pos.Line == pos.Line && best == nil:
 			best = n
 		case !n.Is(cfg.Statement|cfg.SourceLoop) || n.Pos.Line != pos.Line:
@@ -149,11 +154,11 @@ func (r *run) sequents(ctx context.Context, pos source.Pos) string {
 	defer cancel()
 	var facts, sequents []string
 	for _, found := range r.reports {
-		if found.Program.Threads {
+		if found.Program.Threads || found.Formula != nil {
 			continue
 		}
 		points, _ := bridge.Explain(ctx, found, bridge.ExplainOptions{Line: line, Z3: r.job.Options.Z3}) // without them the verdicts are shown
-		if points = slices.DeleteFunc(points, func(p bridge.Point) bool { return p.Line != line }); len(points) == 0 {
+		if points = slices.DeleteFunc(points, func(p bridge.Point) bool { return p.Line != line || p.Elsewhere != nil }); len(points) == 0 {
 			continue
 		}
 		told, shown := &sequents, slices.DeleteFunc(slices.Clone(points), func(p bridge.Point) bool { return p.Checks == nil })

@@ -52,10 +52,14 @@ func (r *run) inlayHints(first, last int) []protocol.InlayHint {
 	}
 	routine, open := map[int]analysis.Routine{}, map[int]bool{}
 	for _, c := range r.verification().Checks {
-		if open[c.Line] = open[c.Line] || !c.Verdict.Holds(); c.IsRoutine(c.Verdict) && c.File == r.Name && c.Origin.File == "" {
-			if routine[c.Line] == nil {
-				routine[c.Line] = analysis.Routine{}
-			}
+		switch {
+		case c.Shown().File != r.Name:
+		case !c.Verdict.Holds():
+			open[c.Line] = true
+		case !c.IsRoutine(c.Verdict):
+		case routine[c.Line] == nil:
+			routine[c.Line] = analysis.Routine{c.Kind: 1}
+		default:
 			routine[c.Line][c.Kind]++
 		}
 	}
@@ -77,7 +81,7 @@ func (r *run) invariants() map[int]string {
 		taken[p.Entry] = true
 		lines := map[int]bool{}
 		for _, n := range p.Nodes {
-			if n.Is(cfg.SourceLoop) && !n.Proc.Model && !lines[n.Pos.Line] && r.startsLoop(n) {
+			if n.Is(cfg.SourceLoop) && !n.Proc.Model && !lines[n.Pos.Line] && n.Pos.Elsewhere == nil {
 				known := []*term.Term{r.natives[i].LiveCondition(n)}
 				for _, checked := range r.reports[i].Invariants(n) {
 					known = append(known, checked.Term)
@@ -94,9 +98,6 @@ func (r *run) invariants() map[int]string {
 	}
 	return invariants
 }
-
-// startsLoop reports whether the loop of n is written in this file, and not in one that it includes.
-func (r *run) startsLoop(n *cfg.Node) bool { return r.wordAt(n.Pos) != "" }
 
 // spell returns those conjuncts of an invariant that speak only of integers which the source names.
 func spell(p *cfg.Program, invariant *term.Term) string {

@@ -105,7 +105,10 @@ func nativeReport(p *cfg.Program, result *absint.Result, solvable bool) *bridge.
 
 // check makes the full check once it holds the solver, and calls show when there is news.
 func (r *run) check(solver chan struct{}, show func()) error {
-	if err := cmp.Or(r.job.NoSolver, r.pause(solverDelay)); err != nil || len(r.job.Programs) == 0 {
+	if len(r.job.Programs) == 0 {
+		return nil
+	}
+	if err := cmp.Or(r.job.NoSolver, r.pause(solverDelay)); err != nil {
 		return err
 	}
 	select {

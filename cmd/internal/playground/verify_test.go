@@ -131,14 +131,14 @@ func spelled(values ...value) string {
 }
 
 func TestARunShowsPointersFloatsAndMemory(t *testing.T) {
-	text := "#include <assert.h>\nint main(void) {\n double half = 0.5;\n int a[2];\n int *p = a + 1;\n *p = 7;\n assert(half < 1);\n return p[1];\n}"
+	text := "#include <assert.h>\nint main(void) {\n double half = 0.5;\n int a[2];\n int *p = a + 1;\n *p = 7;\n assert(a[1] > 0);\n return p[1];\n}"
 	v := verified(t, "c", text, map[string]string{"property": "assertions,no-ub"})
 	bug := v.Checks[slices.IndexFunc(v.Checks, func(c finding) bool { return c.Run != nil })]
 	last := bug.Run.Steps[len(bug.Run.Steps)-1]
 	if got := spelled(append(last.Values, last.Memory...)...); got != "half=0.5 p=&a[1] a[1]=7" || !strings.Contains(last.Text, "invalid access: ") {
 		t.Errorf("the run ends at %q, with %s", last.Text, got)
 	}
-	if !slices.ContainsFunc(v.Checks, func(c finding) bool { return c.Condition == "half < 1" && c.Verdict.Holds() }) {
+	if !slices.ContainsFunc(v.Checks, func(c finding) bool { return c.Condition == "a[1] > 0" && c.Verdict.Holds() }) {
 		t.Errorf("the assertion is not proved: %+v", v.Checks)
 	}
 }

@@ -90,9 +90,9 @@ func (w *watcher) step(number int, pos source.Pos, text string) step {
 	}
 	s := step{Pos: pos, Number: number, Text: text, Depth: len(calls), Values: []value{}}
 	for _, call := range calls[max(len(calls)-maxStack, 0):] {
-		s.Stack = append(s.Stack, call.From.Proc.Name)
+		s.Stack = append(s.Stack, call.From.Proc.SourceName())
 	}
-	s.Stack = append(s.Stack, n.Proc.Name)
+	s.Stack = append(s.Stack, n.Proc.SourceName())
 	vars := analysis.VariablesAt(w.program, n.Proc, pos)
 	for _, v := range vars {
 		// A language without declarations has a variable from its first mention on, or from where its value matters.

@@ -92,7 +92,7 @@ func (p Program) Load(ctx context.Context) (Job, error) {
 	options := frontend.Options{Language: p.Language, NoFiles: true, Threads: true}
 	if p.Language == frontend.C {
 		options.MathIntegers, options.ILP32 = job.Values["integers"] == "math", job.Values["data-model"] == "ILP32"
-		options.Entry = job.Values["entry"]
+		options.Entry, options.Target, options.VolatileInput = job.Values["entry"], job.Values["target"], job.Values["volatile"] == "input"
 	}
 	ctx, cancel := context.WithTimeout(ctx, max(job.TimeLimit(), leastReadingTime))
 	defer cancel()

@@ -45,6 +45,8 @@ var offered = []Setting{
 	{"ltl", ofProgram, "text", nil, "", `A temporal formula over globals, as in G ("request" -> F "grant")`},
 	one(ofProgram, "integers", "C: whether integers wrap", "machine", "math"),
 	one(ofProgram, "data-model", "C: the width of long", "LP64", "ILP32"),
+	one(ofProgram, "target", "C: the machine; one that you choose wins over the data model", frontend.Targets()...),
+	one(ofProgram, "volatile", "C: whether a read of a volatile object is an input", "plain", "input"),
 	{"entry", ofProgram, "text", nil, "main", "C: the function at which runs start"},
 
 	{"analysis", ofAnalysis, "many", absint.Analyses(), "interval", "The domains, which cooperate in one solve"},

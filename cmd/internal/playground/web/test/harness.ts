@@ -79,7 +79,7 @@ export async function serve(...args: string[]): Promise<string> {
 
 /** Opens a page. The test fails if the page reports an error or asks another origin for anything. */
 export async function visit(t: TestContext, address: string, { browser, ...viewport }: Screen): Promise<Page> {
-  const page = await (await (browsers[browser] ??= launchers[browser]())).newPage({ viewport, colorScheme: null });
+  const page = await (await (browsers[browser] ??= launchers[browser]())).newPage({ viewport });
   const faults: string[] = [];
   page.setDefaultTimeout(patience);
   page.on("pageerror", (error) => faults.push(error.message));
