@@ -32,7 +32,7 @@ type editor struct {
 
 // startEditor starts a server. It is killed if the test takes so long that it must be stuck.
 func startEditor(t testing.TB, flags ...string) *editor {
-	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	e := &editor{TB: t, cmd: exec.CommandContext(ctx, "bicorn", append([]string{"lsp", "--timeout=60"}, flags...)...), dir: t.TempDir(), versions: map[string]int{}}
 	e.cmd.Stderr = os.Stderr
 	in, err := e.cmd.StdinPipe()

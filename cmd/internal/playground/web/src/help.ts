@@ -43,5 +43,5 @@ export function help(): HTMLElement {
       ["Ctrl+], Ctrl+[", "Indent more or less."],
       ["←, →", "Change the panel, or move a slider by a step."],
       ["Escape", "Closes this."]),
-    h("p", { className: "note" }, "Your program stays in this browser. One that an example replaces is listed under Examples."));
+    h("p", { className: "note" }, "The browser keeps your program. One that an example replaces is listed under Examples."));
 }

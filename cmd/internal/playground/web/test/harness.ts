@@ -27,8 +27,10 @@ function find(variable: string, ...names: string[]): string {
 
 const launchers = {
   Chromium: () => chromium.launch({ executablePath: find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"), args: ["--disable-gpu"] }),
-  // This channel drives a stock Firefox, by WebDriver BiDi.
-  Firefox: () => firefox.launch({ executablePath: find("FIREFOX", "firefox-esr", "firefox"), channel: "moz-firefox" }),
+  // This channel drives a stock Firefox, by WebDriver BiDi. Back must load a page afresh, as it does once that has left the cache.
+  Firefox: () => firefox.launch({
+    executablePath: find("FIREFOX", "firefox-esr", "firefox"), channel: "moz-firefox", firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+  }),
 };
 
 /** Where a page is shown. */

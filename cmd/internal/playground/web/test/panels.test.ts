@@ -32,7 +32,7 @@ void test("the replay of the worklist solver has its states, and a cut trace is 
   assert.equal(await panel.locator(".node.stable").count(), await panel.locator(".node").count());
 
   const long = "x".repeat(6000);
-  await write(page, `fun main() { ${long} = 1; ${"skip; ".repeat(700)} y = ${long}; }`);
+  await write(page, `fun main() { ${long} = 1; ${"z = 0; ".repeat(700)} y = ${long}; }`);
   await panel.getByText("this is its beginning").waitFor();
   await panel.getByLabel("Position").press("End");
   assert.match(await panel.locator(".event").innerText(), /The trace is cut here/);
