@@ -12,10 +12,10 @@ all: $(if $(shell command -v npm),page) build
 build:
 	go build -o bin/bicorn ./cmd/bicorn
 
-# The example has a violated check, for which the exit code is 10. Naming the engine keeps the others from getting there first.
+# The example has a violated check, for which the exit code is 10.
 demo: build
 	@.ci/install z3
-	bin/bicorn check testdata/demo.vimp --engine spacer --certificate bin/demo.smt2; test $$? = 10
+	bin/bicorn check testdata/demo.c --property assertions,no-ub --certificate bin/demo.smt2; test $$? = 10
 	@echo; echo 'The certificate, checked by Z3 alone:'
 	z3 bin/demo.smt2 | sort | uniq -c
 
