@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -53,7 +54,7 @@ func (f *checkCmd) checkAll(ctx context.Context, paths []string, check func(path
 		}
 	}
 	outcome := f.eachFile(ctx, paths, check)
-	if ctx.Err() != nil && outcome == exitOK && ci.gate.Baseline != nil {
+	if ctx.Err() != nil && errors.Is(outcome, exitOK) && ci.gate.Baseline != nil {
 		outcome = exitUndecided // what was cut short may hide a new finding
 	}
 	if n := ci.gate.Gone(); n > 0 && ctx.Err() == nil {
@@ -77,7 +78,7 @@ func (f *checkCmd) showSummary() error {
 func (f *checkCmd) writeBaseline(outcome error) error {
 	switch ci := &f.ci; {
 	case ci.newBaseline == "":
-	case outcome != exitOK:
+	case !errors.Is(outcome, exitOK):
 		fmt.Fprintf(f.stderr, "bicorn: %s is not written, since not everything was checked\n", ci.newBaseline)
 	default:
 		return f.write(ci.newBaseline, ci.gate.Baseline.Write)

@@ -37,7 +37,8 @@ func waiversIn(f *source.File) (all []waiver) {
 	skipTo := func(offset int) {
 		code := f.Text[done:offset]
 		if trimmed := strings.TrimSpace(code); trimmed != "" {
-			first := pos.After(code[:strings.Index(code, trimmed)])
+			blank, _, _ := strings.Cut(code, trimmed)
+			first := pos.After(blank)
 			for codeLine = first.After(trimmed).Line; waiting < len(all); waiting++ {
 				all[waiting].line = first.Line
 			}
