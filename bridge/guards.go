@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"bicorn/absint"
@@ -85,6 +86,15 @@ func (r *Report) hasNoSuspect(ctx context.Context) bool {
 	return !suspect
 }
 
+// lowering is held while a variant is made: graphs that are decided at once may share their syntax tree.
+var lowering sync.Mutex
+
+func variantOf(p *cfg.Program, v cfg.Variant) (*cfg.Program, error) {
+	lowering.Lock()
+	defer lowering.Unlock()
+	return p.Variant(v)
+}
+
 // timeLeft returns the time until ctx ends.
 func timeLeft(ctx context.Context) time.Duration {
 	deadline, limited := ctx.Deadline()
@@ -114,7 +124,7 @@ func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake 
 	if !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool { return !isAssumed(g) }) {
 		return nil
 	}
-	observed, err := p.Variant(cfg.Observed)
+	observed, err := variantOf(p, cfg.Observed)
 	if err != nil {
 		return nil
 	}
