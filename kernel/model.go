@@ -30,6 +30,7 @@ type Checker struct {
 	closed     map[*chc.Pred]*term.Term // the last definition found to mention only its parameters
 	recursion
 	clerk
+	propagator
 }
 
 // A linearClause is a clause with its non-linear operations abstracted.
@@ -80,6 +81,8 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		if formula := term.And(violation...); k.functions != nil && term.Callees(formula) != nil {
 			k.remember(c, linear)
 			errs[i] = k.refuteByCitations(linear, formula)
+		} else if len(linear.Operations) == 0 && len(clauses) >= manyQueries && k.refutes(formula) {
+			k.issue(digests[i], false, nil)
 		} else if len(linear.Operations) == 0 && lemma.IsPlain(formula) {
 			batch, batched = append(batch, formula), append(batched, i)
 		} else {
@@ -97,11 +100,14 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 	return errs
 }
 
+// With manyQueries at once, what each costs the solver matters more than how hard it is.
+const manyQueries = 32
+
 // solveEach is Solver.SolveEach for formulas that are expected to be unsatisfiable.
 // Most of the cost of a small query is overhead, so many small ones are first asked in disjunctions.
 func (k *Checker) solveEach(formulas []*term.Term) []smt.Result {
-	const many, group, small = 32, 8, 100
-	if len(formulas) < many {
+	const group, small = 8, 100
+	if len(formulas) < manyQueries {
 		return k.Solver.SolveEach(formulas)
 	}
 	formulas = slices.Clone(formulas)

@@ -1,10 +1,24 @@
 package term
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
+
+// spareSets keeps the sets of small walks, most of whose time would go into growing one. A large set would make each clearing slow.
+var spareSets = sync.Pool{New: func() any { return map[*Term]bool{} }}
+
+const maxSpare = 200
 
 // Walk visits each subterm of roots once, operands first and from left to right.
 func Walk(visit func(*Term), roots ...*Term) {
-	seen := map[*Term]bool{}
+	seen := spareSets.Get().(map[*Term]bool)
+	defer func() {
+		if len(seen) <= maxSpare {
+			clear(seen)
+			spareSets.Put(seen)
+		}
+	}()
 	var walk func(*Term)
 	walk = func(t *Term) {
 		if seen[t] {
