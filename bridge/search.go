@@ -20,7 +20,7 @@ const (
 
 // search follows runs and paths of a program with memory, floats or bit operations, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
-	if (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) && s.choosesFreely() {
+	if len(prover.Open(questions)) > 0 && s.choosesFreely() && (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) {
 		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints {
 			s.Fold(s.Left() / foldShare)
 		}
