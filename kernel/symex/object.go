@@ -149,6 +149,18 @@ func (o *Object) put(pieces ...Piece) error {
 	return nil
 }
 
+// Blank gives new contents to the bits from one position up to a later one.
+func (o *Object) Blank(from, to int64, c cfg.Contents) error { return o.put(blank(from, to-from, c)) }
+
+// BlankFrom does so to all bits from a position on.
+func (o *Object) BlankFrom(from int64, c cfg.Contents) error {
+	before, err := o.get(0, from)
+	if err == nil {
+		o.Pieces, o.Rest = before, c
+	}
+	return err
+}
+
 // drawn returns a piece that has no value yet with a new symbol for one.
 func (m *Machine) drawn(p Piece, kind cfg.CellKind) Piece {
 	p.Kind, p.Value = kind, m.Symbol(cfg.Cell{Kind: kind, Bits: uint8(p.Bits)}.Range())

@@ -6,7 +6,6 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/lemma"
-	"bicorn/logic/num"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -51,13 +50,10 @@ func (w witness) Refutes(h *Heap, cond *term.Term) bool {
 	return refutes
 }
 
-func (w witness) Values(h *Heap, t *term.Term) []num.Int {
-	values, other := w.oracle.Values(h, t), term.True
-	for _, v := range values {
-		other = term.And(other, term.Ne(t, term.Const(v)))
-	}
-	w.believe(h, other)
-	return values
+func (w witness) Bounds(h *Heap, t *term.Term) Number {
+	n := w.oracle.Bounds(h, t)
+	w.believe(h, term.Not(n.formula(t)))
+	return n
 }
 
 func (w witness) Find(h *Heap) (*Forest, error) {

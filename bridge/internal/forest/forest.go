@@ -64,7 +64,7 @@ type Block struct {
 type Field struct {
 	At, Bits int64
 	Kind     cfg.CellKind
-	Unset    bool
+	Unset    bool   // it may be uninitialised
 	Value    Number // of a pointer, the offset
 	Link     Link
 	Root     int

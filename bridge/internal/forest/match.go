@@ -134,8 +134,8 @@ func (m *matcher) describe(object int) {
 	o := m.Objects[object]
 	b := Block{Site: o.Site, Size: m.number(o.Size), Rest: o.Rest}
 	for _, p := range o.Pieces {
-		f := Field{At: p.At, Bits: p.Bits, Kind: p.Kind, Unset: p.Unset == term.True, Root: p.Object}
-		switch m.require(p.Unset.IsConst()); {
+		f := Field{At: p.At, Bits: p.Bits, Kind: p.Kind, Unset: p.Unset != term.False, Root: p.Object}
+		switch {
 		case p.Object == 0 && (p.Value == nil || f.Unset):
 			f.Link, f.Kind = Undrawn, cfg.Unsigned
 		case p.Object == 0:

@@ -56,15 +56,21 @@ func (w *Walk) advance(h *Heap) (next []*Heap, _ error) {
 
 // split returns a heap for each value of a term.
 func (w *Walk) split(h *Heap, t *term.Term) (cases []*Heap, _ error) {
-	values := w.oracle.Values(h, t)
+	var values []num.Int
+	if t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst() {
+		values = []num.Int{t.Args[1].Val, t.Args[2].Val}
+	} else if n := w.oracle.Bounds(h, t); n.HasLo && n.HasHi && n.Hi.Sub(n.Lo).Less(num.Of(maxSplit)) {
+		for v := n.Lo; !n.Hi.Less(v); v = v.Add(num.Of(1)) {
+			values = append(values, v)
+		}
+	} else {
+		return nil, ErrOpen
+	}
 	for _, v := range values {
 		c := h.clone()
 		if c.Split(t, v); !w.oracle.Refutes(c, term.True) {
 			cases = append(cases, c)
 		}
-	}
-	if len(values) == 0 {
-		return nil, ErrOpen
 	}
 	return cases, nil
 }
@@ -75,6 +81,9 @@ func (w *Walk) operate(h *Heap, e *cfg.Edge) ([]*Heap, error) {
 	isHidden := func(number int) bool { return h.Objects[number] != nil && h.Objects[number].Site == hidden }
 	if h.Context != nil && (slices.ContainsFunc(h.candidates(m.At), isHidden) || m.Op == cfg.Copy && slices.ContainsFunc(h.candidates(m.Value), isHidden)) {
 		return nil, ErrOpen
+	}
+	if w.blur(h, e) {
+		return []*Heap{h}, nil
 	}
 	switch m.Op {
 	case cfg.Load, cfg.Copy:
@@ -92,6 +101,12 @@ func (w *Walk) operate(h *Heap, e *cfg.Edge) ([]*Heap, error) {
 	next, err := w.advance(h)
 	switch {
 	case err != nil:
+	case m.Op == cfg.IsInitialised: // bytes that count as uninitialised only may be
+		for _, h := range next {
+			if value := h.Eval(e.Var.Term); !value.Is(1) {
+				h.Set(e.Var, h.Symbol(&cfg.Range{Hi: num.Of(1)}))
+			}
+		}
 	case m.Op == cfg.Allocate && IsBlock(m.Site):
 		h.Change(numberIn(h.Eval(e.Var.Object.Term))).Site = w.siteOf(m.Site, h.Frame)
 	case m.Op == cfg.Blocks && (h.Litter || h.Context != nil || len(h.Trees)+len(h.Holes) > 0):
@@ -113,7 +128,7 @@ func (h *Heap) foldedSource(m *cfg.Mem) int {
 	if m.Op == cfg.Copy {
 		source, length = m.Value, h.Eval(m.Length)
 	}
-	offset := h.Eval(cmp.Or(source.Offset, term.Num(0)))
+	offset := h.offsetOf(source)
 	for _, number := range h.candidates(source) {
 		if h.Objects[number] == nil || h.IsFolded(number) {
 			continue

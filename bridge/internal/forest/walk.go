@@ -5,7 +5,6 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/kernel/symex"
-	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -15,14 +14,15 @@ const (
 	// Past these sizes a walk is taken to diverge.
 	maxSteps  = 50_000
 	maxStrays = 4
+	maxSplit  = 32 // values of an offset or a length
 )
 
 // An Oracle reasons about numbers.
 type Oracle interface {
 	// Refutes reports that cond holds in no state of h. It may always say no.
 	Refutes(h *Heap, cond *term.Term) bool
-	// Values returns those that t has in h, or nothing if they are many.
-	Values(h *Heap, t *term.Term) []num.Int
+	// Bounds returns values among which are those that t has in h.
+	Bounds(h *Heap, t *term.Term) Number
 }
 
 // An Invariant is a set of forests.
@@ -39,6 +39,8 @@ type Walk struct {
 	Start *symex.State
 	// Doubted has the checks that may fail on the way so far.
 	Doubted map[*cfg.Check]bool
+	// ForgetsArrays has it forget, wherever it stops, what arrays of numbers hold.
+	ForgetsArrays bool
 
 	alphabet  *alphabet
 	oracle    Oracle
@@ -55,7 +57,7 @@ func NewWalk(p *cfg.Program, oracle Oracle, tag func(Block) int, keepsDead bool)
 		return nil, err
 	}
 	start.CountsBlocks = keepsDead
-	return &Walk{start, map[*cfg.Check]bool{}, &alphabet{tag, map[string]*Rule{}, map[string]*Class{}}, oracle, nil, map[origin]*cfg.Site{}, map[*cfg.Node][][]*term.Term{}}, nil
+	return &Walk{start, map[*cfg.Check]bool{}, false, &alphabet{tag, map[string]*Rule{}, map[string]*Class{}}, oracle, nil, map[origin]*cfg.Site{}, map[*cfg.Node][][]*term.Term{}}, nil
 }
 
 // Builder returns one without rules.
@@ -94,7 +96,9 @@ func (w *Walk) Follow(f *Forest, invariant Invariant) (steps int, _ error) {
 // those that are reached only from below, and so have no place in a forest.
 func (w *Walk) stop(h *Heap, strays int, found func(*Forest) error) error {
 	h.Tidy()
-	h.connect(false)
+	if h.connect(false); w.ForgetsArrays {
+		w.forgetArrays(h)
+	}
 	stray := h.stray()
 	switch {
 	case stray == 0:

@@ -31,6 +31,7 @@ type searches struct {
 	wanted  map[*cfg.Check]bool
 	waiting []searcher
 	turn    time.Duration
+	shapes  *shape.Prover
 
 	session *smt.Solver
 	ended   context.Context // with the session

@@ -15,6 +15,7 @@ const MemoryGraphs = "memory graphs"
 // folding is the search for memory graphs. It sits out the first turn, in which the paths of a small program end with a certificate.
 func (v *Prover) folding(shapes *shape.Prover) searcher {
 	isFirst := true
+	v.searches.shapes = shapes
 	return searcher{MemoryGraphs, 4, func(ctx context.Context) bool {
 		if isFirst {
 			isFirst = false
@@ -28,8 +29,8 @@ func (v *Prover) folding(shapes *shape.Prover) searcher {
 	}}
 }
 
-// Fold lets the memory graphs that a Search has begun go on alone, if the program links blocks into lists or trees.
-// No other method proves much about those.
+// Fold lets the memory graphs that a Search has begun go on alone until their first proof, if the program links blocks
+// into lists or trees. No other method proves much about those.
 func (v *Prover) Fold(limit time.Duration) {
 	s := v.searches
 	if s == nil || !shape.IsLinked(v.Program) {
@@ -39,7 +40,7 @@ func (v *Prover) Fold(limit time.Duration) {
 	defer cancel()
 	defer s.close()
 	s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
-		for next.name == MemoryGraphs && ctx.Err() == nil {
+		for next.name == MemoryGraphs && s.shapes.Proved == nil && ctx.Err() == nil {
 			if !v.giveTurn(ctx, next) {
 				return true
 			}

@@ -30,7 +30,9 @@ func (a *attempt) begin(p *cfg.Program, countsBlocks bool, oracle forest.Oracle)
 	a.abstraction = newAbstraction(p, a.precision, countsBlocks)
 	a.forests, a.work, a.waiting = map[key]*forest.Forest{}, []*forest.Forest{nil}, map[*forest.Forest]bool{}
 	a.exits, a.callers = map[*forest.Forest][]*forest.Forest{}, map[*forest.Forest][]*forest.Forest{}
-	a.Walk, err = forest.NewWalk(p, oracle, a.tag, a.keepsDead)
+	if a.Walk, err = forest.NewWalk(p, oracle, a.tag, a.keepsDead); err == nil {
+		a.ForgetsArrays = !a.constants
+	}
 	return err
 }
 

@@ -45,11 +45,17 @@ func (a *attempt) fold(h *forest.Heap) (forest.Cover, error) {
 	for frame := h.Frame; frame.Call != nil; frame = frame.Caller {
 		f.Calls = append(f.Calls, frame.Call)
 	}
+	inArray := map[*cfg.Var]bool{} // the offset of such a pointer is rounded like an index
+	for v, value := range h.Variables {
+		if o := h.Objects[symex.ObjectOf(v, value)]; o != nil && a.ForgetsArrays && forest.IsArray(o) {
+			inArray[v] = true
+		}
+	}
 	for v, value := range h.Variables {
 		if v.IsObject {
 			f.Variables = append(f.Variables, x.pointer(forest.Field{}, symex.ObjectOf(v, value), false))
 		} else {
-			f.Variables = append(f.Variables, forest.Field{Value: x.number(value, v.Object != nil, v.Range)})
+			f.Variables = append(f.Variables, forest.Field{Value: x.number(value, v.Object != nil && !inArray[v.Object], v.Range)})
 		}
 	}
 	for _, object := range x.roots {
@@ -83,7 +89,7 @@ func (x *folding) block(object int) forest.Block {
 	b := forest.Block{Site: x.site(o.Site), Size: x.number(o.Size, true, nil), Rest: o.Rest, Fields: make([]forest.Field, len(o.Pieces))}
 	for i, p := range o.Pieces {
 		f := forest.Field{At: p.At, Bits: p.Bits, Kind: p.Kind, Unset: p.Unset != term.False}
-		switch x.failed = x.failed || !p.Unset.IsConst(); {
+		switch {
 		case p.Value == nil || f.Unset:
 			f.Link, f.Kind = forest.Undrawn, cfg.Unsigned
 		case p.Object == object:

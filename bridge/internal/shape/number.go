@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"maps"
 	"slices"
 
 	"bicorn/bridge/internal/forest"
@@ -12,8 +13,8 @@ import (
 	"bicorn/logic/term"
 )
 
-// few is the most values into which an offset or a length is split.
-const few = 32
+// maxCases bounds the conditional terms that are looked into for one path, since they may share their parts.
+const maxCases = 500
 
 // intervals is an oracle that knows each symbol by an interval.
 type intervals struct{}
@@ -22,16 +23,8 @@ func (intervals) Refutes(h *forest.Heap, cond *term.Term) bool {
 	return !factsOf(h.State, cond).areConsistent()
 }
 
-func (intervals) Values(h *forest.Heap, t *term.Term) (values []num.Int) {
-	switch all := factsOf(h.State, term.True).of(t); {
-	case t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst():
-		values = []num.Int{t.Args[1].Val, t.Args[2].Val}
-	case all.HasLo && all.HasHi && all.Hi.Sub(all.Lo).Less(num.Of(few)):
-		for v := all.Lo; !all.Hi.Less(v); v = v.Add(num.Of(1)) {
-			values = append(values, v)
-		}
-	}
-	return values
+func (intervals) Bounds(h *forest.Heap, t *term.Term) forest.Number {
+	return factsOf(h.State, term.True).of(t)
 }
 
 // facts are the bounds that the conditions of a path put on symbols and their sums.
@@ -40,15 +33,25 @@ type facts struct {
 	conds   []*term.Term
 	symbols map[*term.Term]forest.Number
 	sums    []term.Linear // each at most 0
+	effort  *int          // the cases that may still be told apart
 }
 
 // factsOf returns those of the path of a state and one more condition.
 func factsOf(s *symex.State, more *term.Term) *facts {
-	f := &facts{s.Machine, term.Conjuncts(term.And(s.Path.Cond, more)), map[*term.Term]forest.Number{}, nil}
+	f := &facts{s.Machine, term.Conjuncts(term.And(s.Path.Cond, more)), map[*term.Term]forest.Number{}, nil, new(maxCases)}
 	for _, c := range f.conds {
 		f.learn(c)
 	}
 	return f
+}
+
+// given returns f with one more condition.
+func (f *facts) given(cond *term.Term) *facts {
+	more := &facts{f.Machine, f.conds, maps.Clone(f.symbols), slices.Clip(f.sums), f.effort}
+	for _, c := range term.Conjuncts(cond) {
+		more.learn(c)
+	}
+	return more
 }
 
 func (f *facts) learn(cond *term.Term) {
@@ -159,14 +162,17 @@ func (f *facts) of(t *term.Term) (n forest.Number) {
 	case t.Op == term.OpAdd || t.Op == term.OpMul && !t.IsNonlinear():
 		l := term.Linearize(t)
 		n.Set = f.bound(f.sum(l), l)
-	case t.Op == term.OpIte && t.Args[1].IsConst() && t.Args[2].IsConst():
-		a, b := t.Args[1].Val, t.Args[2].Val
-		if f.refutes(t.Args[0]) {
-			a = b
-		} else if f.refutes(term.Not(t.Args[0])) {
-			b = a
+	case t.Op == term.OpIte:
+		switch *f.effort--; {
+		case *f.effort < 0:
+			return n
+		case f.refutes(t.Args[0]):
+			return f.of(t.Args[2])
+		case f.refutes(term.Not(t.Args[0])):
+			return f.of(t.Args[1])
 		}
-		n = forest.Number{Set: intset.Between(num.Min(a, b), num.Max(a, b)), Nonzero: !a.IsZero() && !b.IsZero()}
+		a, b := f.given(t.Args[0]).of(t.Args[1]), f.given(term.Not(t.Args[0])).of(t.Args[2])
+		n = forest.Number{Set: box.Range{Set: a.Set}.Join(box.Range{Set: b.Set}).Bounds(), Nonzero: !a.Contains(num.Int{}) && !b.Contains(num.Int{})}
 	default:
 		symbols := box.Box{Given: func(v box.View) (box.Range, bool) { return box.Range{Set: f.of(v.Term).Set}, v.Format == ieee.Format{} }}
 		n.Set = f.bound(symbols.Of(t).Bounds(), term.Linearize(t))

@@ -13,7 +13,7 @@ import (
 
 // A precision says what an attempt tells apart.
 type precision struct {
-	// constants keeps numbers between the program's constants. Otherwise they are between 0 and 1, or beyond.
+	// constants keeps numbers between the program's constants, and those in arrays too. Otherwise they are between 0 and 1, or beyond.
 	constants bool
 	// labels tells trees apart by the numbers in their first block, and by which kinds of block they hold.
 	labels bool

@@ -47,7 +47,7 @@ func safe(t *testing.T, name string) string {
 }
 
 var examples = []string{
-	"alternating", "doubly-linked", "head-on-the-stack", "nested", "recursive-list", "recursive-tree", "reversed",
+	"alternating", "arrays", "doubly-linked", "head-on-the-stack", "nested", "recursive-list", "recursive-tree", "reversed",
 	"ring", "ring-freed-first", "tree", "tree-with-parents", "two-lists",
 }
 
@@ -84,7 +84,8 @@ func plant(rng *rand.Rand, body, of string) string {
 	}
 	v, way := pick("a", "b", "c"), pick("next", "prev", "inner")
 	condition := pick("1", "input()", fmt.Sprintf("%[1]s && %[1]s->%[2]s && %[1]s->%[2]s->%[2]s && %[1]s->%[2]s->%[2]s->%[2]s", v, way))
-	statement := pick(place()+" = "+place(), place()+" = 0", "free("+place()+")", v+"->mark ^= 1", "*"+place()+" = *"+place(), "(void)"+place()+"->mark")
+	statement := pick(place()+" = "+place(), place()+" = 0", "free("+place()+")", v+"->mark ^= 1", "*"+place()+" = *"+place(), "(void)"+place()+"->mark",
+		"((char *)"+place()+")[24 + (input() & 7)] = 1", v+"->mark = ((char *)"+place()+")[24 + (input() & 3)]", v+"->inner = malloc(sizeof *a)")
 	first, body, _ := strings.Cut(body, "\n")
 	lines := strings.Split(body, "\n")
 	if i, added := rng.IntN(len(lines)), fmt.Sprintf("if (%s) %s; ", condition, statement); rng.IntN(4) == 0 && !strings.ContainsAny(lines[i], "{}") {
@@ -106,7 +107,7 @@ func failing(ctx context.Context, p *cfg.Program, rng *rand.Rand) map[*cfg.Check
 	for range 300 {
 		odds := 2 + rng.IntN(5)
 		out := machine.Run(ctx, frontend.RunOptions{MaxSteps: 3000, Draw: func(v *cfg.Var) num.Int {
-			if value := num.Of([]int64{0, 1, 1, 2, 20, 1}[rng.IntN(odds)]); v.Range.Has(value) {
+			if value := num.Of([]int64{0, 1, 1, 2, 20, 1}[rng.IntN(odds)]); v.Range.Has(value) && !v.Range.Hi.Is(1) { // allocation succeeds
 				return value
 			}
 			return v.Range.Lo
@@ -122,7 +123,7 @@ func TestNoRunContradictsAProof(t *testing.T) {
 	solver, proofs, faults := testenv.Solver(t), 0, 0
 	for seed := range *programs {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		of := []string{property.MemSafety, property.UnreachCall, property.MemSafety, property.MemCleanup}[rng.IntN(4)]
+		of := []string{property.MemSafety, property.UnreachCall, property.NoUB, property.MemCleanup}[rng.IntN(4)]
 		body := plant(rng, safe(t, examples[rng.IntN(len(examples))]), of)
 		p := parse(t, body, of)
 		v := prover(p, solver)
