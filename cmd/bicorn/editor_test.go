@@ -164,7 +164,7 @@ func (e *editor) expect(got string, parts ...string) {
 	e.Helper()
 	for _, part := range parts {
 		if !strings.Contains(got, part) {
-			e.Errorf("%q is missing from:\n%s", part, got)
+			e.Errorf("%q is missing from:\n%.2000s", part, got)
 		}
 	}
 }

@@ -92,6 +92,14 @@ func TestEditorFollowsTheBuild(t *testing.T) {
 	e.expect(e.await("3:2-8 error lib.c:5:3: VIOLATED: i < 8"), "lib.c:4 the check is written here", "main.c:3 put(9)")
 }
 
+func TestHoverTellsTheVariablesOfOneNameApart(t *testing.T) {
+	e := startEditor(t).initialize(object{}, nil)
+	e.edit("p.c", "void assert(int); int main(int n) {\n  int a[9], i = n > 0 && n < 9 ? n : 8;\n  for (int i = 0; i < 4; i++) a[i] = 0;\n  assert(i > 0);\n}\n")
+	e.expect(e.hover("p.c", 2, 18), "Before this statement, by interval: i=[0,4]")
+	e.expect(e.hover("p.c", 2, 32), "Before this statement, by interval: i=[0,3]")
+	e.expect(e.hover("p.c", 3, 9), "Before this statement, by interval: i=[1,8]")
+}
+
 // solvers waits until the server has started some, and returns them.
 func (e *editor) solvers() (pids []int) {
 	if _, err := filepath.EvalSymlinks("/proc/self"); err != nil {
@@ -175,14 +183,14 @@ func TestServerOutlivesItsSolver(t *testing.T) {
 func BenchmarkFirstVerdicts(b *testing.B) {
 	for name, parts := range map[string][3]string{
 		"p.vimp": {"", "fun f%d(n) {\n i = 0;\n s = 0;\n while (i < n) {\n  i = i + 1;\n  s = s + 2;\n }\n __voblint_check(s >= 0);\n}\n", "fun main() {\n"},
-		"p.c":    {"#include <assert.h>\n", "void f%d(int n) {\n int a[8];\n int i;\n for (i = 0; i < 8; i++) {\n  a[i] = n;\n  n = n / 2;\n }\n assert(i == 8 && a[0] <= 200);\n}\n", "int main(void) {\n"},
+		"p.c":    {"#include <assert.h>\n", "void f%d(int n) {\n int a[8];\n int i;\n for (i = 0; i < 8; i++) {\n  a[i] = n;\n  n = n / 2;\n }\n assert(i == 8);\n}\n", "int main(void) {\n"},
 	} {
 		b.Run(name, func(b *testing.B) {
 			text, calls := parts[0], parts[2]
 			for i := range 200 {
 				text, calls = text+fmt.Sprintf(parts[1], i), calls+fmt.Sprintf(" f%d(%d);\n", i, i)
 			}
-			e := startEditor(quiet{b}).initialize(object{}, nil)
+			e := startEditor(quiet{b}).initialize(object{}, object{"property": "assertions,no-ub"})
 			for b.Loop() {
 				e.edit(name, text+calls+"}\n")
 				e.expect(e.await(fmt.Sprintf("v%d\n", e.versions[name])), "[native analysis]")

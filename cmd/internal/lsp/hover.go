@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -93,19 +94,29 @@ func (r *run) about(ctx context.Context, pos source.Pos) string {
 	return text(strings.Join(paragraphs, "\n\n"))
 }
 
-// statementAt returns the statement of a line in which pos lies, or the entry of the procedure that starts there, or nil.
-func statementAt(p *cfg.Program, pos source.Pos) (best *cfg.Node) {
+// statementAt returns the statement of a line in which pos lies, or else the entry of the procedure that starts there, or nil.
+func statementAt(p *cfg.Program, pos source.Pos) *cfg.Node {
+	var entry, innermost *cfg.Node
 	for _, n := range p.Nodes {
 		switch {
 		case n.Proc.Model || n.Proc.Pos.Elsewhere != nil:
-		case n == n.Proc.Entry && n.Proc.Pos.Line == pos.Line && best == nil:
-			best = n
-		case !n.Is(cfg.Statement|cfg.SourceLoop) || n.Pos.Line != pos.Line:
-		case best == nil, n.Pos.Column <= pos.Column && (best == best.Proc.Entry || n.Pos.Column > best.Pos.Column), n.Pos == best.Pos && n.Is(cfg.SourceLoop):
-			best = n
+		case n == n.Proc.Entry && n.Proc.Pos.Line == pos.Line && n.Proc.Pos.Column <= pos.Column:
+			entry = n
+		case !n.Is(cfg.Statement|cfg.SourceLoop) || n.Pos.Line != pos.Line || n.Pos.Column > pos.Column:
+		case !n.Is(cfg.SourceLoop) && innermost != nil && n.Pos == innermost.Pos:
+		case innermost == nil || n.Pos.Column >= innermost.Pos.Column:
+			innermost = n
 		}
 	}
-	return best
+	// The condition of a for statement follows a statement of its own, and belongs to the head of the loop.
+	if innermost != nil && pos.Compare(innermost.Pos.After(p.File.Phrase(innermost.Pos))) > 0 {
+		for _, n := range innermost.Proc.Nodes {
+			if n.Is(cfg.SourceLoop) && n.Pos.Compare(innermost.Pos) < 0 && pos.Compare(n.Pos.After(p.File.Phrase(n.Pos))) < 0 {
+				return n
+			}
+		}
+	}
+	return cmp.Or(innermost, entry)
 }
 
 // valuesAt says what the variable of some name may hold at pos: before the statement, and after it if that sets it.
@@ -124,7 +135,7 @@ func valuesAt(result *absint.Result, pos source.Pos, name string) []string {
 	v := visible[i]
 	var lines []string
 	tell := func(when string, at *cfg.Node) {
-		if state := result.StateOf(&cfg.Check{Node: at, Vars: []*cfg.Var{v}}); strings.Contains(state, v.Name) {
+		if state := result.StateOf(&cfg.Check{Node: at, Vars: []*cfg.Var{v}}); state != "" && !strings.HasSuffix(state, ":") {
 			lines = append(lines, when+", by "+strings.ReplaceAll(state, v.Name+"=", name+"="))
 		}
 	}
