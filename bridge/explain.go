@@ -50,7 +50,7 @@ func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err e
 			return nil, err
 		}
 	}
-	q := explain.Question{Program: r.Program, Invariants: r.cutInvariants(), Findings: map[*cfg.Check]explain.Finding{}}
+	q := explain.Question{Program: r.Program, Invariants: withBounds(ctx, r.Program, r.cutInvariants()), Findings: map[*cfg.Check]explain.Finding{}}
 	heads, pervasive := r.cycleLines(), property.Named(r.Program.Property).Pervasive
 	if q.MaxFacts = math.MaxInt; o.EveryLine {
 		q.MaxFacts = 100_000

@@ -96,7 +96,7 @@ func TestHoverTellsTheVariablesOfOneNameApart(t *testing.T) {
 	e := startEditor(t).initialize(object{}, nil)
 	e.edit("p.c", "void assert(int); int main(int n) {\n  int a[9], i = n > 0 && n < 9 ? n : 8;\n  for (int i = 0; i < 4; i++) a[i] = 0;\n  assert(i > 0);\n}\n")
 	e.expect(e.hover("p.c", 2, 18), "Before this statement, by interval: i=[0,4]")
-	e.expect(e.hover("p.c", 2, 32), "Before this statement, by interval: i=[0,3]")
+	e.expect(e.hover("p.c", 2, 32), "Before this statement, by interval: i=[0,3]", "loop invariant [native analysis]")
 	e.expect(e.hover("p.c", 3, 9), "Before this statement, by interval: i=[1,8]")
 }
 
@@ -181,18 +181,25 @@ func TestServerOutlivesItsSolver(t *testing.T) {
 
 // BenchmarkFirstVerdicts measures the time from an edit of 2,000 lines to their native verdicts.
 func BenchmarkFirstVerdicts(b *testing.B) {
-	for name, parts := range map[string][3]string{
-		"p.vimp": {"", "fun f%d(n) {\n i = 0;\n s = 0;\n while (i < n) {\n  i = i + 1;\n  s = s + 2;\n }\n __voblint_check(s >= 0);\n}\n", "fun main() {\n"},
-		"p.c":    {"#include <assert.h>\n", "void f%d(int n) {\n int a[8];\n int i;\n for (i = 0; i < 8; i++) {\n  a[i] = n;\n  n = n / 2;\n }\n assert(i == 8);\n}\n", "int main(void) {\n"},
+	const (
+		inVIMP = "fun f%d(n) {\n i = 0;\n s = 0;\n while (i < n) {\n  i = i + 1;\n  s = s + 2;\n }\n __voblint_check(s >= 0);\n}\n"
+		inC    = "void f%d(int n) {\n int a[8];\n int i;\n for (i = 0; i < 8; i++) {\n  a[i] = n;\n  n = n / 2;\n }\n assert(i == 8);\n}\n"
+	)
+	each := func(format string) (text string) {
+		for i := range 200 {
+			text += fmt.Sprintf(format, i)
+		}
+		return text
+	}
+	for name, text := range map[string]string{
+		"program.vimp": each(inVIMP) + "fun main() {\n" + each(" f%d(%[1]d);\n") + "}\n",
+		"program.c":    "#include <assert.h>\n" + each(inC) + "int main(void) {\n" + each(" f%d(%[1]d);\n") + "}\n",
+		"library.c":    "#include <assert.h>\n" + each(inC+"\n"),
 	} {
 		b.Run(name, func(b *testing.B) {
-			text, calls := parts[0], parts[2]
-			for i := range 200 {
-				text, calls = text+fmt.Sprintf(parts[1], i), calls+fmt.Sprintf(" f%d(%d);\n", i, i)
-			}
 			e := startEditor(quiet{b}).initialize(object{}, object{"property": "assertions,no-ub"})
 			for b.Loop() {
-				e.edit(name, text+calls+"}\n")
+				e.edit(name, text)
 				e.expect(e.await(fmt.Sprintf("v%d\n", e.versions[name])), "[native analysis]")
 			}
 		})
