@@ -118,7 +118,7 @@ func (r *Result) StateOf(c *cfg.Check) string {
 	}
 	var states []string
 	for _, copied := range r.copiesOf(c) {
-		states = append(states, describe(r.solution, r.solution.Activations(copied.Node.Proc), copied.Node, copied.Vars))
+		states = append(states, describe(r.solution, r.solution.Activations(copied.Node.Proc), copied.Node, r.shownAt(copied)))
 	}
 	return alternatives(states)
 }

@@ -83,9 +83,32 @@ func (r *Result) describeCopies(n *cfg.Node, wanted func(*cfg.Var) bool) string 
 	var states []string
 	for _, copied := range r.nodes[n] {
 		shown := slices.DeleteFunc(r.own(n, r.image.Program.Live(copied)), func(v *cfg.Var) bool { return v.Hidden || !wanted(r.image.Var(v)) })
-		states = append(states, describe(s, s.Activations(copied.Proc), copied, shown))
+		states = append(states, describe(s, s.Activations(copied.Proc), copied, append(shown, r.cells(r.image.Program.Live(copied), wanted)...)))
 	}
 	return alternatives(states)
+}
+
+// cells returns those of vars that are wanted, and stand for a part of a variable in memory.
+func (r *Result) cells(vars []*cfg.Var, wanted func(*cfg.Var) bool) []*cfg.Var {
+	return slices.DeleteFunc(slices.Clone(vars), func(v *cfg.Var) bool { return !r.image.IsCell(v) || !wanted(v) })
+}
+
+// shownAt returns the variables of a check of the image, and the cells that its statement has just read.
+func (r *Result) shownAt(c *cfg.Check) []*cfg.Var {
+	if !r.hasImage() {
+		return c.Vars
+	}
+	read := []*term.Term{c.Cond}
+	for n := c.Node; len(n.In) == 1 && n.In[0].From.Pos.Line == c.Node.Pos.Line; n = n.In[0].From {
+		read = append(read, n.In[0].Reads()...)
+	}
+	shown := slices.Clone(c.Vars)
+	for _, t := range term.Vars(read...) {
+		if v := r.image.Program.VarOf(t); r.image.IsCell(v) {
+			shown = append(shown, v)
+		}
+	}
+	return shown
 }
 
 // alternatives joins the descriptions of the copies of a point that are reached.

@@ -32,6 +32,8 @@ type CheckOptions struct {
 	Found func(*cfg.Program, Finding)
 	// Cache, if not nil, has what was found about earlier versions of the program, and gets what is found now.
 	Cache *Cache
+
+	searchesFirst bool
 }
 
 // Check decides the checks of p, cheap methods first, until ctx ends. What is undecided by then is UNKNOWN.
@@ -58,6 +60,7 @@ func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	if p.Formula != nil {
 		return checkFormula(ctx, p, o)
 	}
+	o.searchesFirst = searchesFirst(p, o)
 	s, err := newSession(ctx, p, o)
 	if err != nil {
 		return nil, err
@@ -102,7 +105,7 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 		return nil, err
 	}
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
-	inner.Cheap = strings.Join(first.Analyses, ",")
+	inner.Cheap, inner.Late = strings.Join(first.Analyses, ","), o.searchesFirst
 	o.Cache.lend(p, &inner)
 	inner.SplitRows = o.Answer == nil // an answer is for the clauses as exported
 	inner.NoArrays = o.NoArrays || o.Answer == nil
@@ -133,7 +136,7 @@ const (
 	stepShare    = 4  // hints, an answer, or one query a check
 	divisorShare = 8  // kept for divisors, which seldom change a result
 	runShare     = 10 // random runs, which find a bug at once or hardly ever
-	coarseShare  = 8  // the engines on an image that knows arrays only by bounds
+	coarseShare  = 16 // a first search, and then the engines on an image that knows arrays only by bounds
 	extraShare   = 20 // a stronger analysis, or the search for DEAD
 	// maxGamble bounds runs and stronger analyses under a long time limit.
 	maxGamble = time.Second
@@ -142,7 +145,10 @@ const (
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
-	s.glance(wanted)
+	if s.glance(wanted) {
+		return
+	}
+	s.Encode()
 	if s.uses(nativeEngine) || !s.options.NoInvariants {
 		s.analyze(checks, wanted)
 	} else {
@@ -150,14 +156,18 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	}
 	s.proposeAnswer(wanted)
 	s.markDead(checks)
-	s.search(wanted, s.Left()/searchShare)
-	s.followMachine(wanted)
 
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })
 	if s.refines() {
+		if s.choosesFreely() {
+			s.Search(wanted, s.Left()/coarseShare)
+		}
 		s.solve(others, s.Left()/coarseShare)
-	} else {
+	}
+	s.search(wanted, s.Left()/searchShare)
+	s.followMachine(wanted)
+	if !s.refines() {
 		s.solveInOrder(others, divisors)
 	}
 	s.sharpen(checks, wanted)

@@ -30,6 +30,8 @@ type Ruling struct {
 	Claim
 	Node      *cfg.Node
 	Invariant *term.Term
+	// Graph has Node and the variables of Invariant. It is the program or, if that has memory, its image.
+	Graph *cfg.Program
 
 	Status Status
 	// Actual is what is really the case with the check, as far as that was found.
@@ -81,7 +83,12 @@ func Crosscheck(ctx context.Context, native *absint.Result, o SolveOptions) (*Re
 			claims, questions = append(claims, Claim{Check: c, Verdict: native.Verdict(c)}), append(questions, q)
 		}
 	}
-	for _, n := range p.Nodes {
+	if s.Encoding.Program != p { // invariants are over the variables of this very image
+		if native, err = absint.AnalyzeImage(ctx, s.Encoding.Image, native.Config); err != nil {
+			return s.review(claims, nil), nil
+		}
+	}
+	for _, n := range s.Encoding.Program.Nodes {
 		if s.Encoding.Pred(n) != nil && (n.Is(cfg.LoopHead) || n == n.Proc.Entry || n == n.Proc.Exit) {
 			if invariant := native.Invariant(n); invariant != term.True {
 				invariants = append(invariants, s.AskInvariant(n, invariant))
@@ -150,7 +157,7 @@ func (s *session) review(claims []Claim, invariants []*prover.Question) *Review 
 
 // rule gives the status that the answer to q stands for.
 func (s *session) rule(q *prover.Question, never, run Status) Ruling {
-	r := Ruling{Node: q.Node, Invariant: q.Invariant, Engine: q.Engine}
+	r := Ruling{Node: q.Node, Invariant: q.Invariant, Graph: s.Encoding.Program, Engine: q.Engine}
 	switch {
 	case q.Run != nil:
 		s.Tell(q)

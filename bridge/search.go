@@ -6,6 +6,7 @@ import (
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/logic/lemma"
 	"bicorn/logic/term"
 )
@@ -16,6 +17,8 @@ const (
 	foldShare   = 2 // for memory graphs alone, after each search
 	glanceShare = 5 // before the first analysis, which knows little of the heap
 	searchShare = 3 // after it
+	// largeProgram is the number of nodes from which the clauses of an image, and the check of their invariants, may take seconds.
+	largeProgram = 300
 )
 
 // search follows runs and paths of a program with memory, floats or bit operations, unless the options name other methods.
@@ -37,13 +40,27 @@ func (s *session) twiddles() bool {
 }
 
 // choosesFreely reports whether the options leave the methods to the session.
-func (s *session) choosesFreely() bool {
-	return len(s.options.Engines)+len(s.options.Analysis.Analyses) == 0
+func (s *session) choosesFreely() bool { return !s.options.namesMethods() }
+
+func (o *CheckOptions) namesMethods() bool { return len(o.Engines)+len(o.Analysis.Analyses) > 0 }
+
+// searchesFirst reports whether runs and paths have a turn before there are any clauses.
+func searchesFirst(p *cfg.Program, o CheckOptions) bool {
+	return p.UsesMemory && len(p.Nodes) > largeProgram && p.Property != property.Termination && !o.namesMethods() && !o.KeepInvariant && o.Answer == nil
 }
 
-// glance is a short search of a program that allocates blocks.
-func (s *session) glance(questions []*prover.Question) {
-	if slices.ContainsFunc(s.Program.Sites, func(site *cfg.Site) bool { return site.Storage == cfg.Heap }) {
+// glance is a search before all else, where the first analysis knows little or takes long. It reports whether that has settled all questions.
+func (s *session) glance(questions []*prover.Question) (settled bool) {
+	switch {
+	case slices.ContainsFunc(s.Program.Sites, func(site *cfg.Site) bool { return site.Storage == cfg.Heap }):
 		s.search(questions, min(s.Left()/glanceShare, maxGamble))
+	case s.options.searchesFirst:
+		s.Search(questions, min(s.Left()/lookShare, maxGamble/glanceShare))
+	default:
+		return false
 	}
+	if s.options.searchesFirst && len(prover.Open(questions)) > 0 {
+		s.Pursue(s.Left() / firstShare)
+	}
+	return len(questions) > 0 && len(prover.Open(questions)) == 0 && !s.options.KeepInvariant && len(s.Program.Hints) == 0
 }

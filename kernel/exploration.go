@@ -54,6 +54,21 @@ func Explore(p *cfg.Program) (*Exploration, *symex.State, error) {
 		reached: make([]bool, len(p.Checks)), suspects: make([]int, len(p.Checks))}, s, nil
 }
 
+// Exploration returns the complete one that x amounts to if the program has no other run, and else nil.
+func (x *Execution) Exploration() *Exploration {
+	if !x.outcome.IsOnly {
+		return nil
+	}
+	all := &Exploration{machine: &symex.Machine{Program: x.program}}
+	for id, tally := range x.outcome.Checks {
+		if tally.Reached > 0 && x.program.Checks[id].Kind == cfg.Unsupported {
+			return nil
+		}
+		all.reached, all.suspects = append(all.reached, tally.Reached > 0), append(all.suspects, int(min(tally.Failed, 1)))
+	}
+	return all
+}
+
 func (x *Exploration) isOpen(s *symex.State) bool {
 	_, ok := x.open[s]
 	return ok

@@ -40,7 +40,7 @@ func (l *Ledger) checkSplit() error {
 
 // follow answers q with the run of the source that takes the inputs of a refutation of its image, if that run answers q.
 func (l *Ledger) follow(ctx context.Context, q Question, d *chc.Derivation) (Verdict, *Execution, error) {
-	inputs, err := l.encoding.Inputs(d)
+	inputs, err := l.encoding.Inputs(ctx, d)
 	if err != nil {
 		return Verdict{}, nil, err
 	}

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"context"
 	"errors"
 	"iter"
 
@@ -47,7 +48,7 @@ type round struct {
 // With ErrTooLong it still returns the initial values.
 func (e *Encoding) Choices(refutation *chc.Derivation) (cfg.Choices, error) {
 	choices := cfg.Choices{Initial: e.Initial(refutation), Inputs: []num.Int{}}
-	inputs, err := e.Inputs(refutation)
+	inputs, err := e.Inputs(context.Background(), refutation)
 	for _, input := range inputs {
 		choices.Inputs = append(choices.Inputs, input.Value)
 	}
@@ -61,12 +62,14 @@ type Input struct {
 }
 
 // Inputs returns those of the run of a refutation, in order. Of the loads, a run draws only those that find nothing written.
-func (e *Encoding) Inputs(refutation *chc.Derivation) (inputs []Input, _ error) {
+func (e *Encoding) Inputs(ctx context.Context, refutation *chc.Derivation) (inputs []Input, _ error) {
 	u := unfolding{Encoding: e, yields: map[task]yield{}}
 	stack := []task{{within, refutation, nil}, {before, refutation, nil}}
 	for work := 0; len(stack) > 0; work++ {
 		if work > maxUnfoldings || len(inputs) > MaxInputs {
 			return nil, ErrTooLong
+		} else if work%1024 == 1023 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		t := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

@@ -85,6 +85,11 @@ func (s *State) read(object int, at int64, c cfg.Cell) (Piece, error) {
 		if pieces[i] = s.drawn(p, cfg.Unsigned); len(pieces) == 1 {
 			pieces[i] = s.drawn(p, c.Kind)
 		}
+		if o := s.Objects[object]; o.Rest == terminated && p.Bits == 8 && p.At%8 == 0 {
+			if first, past := o.span(p.At, p.end()); first == past {
+				pieces[i].Value = term.Ite(term.Eq(o.Size, term.Num(p.At/8+1)), zero, pieces[i].Value)
+			}
+		}
 		if err := s.Change(object).put(pieces[i]); err != nil {
 			return whole, err
 		}
@@ -129,6 +134,10 @@ func (s *State) load(from pointer, c cfg.Cell) (value pointer, err error) {
 }
 
 func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
+	if o := s.Objects[to.object]; o != nil && o.Rest == cfg.Unknown && len(o.Pieces) == 0 && c.Bits == 8 && c.Bit == 0 && value.offset.Is(0) && o.endsAt(to.offset) {
+		s.Change(to.object).Rest = terminated
+		return nil
+	}
 	places, err := s.places(to, c, true)
 	for _, place := range places {
 		p := written(place.at, c, value.offset, value.object)

@@ -21,6 +21,9 @@ type Object struct {
 	owner *byte
 }
 
+// terminated is a Rest that is Unknown, but for the last byte of the object, which is 0. It suits a string of any length.
+const terminated = cfg.Unknown + 1
+
 // A Piece is a row of bits within an object, mostly those that one store wrote.
 type Piece struct {
 	At, Bits int64
@@ -94,6 +97,15 @@ func (p Piece) part(from, to int64) (Piece, error) {
 	}
 	p.At, p.Bits, p.Kind = from, to-from, cfg.Unsigned
 	return p, nil
+}
+
+// endsAt reports whether a byte at a varying offset, if it is valid at all, is the last of o. A size that wraps only shrinks.
+func (o *Object) endsAt(offset *term.Term) bool {
+	size := o.Size
+	if size.Op == term.OpMod && size.Args[1].IsConst() && !size.Args[1].Is(0) {
+		size = size.Args[0]
+	}
+	return !offset.IsConst() && term.Linearize(term.Sub(size, offset)).Term().Is(1)
 }
 
 // span returns the positions in o.Pieces of those that have bits from one position up to another.

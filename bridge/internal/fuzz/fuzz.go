@@ -35,7 +35,9 @@ type Fuzzer struct {
 	program *cfg.Program
 	wanted  func(*cfg.Check) bool
 	ran     func(*kernel.Execution)
-	run     func(context.Context, frontend.RunOptions) *kernel.Execution
+	// Long runs have a machine of their own, on which the one that draws with paused waits for its next turn.
+	run, runLong func(context.Context, frontend.RunOptions) *kernel.Execution
+	paused       func(*cfg.Var) num.Int
 	mutator
 
 	goals  [][]*goal // by Node.ID, made at the first visit
@@ -63,9 +65,10 @@ type goal struct {
 	champion *genome
 }
 
-// New returns a fuzzer that tells ran of each run that fails a wanted check.
+// New returns a fuzzer that tells ran of each run that fails a wanted check, or is the only one.
 func New(p *cfg.Program, wanted func(*cfg.Check) bool, ran func(*kernel.Execution)) *Fuzzer {
-	return &Fuzzer{program: p, wanted: wanted, ran: ran, run: kernel.Runner(p), goals: make([][]*goal, len(p.Nodes)), visits: make([]int, len(p.Nodes)),
+	return &Fuzzer{program: p, wanted: wanted, ran: ran, run: kernel.Runner(p), runLong: kernel.Runner(p),
+		goals: make([][]*goal, len(p.Nodes)), visits: make([]int, len(p.Nodes)),
 		mutator: mutator{rng: rand.New(rand.NewPCG(1, 1)), random: frontend.Random(p)}}
 }
 
@@ -88,18 +91,25 @@ func (f *Fuzzer) Run(ctx context.Context) (unfinished bool) {
 	return true
 }
 
-// RunLong lets the runs go on that were cut short, with the same result as Run. Its first runs repeat one value.
+// RunLong lets the runs go on that were cut short, with the same result as Run. Every other run repeats one value.
 func (f *Fuzzer) RunLong(ctx context.Context) (unfinished bool) {
 	for ; f.longRuns < len(f.long); f.longRuns++ {
-		g := f.long[f.longRuns].clone()
-		if f.longRuns%2 == 0 {
-			g.holdAll(num.Of(int64(1 - f.longRuns/2)))
+		g := f.long[f.longRuns]
+		if f.paused == nil {
+			if g = g.clone(); f.longRuns%2 == 1 {
+				g.holdAll(num.Of(int64(1 - f.longRuns/2)))
+			}
+			f.paused = f.draw(g)
 		}
-		x := f.run(ctx, frontend.RunOptions{Draw: f.draw(g), MaxSteps: longRun, Leap: true})
-		if f.report(x) || ctx.Err() != nil {
-			return ctx.Err() != nil
-		}
+		o := frontend.RunOptions{Draw: f.paused, MaxSteps: longRun, Leap: true, Resume: true}
 		if len(g.order) == 0 {
+			o.MaxSteps = 0 // it may be the only run
+		}
+		x := f.runLong(ctx, o)
+		if satisfied := f.report(x); satisfied || x.Outcome().End == frontend.Interrupted {
+			return !satisfied
+		}
+		if f.paused = nil; len(x.Outcome().Choices.Inputs) == 0 && len(g.order) == 0 {
 			break
 		}
 	}
@@ -108,7 +118,9 @@ func (f *Fuzzer) RunLong(ctx context.Context) (unfinished bool) {
 
 // report passes on a run that fails a wanted check, and reports whether none is wanted any more.
 func (f *Fuzzer) report(x *kernel.Execution) (satisfied bool) {
-	satisfied = true
+	if satisfied = true; x.Outcome().IsOnly {
+		f.ran(x)
+	}
 	for id, tally := range x.Outcome().Checks {
 		c := f.program.Checks[id]
 		if tally.Failed > 0 && f.wanted(c) {

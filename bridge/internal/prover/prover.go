@@ -33,6 +33,8 @@ type Options struct {
 	Receipts *kernel.Receipts
 	// Cheap names the engine that is run each time, so that no memo need hold its invariants.
 	Cheap string
+	// Late puts off the clauses until Encode is called. Before that only runs and paths can answer questions.
+	Late bool
 }
 
 // A Prover works on one program, on one goroutine, until its context ends.
@@ -48,6 +50,7 @@ type Prover struct {
 	BetweenSteps func()
 
 	ledgers          []*kernel.Ledger // all that there have been
+	images           []image          // likewise
 	options          Options
 	search, evidence context.Context
 	stop             func()
@@ -74,7 +77,11 @@ func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	v.evidence, v.stop = evidence, func() { forget(); cancel() }
 
-	v.encode(o.EncodeOptions)
+	if o.Late {
+		v.use(horn.Encode(nothing(), horn.EncodeOptions{}))
+	} else {
+		v.encode(o.EncodeOptions)
+	}
 	v.questions = make([][3]Question, len(p.Checks))
 	for _, c := range p.Checks {
 		for _, goal := range []horn.Goal{horn.Fails, horn.Passes, horn.Reached} {
@@ -93,7 +100,29 @@ func (v *Prover) Close() {
 }
 
 // Invariants returns what is known of n, in the order in which it was found.
-func (v *Prover) Invariants(n *cfg.Node) []Invariant { return v.sources[v.Encoding.Pred(n)] }
+// Of a node of a program with memory, that is what its images say of integer variables.
+func (v *Prover) Invariants(n *cfg.Node) (found []Invariant) {
+	if p := v.Encoding.Pred(n); p != nil || v.Encoding.Program == v.Program {
+		return v.sources[p]
+	}
+	for _, image := range v.images {
+		var cases []*term.Term
+		engine := ""
+		for _, p := range image.copies[n] {
+			var facts []*term.Term
+			for _, i := range v.sources[p] {
+				if fact := image.Image.Restate(image.Node(p), i.Term); fact != term.True {
+					facts, engine = append(facts, fact), i.Engine
+				}
+			}
+			cases = append(cases, term.And(facts...))
+		}
+		if known := term.Or(cases...); engine != "" && known != term.True {
+			found = append(found, Invariant{known, engine})
+		}
+	}
+	return found
+}
 
 // WriteCertificate writes the proof of those questions whose answer is "never".
 func (v *Prover) WriteCertificate(w io.Writer, about []string, questions []*Question) error {

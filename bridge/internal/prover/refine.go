@@ -4,18 +4,56 @@ import (
 	"io"
 	"slices"
 
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
+	"bicorn/internal/source"
 	"bicorn/kernel"
+	"bicorn/logic/chc"
 )
 
 func (v *Prover) encode(o horn.EncodeOptions) {
 	defer v.phase("encode")()
-	v.Encoding = horn.Encode(v.Program, o)
-	next := kernel.NewLedger(v.Encoding)
+	v.use(horn.Encode(v.Program, o))
+}
+
+func (v *Prover) use(e *horn.Encoding) {
+	next := kernel.NewLedger(e)
 	if next.Checker.Receipts = v.options.Receipts; v.Ledger != nil {
 		next.Checker.Solver = v.Checker.Solver
 	}
-	v.Ledger, v.ledgers = next, append(v.ledgers, next)
+	v.Encoding, v.Ledger, v.ledgers = e, next, append(v.ledgers, next)
+	if e.Program != e.Image.Source {
+		copies := map[*cfg.Node][]*chc.Pred{}
+		for _, p := range e.Rules.Preds {
+			if n := e.Image.Node(e.Node(p)); n != nil && n.Is(cfg.LoopHead) && e.Node(p).Is(cfg.LoopHead) {
+				copies[n] = append(copies[n], p)
+			}
+		}
+		v.images = append(v.images, image{e, copies})
+	}
+}
+
+// An image is the clauses of one, with the predicates of the copies of each loop head of the source.
+type image struct {
+	*horn.Encoding
+	copies map[*cfg.Node][]*chc.Pred
+}
+
+// nothing returns a program that has no clauses.
+func nothing() *cfg.Program {
+	p := &cfg.Program{}
+	p.Main = p.NewProc("main", source.Pos{})
+	p.AddEdge(&cfg.Edge{From: p.Main.Entry, To: p.Main.Exit})
+	p.Finish()
+	return p
+}
+
+// Encode makes the clauses, if they were put off.
+func (v *Prover) Encode() {
+	if v.options.Late {
+		v.options.Late, v.ledgers = false, nil
+		v.encode(v.options.EncodeOptions)
+	}
 }
 
 // Refine goes on with clauses that have arrays, in place of those that know them only by bounds. It may be called once.

@@ -15,6 +15,8 @@ const (
 	// maxTraced bounds the steps spent on telling runs that are evidence already.
 	maxTraced = 20_000_000
 	maxLines  = 200 // of a trace
+	// spuriousShare is the part of the time for a run that is likely to show nothing.
+	spuriousShare = 40
 )
 
 // sampleRounds has many short runs and few long ones. A round follows only if the last one cut some run short.
@@ -92,7 +94,13 @@ func (v *Prover) Tell(q *Question) {
 // witness answers q with the run of a refutation of its queries.
 func (v *Prover) witness(q *Question, engine string, refutation *chc.Derivation) error {
 	defer v.phase("replay")()
-	found, x, err := v.Refute(v.evidence, v.options.Z3, q.Question, refutation)
+	ctx := v.evidence
+	if v.Encoding.Image.Summarises { // most refutations are then spurious, and their runs may be long
+		limited, cancel := context.WithTimeout(ctx, max(v.Left()/spuriousShare, grace))
+		defer cancel()
+		ctx = limited
+	}
+	found, x, err := v.Refute(ctx, v.options.Z3, q.Question, refutation)
 	if q.answer(engine, found); x != nil {
 		v.record(engine, x)
 	}

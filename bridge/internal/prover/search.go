@@ -18,6 +18,11 @@ import (
 // firstTurn is the time that each search gets at first. Turns then double, so that the best search costs a fixed share.
 const firstTurn = 20 * time.Millisecond
 
+const pathsEngine, longRuns = "paths", "long runs"
+
+// ploddingWeight is that of long runs while the search of paths plods.
+const ploddingWeight = 12
+
 // A searcher follows runs or paths until its context ends, and reports whether more time may help.
 type searcher struct {
 	name string
@@ -32,6 +37,7 @@ type searches struct {
 	waiting []searcher
 	turn    time.Duration
 	shapes  *shape.Prover
+	paths   *explore.Search // of the searcher that comes first
 
 	session *smt.Solver
 	ended   context.Context // with the session
@@ -58,11 +64,31 @@ func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished 
 	defer s.close()
 	for len(s.waiting) > 0 && ctx.Err() == nil && len(Open(questions)) > 0 {
 		s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
+			if s.paths != nil && s.paths.Plods() { // the interpreter makes such steps many times faster
+				if next.weight = 1; next.name == longRuns {
+					next.weight = ploddingWeight
+				}
+			}
 			return ctx.Err() == nil && len(Open(questions)) > 0 && !v.giveTurn(ctx, next)
 		})
 		s.turn = min(2*s.turn, limit)
 	}
 	return len(s.waiting) > 0
+}
+
+// Pursue lets the search of single paths go on alone, after a Search, for as long as it is narrow and within the time limit.
+func (v *Prover) Pursue(limit time.Duration) {
+	s := v.searches
+	ctx, cancel := context.WithTimeout(v.search, limit)
+	defer cancel()
+	for s != nil && s.paths != nil && len(s.waiting) > 0 && s.waiting[0].name == pathsEngine && s.paths.IsNarrow() && ctx.Err() == nil {
+		if !v.giveTurn(ctx, s.waiting[0]) {
+			s.waiting = s.waiting[1:]
+		}
+	}
+	if s != nil {
+		s.close()
+	}
 }
 
 // giveTurn ends the solver if it is still at work well after the turn.
@@ -101,6 +127,9 @@ func (v *Prover) searchers() []searcher {
 	}
 	exploring := func(name string, strategy explore.Strategy) searcher {
 		x := explore.New(v.Program, strategy, explore.Options{Solver: solver, Wanted: wanted, Ran: func(x *kernel.Execution) { v.record(name, x) }})
+		if strategy == explore.Paths {
+			s.paths = x
+		}
 		return searcher{name, 2, func(ctx context.Context) bool {
 			unfinished := x != nil && x.Run(ctx)
 			if x != nil && x.IsComplete() {
@@ -109,10 +138,15 @@ func (v *Prover) searchers() []searcher {
 			return unfinished
 		}}
 	}
-	fuzzer := fuzz.New(v.Program, wanted, func(x *kernel.Execution) { v.record("run", x) })
+	fuzzer := fuzz.New(v.Program, wanted, func(x *kernel.Execution) {
+		v.record("run", x)
+		if all := x.Exploration(); all != nil {
+			v.adoptExploration("the only run", all)
+		}
+	})
 	return []searcher{
-		exploring("paths", explore.Paths), {"runs", 1, fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
-		exploring("merged paths", explore.Merging), {"runs", 2, fuzzer.RunLong},
+		exploring(pathsEngine, explore.Paths), {"runs", 1, fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
+		exploring("merged paths", explore.Merging), {longRuns, 2, fuzzer.RunLong},
 	}
 }
 

@@ -66,7 +66,7 @@ func NewReview(r *bridge.Review, command []string) *Review {
 		if check := ruling.Check; ruling.Unread != nil {
 			c.Kind, c.Condition = "unread", ruling.Unread.Text
 		} else if check == nil {
-			c.At, c.Condition = describe(ruling.Node), spell(p, ruling.Invariant)
+			c.At, c.Condition = describe(ruling.Node), spell(ruling.Graph, ruling.Invariant)
 		} else {
 			c.Kind, c.Condition, c.Claimed, c.Actual = claimKind(check), check.Text, ruling.Verdict, ruling.Actual
 			if check.Kind != cfg.Claim && ruling.Verdict != verdict.Dead && ruling.Verdict != verdict.Refuted {

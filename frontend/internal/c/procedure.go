@@ -6,6 +6,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/internal/source"
+	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -122,7 +123,28 @@ func (f *function) supplyStrings(p *syntax.Var, counted bool) {
 		count = held(length, syntax.Int())
 	}
 	at := &syntax.Expr{Op: syntax.Known, Pos: p.Pos, Token: p.Name}
-	f.store(f.local(p), f.callModel(at, "__bicorn_arguments", count), "the arguments")
+	f.store(f.local(p), f.callModel(at, "__bicorn_arguments", count, constant(f.lastIndex(p), syntax.Int())), "the arguments")
+}
+
+// lastIndex returns the greatest k if the function uses p only as the value of p[k], for constants k. Else it returns the greatest int.
+// That spares most programs a loop over all arguments, whose paths have no end.
+func (f *function) lastIndex(p *syntax.Var) (last num.Int) {
+	isElement := func(e *syntax.Expr) bool {
+		return e.Op == syntax.Index && e.Args[0].Op == syntax.Name && e.Args[0].Var == p && e.Args[1].Op == syntax.Const
+	}
+	otherUses, greatest := 0, ones(f.unit.Int().Bits-1)
+	f.decl.Body.Walk(func(e *syntax.Expr) {
+		switch {
+		case e.Var == p, e.Op == syntax.Address && e.Target != nil && isElement(e.Target):
+			otherUses++
+		case isElement(e):
+			otherUses, last = otherUses-1, num.Max(last, e.Args[1].Value)
+		}
+	})
+	if otherUses > 0 {
+		return greatest
+	}
+	return num.Min(last, greatest)
 }
 
 // cleanUp ends all scopes of the function, on a way to its exit.

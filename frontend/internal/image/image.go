@@ -10,6 +10,7 @@ package image
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"bicorn/frontend/cfg"
@@ -32,6 +33,7 @@ type Image struct {
 	nodes  map[*cfg.Node]*cfg.Node
 	vars   map[*cfg.Var]*cfg.Var
 	hints  map[*cfg.Hint]*cfg.Hint
+	cells  map[*cfg.Var]bool
 }
 
 // Identity returns p as its own image.
@@ -56,6 +58,22 @@ func (m *Image) Node(n *cfg.Node) *cfg.Node { return original(m, m.nodes, n) }
 
 // Var returns the variable of the source of which v is a copy, or nil.
 func (m *Image) Var(v *cfg.Var) *cfg.Var { return original(m, m.vars, v) }
+
+// IsCell reports whether v is an integer within a variable of the source that lies in memory. Its name is then such as queue.head.
+func (m *Image) IsCell(v *cfg.Var) bool { return m.cells[v] }
+
+// Restate returns those conjuncts of a condition at n that speak only of integer variables of the source, in its terms.
+func (m *Image) Restate(n *cfg.Node, cond *term.Term) *term.Term {
+	at := m.Node(n)
+	isForeign := func(t *term.Term) bool {
+		v := m.Var(m.Program.VarOf(t))
+		return v == nil || v.IsObject || v.Object != nil || !m.Source.IsLive(at, v)
+	}
+	kept := slices.DeleteFunc(term.Conjuncts(cond), func(t *term.Term) bool {
+		return !term.TheoryOf(t).Within(term.Integers) || slices.ContainsFunc(term.Vars(t), isForeign)
+	})
+	return term.Substituter(func(t *term.Term) *term.Term { return m.Var(m.Program.VarOf(t)).Term })(term.And(kept...))
+}
 
 // Input returns the Havoc or the Load of the source whose value e gives to its variable, or nil.
 func (m *Image) Input(e *cfg.Edge) *cfg.Edge {
@@ -95,7 +113,7 @@ func newCopier(from *Image) *copier {
 	to := &cfg.Program{File: p.File, Assumptions: p.Assumptions, Property: p.Property, Entry: p.Entry, Language: p.Language, DataModel: p.DataModel, PointerBits: p.PointerBits}
 	return &copier{from: from, to: to, nameUses: map[string]int{}, next: Image{
 		Source: from.Source, Program: to, checks: map[*cfg.Check]*cfg.Check{}, edges: map[*cfg.Edge]*cfg.Edge{},
-		nodes: map[*cfg.Node]*cfg.Node{}, vars: map[*cfg.Var]*cfg.Var{}, hints: map[*cfg.Hint]*cfg.Hint{},
+		nodes: map[*cfg.Node]*cfg.Node{}, vars: map[*cfg.Var]*cfg.Var{}, hints: map[*cfg.Hint]*cfg.Hint{}, cells: map[*cfg.Var]bool{},
 	}}
 }
 

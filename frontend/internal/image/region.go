@@ -126,6 +126,9 @@ func (x *flattener) equip(r *region, fields []Field) {
 				f.tables[plane] = constant{first[plane]}
 			default:
 				f.tables[plane] = x.newTable(r, name+f.label(site.Type)+suffix, f.Count != 1, planeRange(plane, f.Cell), blank(cfg.Uninitialised)[plane])
+				if t, ok := f.tables[plane].(variable); ok && plane == valuePlane && f.Cell.Kind <= cfg.Signed && (site.Named || site.Object != 0) {
+					x.next.cells[t.v] = true
+				}
 			}
 		}
 		r.fields = append(r.fields, f)

@@ -32,7 +32,10 @@ type Machine struct {
 	memory    *memory.Memory
 	operation Operation
 	allocas   []alloca
-	credit    int // toward the next search for lost blocks
+	credit    int  // toward the next search for lost blocks
+	guessed   bool // the run has done one of several things that the graph allows
+
+	last *run
 }
 
 // New returns a machine for p.
@@ -51,7 +54,7 @@ func (m *Machine) Value(v *cfg.Var) num.Int { return m.cells[v.ID] }
 
 func (m *Machine) reset() {
 	m.node, m.calls, m.saved = m.program.Main.Entry, m.calls[:0], m.saved[:0]
-	m.memory, m.allocas, m.credit = nil, m.allocas[:0], 0
+	m.memory, m.allocas, m.credit, m.guessed = nil, m.allocas[:0], 0, false
 	m.initialize(m.program.Globals)
 	m.initialize(m.program.Main.Locals)
 }

@@ -103,6 +103,7 @@ func (r *run) perform(e *cfg.Edge, at, value memory.Pointer, length num.Int) (re
 	case cfg.Scramble:
 		m.Scramble(at.Object)
 	case cfg.Format:
+		r.guessed = true
 		return r.format(at, length)
 	case cfg.Locate:
 		result = m.Locate(value.Offset)
@@ -127,6 +128,7 @@ func (m *Machine) query(e *cfg.Edge, at memory.Pointer) num.Int {
 		return m.memory.Address(at)
 	}
 	if m.credit += searchCredit; m.memory.Blocks() == 0 || m.credit < m.memory.Touched()+len(m.saved) && e.Mem.Op == cfg.Lost {
+		m.guessed = m.guessed || m.memory.Blocks() > 0
 		return num.Int{}
 	}
 	m.credit = 0

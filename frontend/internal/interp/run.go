@@ -26,6 +26,8 @@ type Options struct {
 	Output, Errors io.Writer
 	// Leap lets a run without Observe and threads make many rounds of a counting loop at once.
 	Leap bool
+	// Resume goes on with the last run of the machine, if that was Interrupted and has no threads.
+	Resume bool
 	// Observe, if not nil, is called at each point before its checks, and ends the run by returning false.
 	// The edge is the one just taken: nil at the start, and a Call both at the callee's entry and after the return.
 	Observe func(taken *cfg.Edge, m *Machine) bool
@@ -58,6 +60,8 @@ type Outcome struct {
 	Race    *Race   // if Raced
 	// Broken is the guard that the run, or the thread that moved last, cannot get past.
 	Broken *cfg.Guard
+	// IsOnly says that the run came to its end, and that the program has no other: nothing depended on a choice or an address.
+	IsOnly bool
 }
 
 // A Tally counts what a run found of one check.
@@ -80,8 +84,14 @@ func (m *Machine) Run(ctx context.Context, o Options) *Outcome {
 	if m.program.Threads {
 		return Interleave(ctx, m.program, o, nil)
 	}
-	r := &run{Machine: m, Options: o}
-	r.begin()
+	r := m.last
+	if o.Resume && r != nil && r.out.End == Interrupted {
+		r.Options, r.out.End = o, ""
+	} else {
+		r = &run{Machine: m, Options: o}
+		r.begin()
+	}
+	m.last = r
 	var taken *cfg.Edge
 	for turn, nextLeap := int64(0), int64(leastPause); r.out.End == ""; turn++ {
 		switch {
@@ -95,6 +105,8 @@ func (m *Machine) Run(ctx context.Context, o Options) *Outcome {
 			taken = r.step()
 		}
 	}
+	r.out.IsOnly = (r.out.End == Finished || r.out.End == Halted) && len(r.out.Choices.Initial)+len(r.out.Choices.Inputs) == 0 &&
+		!m.guessed && (m.memory == nil || !m.memory.HasExposed())
 	if r.out.Node = m.node; r.out.End == Halted {
 		r.out.Broken = brokenGuard(m.program, m.node, m.Value)
 		if r.out.Broken != nil {

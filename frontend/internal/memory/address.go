@@ -78,6 +78,9 @@ func (m *Memory) Expose(number int) {
 // Exposes reports whether some object has been exposed.
 func (m *Memory) Exposes() bool { return m.exposes }
 
+// HasExposed reports whether the run has seen an address as a number.
+func (m *Memory) HasExposed() bool { return m.exposes }
+
 // Locate returns the pointer that an address converts to.
 func (m *Memory) Locate(address num.Int) Pointer {
 	if i := sort.Search(len(m.slots), func(i int) bool { return address.Less(num.Of(m.slots[i].base)) }); i > 0 {

@@ -144,7 +144,7 @@ func (c *claimant) store(site int, at Offsets, cell cfg.Cell, v cfg.Pointer) {
 
 func (c *claimant) write(s Site, at, bytes Offsets) {
 	for _, end := range []Offsets{at, at.Add(bytes)} {
-		if end.Some && !s.Seams[end] {
+		if end.Some && !s.Seams[end] && !slices.ContainsFunc(slices.Collect(maps.Keys(s.Seams)), end.Within) {
 			c.claim("a write starts or ends", s.hasSeam(end.member(start)))
 		}
 	}

@@ -53,7 +53,9 @@ func (a Offsets) Has(n int64) bool {
 }
 
 // Within reports whether each member of a is one of b.
-func (a Offsets) Within(b Offsets) bool { return a.Join(b) == b }
+func (a Offsets) Within(b Offsets) bool {
+	return !a.Some || b.Has(a.Base) && (a.Step == 0 || b.Step != 0 && a.Step%b.Step == 0)
+}
 
 // Join returns the least set that holds both.
 func (a Offsets) Join(b Offsets) Offsets {

@@ -42,11 +42,12 @@ static char *any_string(void) {
   return s;
 }
 
-/* The argv of main: so many strings, and a null pointer. */
-char **__bicorn_arguments(int count) {
+/* The argv of main: so many strings, and a null pointer. The program cannot see the places after last, so they are left out. */
+char **__bicorn_arguments(int count, int last) {
   char **strings = __bicorn_foreign(((size_t)count + 1) * sizeof *strings);
-  for (int i = 0; i < count; i++) strings[i] = any_string();
-  strings[count] = NULL;
+  int i = 0;
+  for (; i < count && i <= last; i++) strings[i] = any_string();
+  if (i == count) strings[i] = NULL;
   return strings;
 }
 
