@@ -45,6 +45,9 @@ func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err e
 			return nil, err
 		}
 	}
+	if r.Program.Threads {
+		return r.explainThreads(ctx, o)
+	}
 	if o.Line > 0 {
 		if o.Line, err = nextLine(r.Program, o.Line); err != nil {
 			return nil, err

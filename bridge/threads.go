@@ -129,8 +129,8 @@ func (t *threadSession) settle(ctx context.Context) {
 		{scheduleEngine, 4, search(interleave.Glance)},
 		{pairsEngine, 2, t.provePairs},
 		{scheduleEngine, 3, t.exhaust},
-		{scheduleEngine, 3, search(interleave.Sample)},
-		{scheduleEngine, 2, search(interleave.Search)},
+		{scheduleEngine, 4, search(interleave.Sample)},
+		{scheduleEngine, 3, search(interleave.Search)},
 		{"horn", 1, t.solvePairs},
 	} {
 		if t.options.Progress != nil {

@@ -109,7 +109,7 @@ func accessesTo(v *cfg.Var, s *modular.System) (list []*absint.SharedAccess) {
 		}
 		known := byEdge[a.Edge]
 		known.Locks = slices.DeleteFunc(known.Locks, func(l *cfg.Lock) bool { return !slices.Contains(held, l) })
-		if routine := s.Routine(a.Site); !slices.Contains(known.Routines, routine) {
+		if routine := s.Routine(a.From.Site); !slices.Contains(known.Routines, routine) {
 			known.Routines = append(known.Routines, routine)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 )
 
 const threadPrelude = `#include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,14 @@ func checkThreads(t *testing.T, text, property string) *bridge.ThreadReport {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := bridge.CheckThreads(t.Context(), p, bridge.ThreadOptions{})
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	// The engines for Horn clauses are not needed here, and would take long over what is left.
+	r, err := bridge.CheckThreads(ctx, p, bridge.ThreadOptions{Progress: func(phase string) {
+		if phase == "horn" {
+			stop()
+		}
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +96,7 @@ func TestRacesOfThreadsAndJoins(t *testing.T) {
 		{"overwritten id", unsafe, "", "GO(t, bare) GO(t, idle) JOIN(t) g = 2;"},
 		{"id overwritten by another", unsafe, "THREAD(f) { L(m) GO(t, idle) U(m) return 0; }", "GO(t, bare) GO(s, f) JOIN(s) JOIN(t) g = 2;"},
 		{"copied id", safe, "pthread_t same(pthread_t x) { return x; }", "GO(t, bare) s = same(t); JOIN(s) g = 2;"},
-		{"computed id", unknown, "", "GO(t, bare) JOIN(t ^ h ^ h) h = 0; g = 2;"},
+		{"computed id", unknown, "", "GO(t, bare) JOIN(t + t % 2) g = 2;"},
 		{"grandchild is not joined", unsafe, "THREAD(f) { GO(s, bare) return 0; }", "GO(t, f) JOIN(t) g = 2;"},
 		{"exit before the join", unsafe, "THREAD(f) { GO(s, bare) if (rand()) pthread_exit(0); JOIN(s) return 0; }", "GO(t, f) JOIN(t) g = 2;"},
 		{"exit in a guard", unsafe, "void go(int p) { if (!p) pthread_exit(0); } THREAD(f) { go(0); return 0; }", "GO(s, bare) GO(t, f) JOIN(t) g = 2;"},
@@ -222,7 +230,7 @@ func TestTooManyDigestsFallBackOnLocksets(t *testing.T) {
 	}
 }
 
-func TestPublicRaceProgramsAreDecidedOrRefused(t *testing.T) {
+func TestPublicRaceProgramsAreDecided(t *testing.T) {
 	dir := testenv.Shared(t, "sets", "races")
 	tasks, err := os.ReadFile(filepath.Join(dir, "tasks.tsv"))
 	if err != nil {
@@ -233,9 +241,6 @@ func TestPublicRaceProgramsAreDecidedOrRefused(t *testing.T) {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			t.Fatal(err)
-		}
-		if _, err := readThreads(string(text), property.NoDataRace); err != nil {
-			continue
 		}
 		if got := checkThreads(t, string(text), property.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
 			t.Errorf("%s: got %s, and its label is %s", name, got, label)

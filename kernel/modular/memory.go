@@ -45,7 +45,7 @@ func (w *walk) operate(m *step, e *cfg.Edge) {
 		}
 	case cfg.AddressOf:
 		m.assume(e.Var.Range.Contains(result.Offset))
-		m.assume(term.Implies(isNull(), term.Eq(result.Offset, term.Mod(op.At.Offset, term.Const(num.Pow2(uint(w.Program.PointerBits)))))))
+		m.set(e.Var, term.Ite(isNull(), term.Mod(op.At.Offset, term.Const(num.Pow2(uint(w.Program.PointerBits)))), result.Offset))
 	case cfg.Scramble:
 		w.giveUp(m, e.Text+" may write anything")
 	}
@@ -92,9 +92,10 @@ func (w *walk) load(m *step, e *cfg.Edge, op *cfg.Mem, result cfg.Pointer) {
 	for i, c := range w.Cells {
 		if isIt := same(op.At, c.span().At); c.Cell == op.Cell && op.At.Object.IsConst() && isIt != term.False {
 			slot := Slot{Kind: Contents, Index: i}
-			m.assume(term.Implies(isIt, term.Eq(result.Offset, m.shared[slot])))
-			if m.last = true; c.Kind == cfg.Address && result.Object != nil {
-				m.assume(term.Implies(isIt, term.Eq(result.Object, m.shared[slot.object()])))
+			result.Offset, m.last = term.Ite(isIt, m.shared[slot], result.Offset), true
+			if m.set(e.Var, result.Offset); c.Kind == cfg.Address && result.Object != nil {
+				result.Object = term.Ite(isIt, m.shared[slot.object()], result.Object)
+				m.set(e.Var.Object, result.Object)
 			}
 		}
 	}

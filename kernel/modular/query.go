@@ -25,7 +25,7 @@ type Query struct {
 	*chc.Clause
 	// Edges has the two accesses, if it is about a race.
 	Edges [2]*cfg.Edge
-	// Reached and Claim are the two parts of its constraint, if it asks whether a check fails.
+	// Reached is the condition under which the check or the accesses are reached, and Claim what should hold then.
 	Reached, Claim *term.Term
 }
 
@@ -35,7 +35,7 @@ type Access struct {
 	Var    *cfg.Var
 	Stores bool
 	At     cfg.Pointer // if it is to memory
-	Site   *cfg.Edge   // of the thread
+	From   *Location   // of the thread, before the step
 	Held   []Hold
 }
 
@@ -46,7 +46,7 @@ func (s *System) ask(q Query, body []chc.Atom, cond *term.Term, note string) {
 	}
 }
 
-func (s *System) askOfOne(body []chc.Atom, w *walk) {
+func (s *System) askOfOne(body []chc.Atom, from *Location, w *walk) {
 	for _, g := range w.gaps {
 		s.ask(Query{}, body, g.cond, fmt.Sprintf("at %s, %s", g.pos, g.what))
 	}
@@ -60,6 +60,7 @@ func (s *System) askOfOne(body []chc.Atom, w *walk) {
 		s.ask(about(encode.Reached), body, v.reached, at+"is not reached")
 	}
 	for _, a := range w.accesses {
+		a.From = from
 		s.Accesses = append(s.Accesses, a.Access)
 	}
 }
@@ -73,7 +74,8 @@ func (s *System) askOfTwo(body []chc.Atom, first, second *walk) {
 		for _, b := range second.accesses {
 			if s.Program.Conflict(a.Edge, b.Edge) && (!a.inSection || !b.inSection) {
 				q := Query{Question: Question{Race: a.Var}, Edges: [2]*cfg.Edge{a.Edge, b.Edge}}
-				s.ask(q, body, term.And(a.cond, b.cond, collide(a, b)), fmt.Sprintf("The accesses at %s and %s do not race", a.Edge.Pos, b.Edge.Pos))
+				q.Reached, q.Claim = term.And(a.cond, b.cond), term.Not(collide(a, b))
+				s.ask(q, body, term.And(q.Reached, term.Not(q.Claim)), fmt.Sprintf("The accesses at %s and %s do not race", a.Edge.Pos, b.Edge.Pos))
 			}
 		}
 	}

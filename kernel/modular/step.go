@@ -179,7 +179,7 @@ func (w *walk) follow(m *step, e *cfg.Edge) {
 
 func (w *walk) noteAccess(m *step, e *cfg.Edge, v *cfg.Var, stores bool) {
 	t := m.self()
-	a := access{Access: Access{Edge: e, Var: v, Stores: stores, Site: t.Site, Held: t.Held}, cond: m.cond(), inSection: t.inSection()}
+	a := access{Access: Access{Edge: e, Var: v, Stores: stores, Held: t.Held}, cond: m.cond(), inSection: t.inSection()}
 	if e.Kind == cfg.Memory {
 		a.spans = w.evalMem(m, e.Mem).Spans()
 		a.At = a.spans[0].At

@@ -224,7 +224,7 @@ func (s *System) connect(group []*Location) {
 	}
 	switch len(group) {
 	case 1:
-		s.askOfOne(body, walks[0])
+		s.askOfOne(body, group[0], walks[0])
 	case 2:
 		s.askOfTwo(body, walks[0], walks[1])
 	}

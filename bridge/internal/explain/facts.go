@@ -43,7 +43,10 @@ func newSpeller(path *symbolic.Path) *speller {
 // name tells versions that were set at one place apart by primes.
 func (s *speller) name(v *term.Term) string {
 	if s.names[v] == "" {
-		base := s.path.Name(v)
+		base := v.Name
+		if s.path != nil {
+			base = s.path.Name(v)
+		}
 		s.names[v] = base + strings.Repeat("'", s.taken[base])
 		s.taken[base]++
 	}
@@ -79,7 +82,7 @@ func (s *speller) facts(facts []*symbolic.Fact) []Fact {
 func (s *speller) state(vars []*term.Term, env term.Env) []Value {
 	var current, older []Value
 	for _, v := range vars {
-		if value := (Value{s.name(v), env[v].Int}); s.path.Current(v) != nil {
+		if value := (Value{s.name(v), env[v].Int}); s.path == nil || s.path.Current(v) != nil {
 			current = append(current, value)
 		} else {
 			older = append(older, value)

@@ -1,7 +1,9 @@
 package rely
 
 import (
+	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"bicorn/frontend/cfg"
 	"bicorn/kernel/modular"
@@ -15,6 +17,7 @@ type analysis struct {
 	Invariant
 	solver     *smt.Solver
 	vocabulary *vocabulary
+	random     *rand.Rand
 	facts      map[*chc.Pred][]*fact
 	users      map[*chc.Pred][]int // the rules with it in their body
 	waiting    []bool              // by rule
@@ -26,7 +29,7 @@ func analyze(solver *smt.Solver, p *cfg.Program, abstraction modular.Abstraction
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{Invariant{s, chc.Model{}}, solver, newVocabulary(s), map[*chc.Pred][]*fact{}, map[*chc.Pred][]int{}, nil}
+	a := &analysis{Invariant{s, chc.Model{}}, solver, newVocabulary(s), rand.New(rand.NewPCG(1, 2)), map[*chc.Pred][]*fact{}, map[*chc.Pred][]int{}, nil}
 	for a.enlist(); slices.Contains(a.waiting, true); {
 		for i := 0; i < len(a.waiting); i++ {
 			if !a.waiting[i] {
@@ -58,16 +61,15 @@ func (a *analysis) enlist() {
 
 // fire weakens the head of a rule until the rule holds.
 func (a *analysis) fire(rule *chc.Clause) {
-	head := rule.Head.Pred
-	before := a.Model[head]
-	if a.isPlain(rule) {
-		return
-	}
-	a.solver.Push()
-	defer a.solver.Pop()
-	a.solver.Assert(a.Model.Premise(rule))
-	for a.Model[head] != term.True {
-		result, env := a.solver.Solve(term.Not(a.Model.At(*rule.Head)), rule.Head.Args...)
+	head, premise := rule.Head.Pred, a.Model.Premise(rule)
+	before, vars := a.Model[head], term.Vars(append([]*term.Term{premise}, rule.Head.Args...)...)
+	classes := sync.OnceValue(func() []*class { return classesOf(premise, vars) })
+	for weakened := true; weakened; {
+		doubt := without(a.Model.At(*rule.Head), premise)
+		if doubt == term.True {
+			break
+		}
+		result, env := a.solver.Solve(term.And(premise, term.Not(doubt)), vars...)
 		if result == smt.Unsat {
 			break
 		}
@@ -76,23 +78,14 @@ func (a *analysis) fire(rule *chc.Clause) {
 			a.enlist()
 			a.facts[head] = a.vocabulary.facts(view)
 		}
-		state := make([]term.Value, len(rule.Head.Args))
-		for i, arg := range rule.Head.Args {
-			if state[i] = env[arg]; arg.IsConst() {
-				state[i] = arg.Value()
-			}
+		if weakened = result == smt.Sat && a.admit(*rule.Head, env); weakened {
+			shake(a.random, classes(), env, func() bool { return a.admit(*rule.Head, env) })
+		} else { // the solver gave up, or differs from the evaluator
+			a.facts[head] = slices.DeleteFunc(a.facts[head], func(f *fact) bool {
+				return !a.solver.Valid(term.Implies(premise, rule.Head.Of(f.formula(head.Params))))
+			})
 		}
-		weakened := false
-		for _, f := range a.facts[head] {
-			weakened = result == smt.Sat && f.admit(state) || weakened
-		}
-		if !weakened { // the solver gave up, or differs from the evaluator
-			a.facts[head] = slices.DeleteFunc(a.facts[head], func(f *fact) bool { return !a.solver.Valid(rule.Head.Of(f.formula(head.Params))) })
-		}
-		a.facts[head] = slices.DeleteFunc(a.facts[head], (*fact).isVoid)
-		if a.Model[head] = conjunction(a.facts[head], head.Params); !weakened {
-			break
-		}
+		a.Model[head] = conjunction(a.facts[head], head.Params)
 	}
 	if a.Model[head] != before {
 		for _, i := range a.users[head] {
@@ -101,11 +94,26 @@ func (a *analysis) fire(rule *chc.Clause) {
 	}
 }
 
-// isPlain reports whether each conjunct at the head of a rule is one of its premise.
-func (a *analysis) isPlain(rule *chc.Clause) bool {
+// admit makes the facts true of an atom under env, and reports whether some were not.
+func (a *analysis) admit(atom chc.Atom, env term.Env) (weakened bool) {
+	state, eval := make([]term.Value, len(atom.Args)), env.Evaluator()
+	for i, arg := range atom.Args {
+		state[i], _ = eval(arg) // a wrong value only weakens a fact for nothing
+	}
+	for _, f := range a.facts[atom.Pred] {
+		weakened = f.admit(state) || weakened
+	}
+	if weakened {
+		a.facts[atom.Pred] = slices.DeleteFunc(a.facts[atom.Pred], (*fact).isVoid)
+	}
+	return weakened
+}
+
+// without returns the conjuncts of a goal that are not among those of a premise.
+func without(goal, premise *term.Term) *term.Term {
 	var known term.Set
-	for _, c := range term.Conjuncts(a.Model.Premise(rule)) {
+	for _, c := range term.Conjuncts(premise) {
 		known.Add(c)
 	}
-	return !slices.ContainsFunc(term.Conjuncts(a.Model.At(*rule.Head)), func(c *term.Term) bool { return c != term.True && known.Find(c) < 0 })
+	return term.And(slices.DeleteFunc(term.Conjuncts(goal), func(c *term.Term) bool { return known.Find(c) >= 0 })...)
 }

@@ -37,7 +37,10 @@ func (f *fact) admit(state []term.Value) bool {
 	if f.modulus != 0 {
 		value = value.Mod(num.Of(f.modulus))
 	}
-	if value = value.Sub(num.Of(f.factor).Mul(state[f.y].Int)); f.adapts && f.seen == 0 {
+	if f.factor != 0 {
+		value = value.Sub(num.Of(f.factor).Mul(state[f.y].Int))
+	}
+	if f.adapts && f.seen == 0 {
 		f.constant = value
 	}
 	sign := [...]signs{less, equal, greater}[value.Cmp(f.constant)+1]
@@ -50,7 +53,7 @@ func (f *fact) admit(state []term.Value) bool {
 	return true
 }
 
-// isVoid reports whether f says nothing, or only that a state differs from the first.
+// isVoid reports whether f says nothing.
 func (f *fact) isVoid() bool { return f.seen == anySign }
 
 func (f *fact) formula(params []*term.Term) *term.Term {

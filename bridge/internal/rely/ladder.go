@@ -53,16 +53,14 @@ func edges(p *cfg.Program) iter.Seq[*cfg.Edge] {
 	}
 }
 
-// coarsest pins the pointers that are set in one place, so that a lock or a cell stays known when it is passed on.
+// coarsest pins the locals that are set in one place, so that a lock, a cell or an index stays known when it is passed on.
 func (l *ladder) coarsest() modular.Abstraction {
 	writes, pinned := map[*cfg.Var]int{}, map[*cfg.Var]bool{}
 	for e := range edges(l.program) {
 		writes[e.Var]++
 	}
 	for _, v := range l.program.Vars {
-		if v.Proc != nil && v.Object != nil {
-			pinned[v.Object], pinned[v] = true, writes[v] <= 1
-		}
+		pinned[v] = v.Proc != nil && (v.IsObject || writes[v] <= 1)
 	}
 	return modular.Abstraction{Pinned: pinned}
 }
@@ -115,7 +113,7 @@ func (l *ladder) tracking(terms []*term.Term, tracks func(*cfg.Lock) bool) modul
 			handles[e] = true
 		case e.Mem.Op != cfg.Load || !needed[e.Var] && !needed[e.Var.Object]:
 		case e.Mem.Cell == idCell(p) && ids[e.Var] && !isFixed:
-			handles[e], joiners[access.Site] = true, true
+			handles[e], joiners[access.From.Site] = true, true
 		default:
 			a.Cells = append(a.Cells, slices.DeleteFunc(cellsOf(p, access), func(c modular.Cell) bool { return slices.Contains(a.Cells, c) })...)
 		}

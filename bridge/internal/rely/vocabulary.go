@@ -20,7 +20,7 @@ const (
 	offset
 	object
 	identity
-	flag // with nothing but constants
+	mark // with nothing but constants
 )
 
 // A vocabulary says which facts to look for.
@@ -90,7 +90,7 @@ func (v *vocabulary) roleOf(p modular.Parameter) role {
 	case p.Kind == modular.Identity || p.Kind == modular.Child || p.Kind == modular.Variable && v.ids[p.Var]:
 		return identity
 	case p.Kind == modular.LockState || p.Kind == modular.Detached:
-		return flag
+		return mark
 	case p.Kind == modular.Contents && v.ids[v.Cells[p.Index].Object] && v.Cells[p.Index].Cell == idCell(v.Program):
 		return identity
 	case p.Kind == modular.Variable && p.Var.Object == nil, p.Kind == modular.Contents && v.Cells[p.Index].Kind != cfg.Address:
@@ -135,7 +135,7 @@ func (v *vocabulary) bounds(p modular.Parameter, x int, r role) (facts []*fact) 
 	if r == number && p.Var != nil && p.Var.Range != nil {
 		constants = append(slices.Clip(constants), p.Var.Range.Lo, p.Var.Range.Hi)
 	}
-	if r == identity || r == flag {
+	if r == identity || r == mark {
 		constants = []num.Int{{}}
 	}
 	for _, c := range num.Ascending(slices.Clone(constants)) {
@@ -147,7 +147,7 @@ func (v *vocabulary) bounds(p modular.Parameter, x int, r role) (facts []*fact) 
 // relations compare two parameters. An offset is compared with an index, at each stride.
 func (v *vocabulary) relations(x, y int, first, second role) (facts []*fact) {
 	switch {
-	case first == flag:
+	case first == mark:
 	case first == second && first == number:
 		facts = append(facts, &fact{x: x, y: y, factor: 1, adapts: true, isCoarse: true})
 		fallthrough

@@ -14,7 +14,7 @@ import (
 	"bicorn/bridge"
 	"bicorn/cmd/internal/report"
 	"bicorn/cmd/internal/terminal"
-	"bicorn/frontend/property"
+	"bicorn/frontend/cfg"
 )
 
 // An explainCmd is the command explain, with its flags.
@@ -69,8 +69,8 @@ func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	if err != nil {
 		return err
 	}
-	if p.Threads || p.Property == property.NoDataRace {
-		return fmt.Errorf("%s: there are no facts or sequents for threads and data races; 'bicorn check' shows each access and schedule, and --playground steps through them%w", p.File.Name, exitRejected)
+	if err := admitProperty(p); err != nil {
+		return err
 	}
 	options, limit, err := f.checkOptions(&f.methodFlags, p)
 	if err != nil {
@@ -81,10 +81,11 @@ func (f *explainCmd) explain(cmd *cobra.Command, operand string) error {
 	defer cancel()
 	progress, done := terminal.Progress(f.stderr)
 	options.Progress, options.KeepInvariant = progress, true
-	checked, err := bridge.Check(checking, p, options)
+	reports, err := bridge.Verify(checking, []*cfg.Program{p}, bridge.VerifyOptions{CheckOptions: options})
 	if done(); err != nil {
 		return err
 	}
+	checked := reports[0]
 	ctx, stop := sequentTime(cmd.Context(), start.Add(limit))
 	defer stop()
 	points, err := bridge.Explain(ctx, checked, bridge.ExplainOptions{Line: line, Z3: options.Z3})

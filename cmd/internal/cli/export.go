@@ -84,9 +84,12 @@ type exporter func(checks []*cfg.Check) (*chc.System, []string)
 
 // encode reads a program, and returns its exporter and the checks that the flags ask about.
 func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.Check, error) {
-	p, err := f.load(ctx, path)
+	p, err := f.loadWithThreads(ctx, path, false)
 	if err != nil {
 		return nil, nil, err
+	}
+	if p.Threads {
+		return f.encodeThreads(ctx, p)
 	}
 	checks, checksErr := f.checks(p)
 	options, err := f.options()

@@ -1,0 +1,146 @@
+package rely
+
+import (
+	"flag"
+	"fmt"
+	"hash/maphash"
+	"strings"
+	"testing"
+
+	"bicorn/bridge/internal/interleave"
+	"bicorn/frontend"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
+	"bicorn/kernel"
+	"bicorn/kernel/modular"
+	"bicorn/logic/chc"
+	"bicorn/logic/num"
+	"bicorn/logic/smt"
+)
+
+var programs = flag.Uint64("threads.programs", 7, "how many random programs to compare with all their schedules")
+
+func read(t *testing.T, text, asked string) *cfg.Program {
+	t.Helper()
+	f, err := frontend.Read("threads.c", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := frontend.Parse(f, frontend.Options{Threads: true, Property: asked})
+	if err != nil {
+		t.Fatal(err, "\n", text)
+	}
+	return p
+}
+
+func startSolver(t *testing.T) *smt.Solver {
+	t.Helper()
+	z3, err := smt.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	solver := z3.StartOrFail(t.Context())
+	t.Cleanup(solver.Close)
+	return solver
+}
+
+// racesOf tries each schedule of p and each value of its Boolean inputs, with no reduction but that a private step is no
+// place to switch. It returns the pairs of edges that race, and whether it has seen all states.
+func racesOf(p *cfg.Program) (races map[[2]*cfg.Edge]bool, complete bool) {
+	const maxStates = 30_000
+	start := frontend.NewWorld(p)
+	start.Eager()
+	races, seed, seen := map[[2]*cfg.Edge]bool{}, maphash.MakeSeed(), map[uint64]bool{}
+	for work := []*frontend.World{start}; len(work) > 0 && len(seen) < maxStates; work = work[1:] {
+		w := work[0]
+		for thread := 1; thread <= w.Threads(); thread++ {
+			noteRaces(p, w, thread, races)
+			for input := int64(0); input == 0 || input == 1 && w.Next(thread) != nil && w.Next(thread).Kind == cfg.Havoc; input++ {
+				next := w.Clone()
+				_, moved := next.Step(thread, num.Of(input))
+				for goesOn := moved; goesOn && next.IsPrivate(thread); {
+					_, goesOn = next.Step(thread, num.Int{})
+				}
+				if key := next.Hash(seed); moved && !seen[key] {
+					seen[key], work = true, append(work, next)
+				}
+			}
+		}
+	}
+	return races, len(seen) < maxStates
+}
+
+func noteRaces(p *cfg.Program, w *frontend.World, thread int, races map[[2]*cfg.Edge]bool) {
+	if race := w.Race(thread); race != nil {
+		races[race.Edges] = true
+	}
+	for older := 1; older < thread; older++ {
+		if a, b := w.Next(older), w.Next(thread); a != nil && b != nil && a.Kind == cfg.Assign && p.Conflict(a, b) {
+			races[[2]*cfg.Edge{a, b}] = true
+		}
+	}
+}
+
+// On each rung of the ladder, each race that some schedule has must be a query that the invariant leaves open.
+// And the search with reduction must find races on the same variables.
+func TestRandomProgramsAgreeWithAllTheirSchedules(t *testing.T) {
+	solver := startSolver(t)
+	for seed := range *programs {
+		t.Run(fmt.Sprintf("theme %d seed %d", seed%uint64(len(themes)), seed), func(t *testing.T) {
+			text := randomProgram(seed)
+			t.Log(text)
+			p := read(t, text, property.NoDataRace)
+			races, complete := racesOf(p)
+			compareSearch(t, p, races, complete)
+			compareInvariants(t, solver, p, races)
+		})
+	}
+}
+
+func compareInvariants(t *testing.T, solver *smt.Solver, p *cfg.Program, races map[[2]*cfg.Edge]bool) {
+	l := newLadder(p)
+	for a, ok := l.next(); ok; a, ok = l.next() {
+		found, err := analyze(solver, p, a)
+		if err != nil {
+			t.Fatal(err)
+		}
+		l.accesses = found.Accesses
+		open, hasGap := openQueries(solver, found)
+		if _, err := kernel.ProveThreads(solver, found.System, found.Model); (err != nil) != hasGap {
+			t.Fatalf("rung %d: the kernel says %v", l.rung, err)
+		}
+		for pair := range races {
+			if !open[pair] && !hasGap {
+				t.Fatalf("rung %d misses the race of %s and %s", l.rung, pair[0].Pos, pair[1].Pos)
+			}
+		}
+	}
+}
+
+func openQueries(solver *smt.Solver, found *Invariant) (open map[[2]*cfg.Edge]bool, hasGap bool) {
+	open, checker := map[[2]*cfg.Edge]bool{}, kernel.Checker{Solver: solver}
+	for _, q := range found.Queries {
+		if q.Check == nil && !open[q.Edges] && checker.Check([]*chc.Clause{q.Clause}, nil, found.Model) != nil {
+			open[q.Edges], hasGap = true, hasGap || q.Question == modular.Question{}
+		}
+	}
+	return open, hasGap
+}
+
+func compareSearch(t *testing.T, p *cfg.Program, races map[[2]*cfg.Edge]bool, complete bool) {
+	goals, racy := interleave.Goals{Races: map[*cfg.Var]bool{}}, map[*cfg.Var]int{}
+	for _, v := range p.Globals {
+		goals.Races[v] = true
+	}
+	for pair := range races {
+		if v, _ := p.Access(pair[0]); pair[0].From.ID <= pair[1].From.ID || !races[[2]*cfg.Edge{pair[1], pair[0]}] {
+			racy[v]++
+		}
+	}
+	found, isComplete := interleave.Exhaust(t.Context(), p, goals)
+	for _, v := range p.Globals {
+		if got := len(found.Races[v]); complete && got > racy[v] || isComplete && got < min(racy[v], 1) {
+			t.Errorf("the search finds %d races on %s, and there are %d", got, v.Name, racy[v])
+		}
+	}
+}
