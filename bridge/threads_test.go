@@ -160,6 +160,11 @@ func TestEveryAccessCounts(t *testing.T) {
 	for _, read := range []string{`printf("%d", g);`, "if (g) {}", "g;", "(void)g;", "int x = g * 0;", "int x = rand() || g;", "undefined(g);",
 		"switch (g) {}", `puts(strerror(g));`, "__goblint_check(g);", "int a[g];", "typedef int T[g];", "int (*p)[g];", "exit(g);", "assert(g < 5);", "pthread_exit((void *)(long)g);"} {
 		cases = append(cases, threadCase{read, unsafe, "", "GO(t, bare) " + read})
+		cases = append(cases, threadCase{read + " in memory", unsafe, "int *exposed = &g;", "GO(t, bare) " + read})
+	}
+	const record = "struct r { int a; void *p; } x; THREAD(f) { x.a = 1; x.p = 0; return 0; } void drop(struct r r, void *p) {} const struct r none;"
+	for _, read := range []string{"struct r y = x;", "void *p = x.p;", "drop(x, 0);", "drop(none, x.p);", "return x.a;", "x;", "int y[2] = {x.a};", "struct r y = {0, x.p};"} {
+		cases = append(cases, threadCase{read, unsafe, record, "GO(t, f) " + read})
 	}
 	runThreadCases(t, property.NoDataRace, cases)
 }

@@ -112,11 +112,26 @@ func (w *walk) arrive(m *step, n *cfg.Node) {
 	}
 	switch {
 	case slices.Contains(m.conds, term.False):
-	case n == nil || n.Is(cfg.LoopHead) || m.last && !t.inSection() || m.forks > maxForks && len(n.In) > 1 || len(m.threads) > w.threads:
+	case n == nil || n.Is(cfg.LoopHead) || m.last && !t.inSection() && !w.isSilent(n, t) || m.forks > maxForks && len(n.In) > 1 || len(m.threads) > w.threads:
 		w.steps = append(w.steps, m)
 	default:
 		w.goOn(m)
 	}
+}
+
+// isSilent reports whether a thread can always leave n, and only computes with its own variables to do so.
+// A step goes on through such nodes, so that its location tells which way the branches on what it has just read went.
+func (w *walk) isSilent(n *cfg.Node, t *thread) bool {
+	switch {
+	case len(n.Checks) > 0:
+		return false
+	case len(n.Out) == 0:
+		return n == n.Proc.Exit && len(t.Calls) > 0
+	case len(n.Out) == 2:
+		return term.Equal(term.Not(n.Out[0].Expr), n.Out[1].Expr)
+	}
+	shared, _ := w.Program.Access(n.Out[0])
+	return shared == nil && slices.Contains([]cfg.Kind{cfg.Skip, cfg.Assign, cfg.Call, cfg.Return}, n.Out[0].Kind)
 }
 
 // goOn leaves the node at which m is.

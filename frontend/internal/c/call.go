@@ -138,8 +138,10 @@ func (f *function) arguments(e *syntax.Expr, r role) []value {
 			return value{}
 		case i < len(params) && params[i].Type.IsScalar():
 			return f.valueAs(arg, params[i].C)
-		default:
+		case r == defined && i < len(params) && f.isPassed(params[i]):
 			return f.value(arg)
+		default:
+			return f.readAll(arg, f.value(arg))
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
 	"bicorn/logic/term"
 )
 
@@ -124,6 +125,10 @@ func (f *function) effect(e *syntax.Expr) {
 		if e.Op != syntax.Name || !f.checks(cfg.Initialised) {
 			f.value(e)
 		}
+		return
+	}
+	if f.asks(property.NoDataRace) && inMemory(e) && e.Err == nil && (e.Type.IsScalar() || e.Type.IsRecord()) {
+		f.readAll(e, f.value(e))
 		return
 	}
 	switch e.Op {

@@ -149,6 +149,17 @@ func (f *function) load(g *cfg.Var, t syntax.Type, pos source.Pos) value {
 	return held(copied, t)
 }
 
+// readAll reads v, the value of e, if it is a struct or a union and that may race. Nothing else would, since its copy is not used.
+func (f *function) readAll(e *syntax.Expr, v value) value {
+	if f.asks(property.NoDataRace) && e.Type.IsRecord() && e.C.IsComplete() {
+		copied, size := f.temporary(syntax.Pointer()), f.sizeOf(e.C)
+		site, at := f.allocate(e, copied, size, cfg.Stack, cfg.Uninitialised), startOf(copied).pointer()
+		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Copy, At: at, Value: v.pointer(), Length: size}, "read "+e.Brief())
+		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Free, At: at, Site: site}, "end its copy")
+	}
+	return v
+}
+
 // put writes a variable at pos.
 func (f *function) put(v *cfg.Var, x *term.Term, pos source.Pos, text string) {
 	f.step(&cfg.Edge{Kind: cfg.Assign, Var: v, Expr: x, Pos: pos, Text: v.Name + " := " + text})
