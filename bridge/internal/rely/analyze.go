@@ -24,7 +24,7 @@ type analysis struct {
 }
 
 // analyze goes round the rules in the order in which they were found, which is nearly that of the runs.
-func analyze(solver *smt.Solver, p *cfg.Program, abstraction modular.Abstraction) (*Invariant, error) {
+func analyze(solver *smt.Solver, p *cfg.Program, abstraction modular.Abstraction, maxRules int) (*Invariant, error) {
 	s, err := modular.New(p, abstraction)
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ var themes = [][]string{
 		"__VERIFIER_atomic_begin(); g = K; probe = 1; __VERIFIER_atomic_end();", "if (g == K) {_}", "sem_wait(&sem); _ sem_post(&sem);", "sem_post(&sem);"},
 	{"SPAWN(u) _ pthread_join(u, 0);", "SPAWN(u) if (BIT) pthread_join(u, 0);", "SPAWN(t)", "pthread_join(t, 0);", "if (BIT) pthread_exit(0);", "g = K;",
 		"if (g == K) {_}", "pthread_mutex_lock(&m); _ pthread_mutex_unlock(&m);"},
-	{"pthread_join(ids[BIT], 0);", "ids[I] = ids[1];", "ids[BIT] = t;", "SPAWN(ids[I])", "*p = 1;"},
+	{"pthread_join(ids[BIT], 0);", "ids[I] = ids[1];", "ids[BIT] = 0;", "*(char *)ids = 0;", "*p = 1;", "x = *p;"},
 }
 
 // A programWriter writes a small random program. A store to probe follows each statement,
@@ -53,18 +53,22 @@ func randomProgram(seed uint64) string {
 	const locals = "int x = 0, *q = 0; pthread_t u = 0;"
 	text += "void *f2(void *p) { probe = 1; g = 2; return 0; }\n"
 	w.function = 1
-	text += "void *f1(void *arg) { " + locals + " int *p = arg;\n" + w.block(0) + w.block(1) + "return 0; }\n"
+	text += "void *f1(void *arg) { " + locals + " int *p = arg;\n" + w.block(w.IntN(2)) + w.block(1+w.IntN(2)) + "return 0; }\n"
 	w.function = 0
-	start := w.pick("SPAWN(t) _ pthread_join(t, 0);", "SPAWN(u) SPAWN(t) _ pthread_join(u, 0);", "POOL _ JOINS", "POOL _ JOINS")
+	start := w.pick("SPAWN(t) _ pthread_join(t, 0);", "SPAWN(t) _", "SPAWN(u) SPAWN(t) _ pthread_join(u, 0);", "POOL _", "POOL _ JOINS")
 	if strings.Contains(w.theme[0], "ids") {
-		start = "SPAWN(t) POOL _ JOINS"
+		start = "POOL _ JOINS"
 	}
 	start = strings.NewReplacer(
 		"POOL", "for (int i = 0; i < 2; i++) pthread_create(&ids[i], 0, f1, "+w.pick("&cells[i]", "&cells[i]", "cells")+");",
 		"JOINS", "for (int i = "+w.pick("0", "0", "0", "1")+"; i < "+w.pick("2", "2", "2", "1")+"; i++) pthread_join(ids[i], 0);",
 	).Replace(start)
+	setup := ""
+	if strings.Contains(strings.Join(w.theme, ""), "sem") {
+		setup = "sem_init(&sem, 0, 1);\n"
+	}
 	w.spawns += strings.Count(start, "SPAWN")
-	return text + "int main(void) { " + locals + " int *p = cells; sem_init(&sem, 0, 1);\n" + w.fill(start, 0) + " probe = 1;\n" + w.block(1) + "}\n"
+	return text + "int main(void) { " + locals + " int *p = cells; " + setup + w.fill(start, w.IntN(2)) + " probe = 1;\n" + w.block(1+w.IntN(2)) + "}\n"
 }
 
 func (w *programWriter) pick(choices ...string) string { return choices[w.IntN(len(choices))] }
@@ -89,7 +93,7 @@ func (w *programWriter) fill(form string, depth int) string {
 		if w.spawns--; w.spawns < 0 {
 			return ""
 		}
-		id := strings.ReplaceAll(word[len("SPAWN("):len(word)-1], "I", w.pick("0", "1"))
+		id := word[len("SPAWN(") : len(word)-1]
 		return fmt.Sprintf("pthread_create(&%s, 0, f%d, %s);", id, w.function+1, w.pick("p", "&cells[1]"))
 	})
 }

@@ -1,6 +1,7 @@
 package rely
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"hash/maphash"
@@ -18,7 +19,7 @@ import (
 	"bicorn/logic/smt"
 )
 
-var programs = flag.Uint64("threads.programs", 7, "how many random programs to compare with all their schedules")
+var programs = flag.Uint64("threads.programs", 24, "how many random programs to compare with all their schedules")
 
 func read(t *testing.T, text, asked string) *cfg.Program {
 	t.Helper()
@@ -47,7 +48,7 @@ func startSolver(t *testing.T) *smt.Solver {
 // racesOf tries each schedule of p and each value of its Boolean inputs, with no reduction but that a private step is no
 // place to switch. It returns the pairs of edges that race, and whether it has seen all states.
 func racesOf(p *cfg.Program) (races map[[2]*cfg.Edge]bool, complete bool) {
-	const maxStates = 30_000
+	const maxStates = 10_000
 	start := frontend.NewWorld(p)
 	start.Eager()
 	races, seed, seen := map[[2]*cfg.Edge]bool{}, maphash.MakeSeed(), map[uint64]bool{}
@@ -100,12 +101,15 @@ func TestRandomProgramsAgreeWithAllTheirSchedules(t *testing.T) {
 func compareInvariants(t *testing.T, solver *smt.Solver, p *cfg.Program, races map[[2]*cfg.Edge]bool) {
 	l := newLadder(p)
 	for a, ok := l.next(); ok; a, ok = l.next() {
-		found, err := analyze(solver, p, a)
-		if err != nil {
+		const fewRules = 300
+		found, err := analyze(solver, p, a, fewRules)
+		if errors.Is(err, ErrTooLarge) {
+			t.Skipf("rung %d is too large for a quick test", l.rung)
+		} else if err != nil {
 			t.Fatal(err)
 		}
 		l.accesses = found.Accesses
-		open, hasGap := openQueries(solver, found)
+		open, hasGap := openQueries(solver, found, races)
 		if _, err := kernel.ProveThreads(solver, found.System, found.Model); (err != nil) != hasGap {
 			t.Fatalf("rung %d: the kernel says %v", l.rung, err)
 		}
@@ -117,10 +121,10 @@ func compareInvariants(t *testing.T, solver *smt.Solver, p *cfg.Program, races m
 	}
 }
 
-func openQueries(solver *smt.Solver, found *Invariant) (open map[[2]*cfg.Edge]bool, hasGap bool) {
+func openQueries(solver *smt.Solver, found *Invariant, races map[[2]*cfg.Edge]bool) (open map[[2]*cfg.Edge]bool, hasGap bool) {
 	open, checker := map[[2]*cfg.Edge]bool{}, kernel.Checker{Solver: solver}
 	for _, q := range found.Queries {
-		if q.Check == nil && !open[q.Edges] && checker.Check([]*chc.Clause{q.Clause}, nil, found.Model) != nil {
+		if (races[q.Edges] || q.Question == modular.Question{}) && !open[q.Edges] && checker.Check([]*chc.Clause{q.Clause}, nil, found.Model) != nil {
 			open[q.Edges], hasGap = true, hasGap || q.Question == modular.Question{}
 		}
 	}

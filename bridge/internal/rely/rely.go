@@ -72,7 +72,7 @@ func (p *Prover) Prove(ctx context.Context, questions []modular.Question) {
 		if !ok {
 			return
 		}
-		found, err := analyze(solver, p.program, a)
+		found, err := analyze(solver, p.program, a, maxRules)
 		if err != nil {
 			if ctx.Err() == nil {
 				p.Obstacle = err
