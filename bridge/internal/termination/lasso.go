@@ -51,7 +51,7 @@ func (t *closure) followLasso(ctx context.Context, lasso *chc.Derivation) {
 	if t.isExact() {
 		t.trapLasso(ctx, d, st)
 	}
-	inputs, _ := t.Inputs(context.Background(), d) // without them the run is a random one
+	inputs, _ := t.Inputs(ctx, d) // without them the run is a random one
 	for seed := uint64(1); seed <= lassoRuns && t.cycle.isOpen(); seed++ {
 		t.watch(ctx, seed, t.Initial(d), inTurn(inputs, round))
 	}
