@@ -136,7 +136,6 @@ const (
 	stepShare    = 4  // hints, an answer, or one query a check
 	divisorShare = 8  // kept for divisors, which seldom change a result
 	runShare     = 10 // random runs, which find a bug at once or hardly ever
-	coarseShare  = 16 // a first search, and then the engines on an image that knows arrays only by bounds
 	extraShare   = 20 // a stronger analysis, or the search for DEAD
 	// maxGamble bounds runs and stronger analyses under a long time limit.
 	maxGamble = time.Second
@@ -160,27 +159,24 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	divisors := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return !q.Check.Kind.IsDivisor() })
 	others := slices.DeleteFunc(prover.Open(wanted), func(q *prover.Question) bool { return q.Check.Kind.IsDivisor() })
 	if s.refines() {
-		if s.choosesFreely() {
-			s.Search(wanted, s.Left()/coarseShare)
-		}
-		s.solve(others, s.Left()/coarseShare)
+		s.solveCoarsely(checks, wanted, others)
+		s.solveWithArrays(wanted, others, divisors)
+	} else {
+		s.search(wanted, s.Left()/searchShare)
+		s.followMachine(wanted)
+		s.solveInOrder(others, divisors, s.Left()-s.inliningTime())
+		s.solveInlined(others)
+		s.sharpen(checks, wanted)
 	}
-	s.search(wanted, s.Left()/searchShare)
-	s.followMachine(wanted)
-	if !s.refines() {
-		s.solveInOrder(others, divisors)
-	}
-	s.sharpen(checks, wanted)
-	s.solveWithArrays(others, divisors)
 	s.search(wanted, s.Left())
 }
 
-func (s *session) solveInOrder(others, divisors []*prover.Question) {
-	if len(prover.Open(divisors)) > 0 {
-		s.solve(others, s.Left()-s.Left()/divisorShare)
-		s.solve(divisors, s.Left())
+func (s *session) solveInOrder(others, divisors []*prover.Question, limit time.Duration) {
+	if spare := s.Left() - limit; len(prover.Open(divisors)) > 0 {
+		s.solve(others, limit-limit/divisorShare)
+		s.solve(divisors, s.Left()-spare)
 	} else {
-		s.solve(others, s.Left())
+		s.solve(others, limit)
 	}
 }
 

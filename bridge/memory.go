@@ -6,6 +6,7 @@ import (
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
+	"bicorn/bridge/internal/shape"
 	"bicorn/frontend/cfg"
 )
 
@@ -23,9 +24,25 @@ func (s *session) analyzeImage(ctx context.Context, config absint.Config) (prove
 // refines reports whether an image with arrays follows.
 func (s *session) refines() bool { return s.Encoding.Image.Summarises && !s.options.NoArrays }
 
-func (s *session) solveWithArrays(others, divisors []*prover.Question) {
+const (
+	coarseShare = 16 // of the time for a first search, and then for the engines on integers
+	arraysShare = 4  // for a first turn of the engines on arrays, which mostly answer at once or never
+)
+
+func (s *session) solveCoarsely(checks []*cfg.Check, wanted, others []*prover.Question) {
+	if s.choosesFreely() {
+		s.Search(wanted, min(s.Left()/coarseShare, maxGamble))
+	}
+	s.solve(others, s.Left()/coarseShare)
+	s.sharpen(checks, wanted)
+}
+
+func (s *session) solveWithArrays(wanted, others, divisors []*prover.Question) {
+	if shape.IsLinked(s.Program) { // arrays say little of lists and trees
+		s.search(wanted, s.Left()/searchShare)
+	}
 	open := prover.Open(slices.Concat(others, divisors))
-	if !s.refines() || len(open) == 0 || s.Left() == 0 {
+	if len(open) == 0 || s.Left() == 0 {
 		return
 	}
 	s.Refine()
@@ -33,5 +50,9 @@ func (s *session) solveWithArrays(others, divisors []*prover.Question) {
 	if len(s.options.Engines) == 0 {
 		s.Conclude("smt", open, s.Left()/stepShare)
 	}
-	s.solveInOrder(others, divisors)
+	if s.choosesFreely() && !shape.IsLinked(s.Program) {
+		s.solve(others, s.Left()/arraysShare)
+		s.search(wanted, s.Left()/searchShare)
+	}
+	s.solveInOrder(others, divisors, s.Left())
 }

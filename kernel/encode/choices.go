@@ -15,6 +15,8 @@ import (
 const (
 	MaxInputs     = 1_000_000
 	maxUnfoldings = 8 * MaxInputs
+	// maxImageInputs is less, since the run of an image is only a guess at one of the program.
+	maxImageInputs = MaxInputs / 20
 )
 
 // ErrTooLong says that a run has too many inputs to list.
@@ -65,8 +67,12 @@ type Input struct {
 func (e *Encoding) Inputs(ctx context.Context, refutation *chc.Derivation) (inputs []Input, _ error) {
 	u := unfolding{Encoding: e, yields: map[task]yield{}}
 	stack := []task{{within, refutation, nil}, {before, refutation, nil}}
+	most := MaxInputs
+	if e.Image.Source != e.Program {
+		most = maxImageInputs
+	}
 	for work := 0; len(stack) > 0; work++ {
-		if work > maxUnfoldings || len(inputs) > MaxInputs {
+		if work > maxUnfoldings || len(inputs) > most {
 			return nil, ErrTooLong
 		} else if work%1024 == 1023 && ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -33,8 +33,8 @@ const (
 	maxSteps  = 20_000_000
 	maxStates = 100_000
 	maxDepth  = 5000 // of calls
-	// With no more than fewStates a search is narrow, and after manySteps it is no longer at the start of a run.
-	fewStates, manySteps = 8, 30_000
+	// fewStates is the most that a narrow search has open.
+	fewStates = 8
 	// stride is how many steps a state makes before others get their turn.
 	stride = 500
 	// stridesPerFork is how many of them count as much as a fork, so that an endless path starves no other.
@@ -120,9 +120,6 @@ func (s *Search) Run(ctx context.Context) (unfinished bool) {
 
 // IsNarrow reports whether the search has so few states open that the program seems to take next to no input.
 func (s *Search) IsNarrow() bool { return len(s.queue) <= fewStates }
-
-// Plods reports whether the search has made many steps and is still narrow, as it is in loops over large arrays.
-func (s *Search) Plods() bool { return s.steps > manySteps && s.IsNarrow() }
 
 func (s *Search) push(it *item) {
 	if s.serial++; s.strategy == Merging {

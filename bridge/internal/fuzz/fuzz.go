@@ -46,7 +46,7 @@ type Fuzzer struct {
 	long   []*genome // whose runs were cut short
 
 	runs, lastNews, longRuns int
-	done                     bool
+	done, someEnded          bool
 	// These are of the run at hand.
 	visits  []int
 	visited []*cfg.Node
@@ -78,7 +78,9 @@ func (f *Fuzzer) Run(ctx context.Context) (unfinished bool) {
 	for ; ctx.Err() == nil; f.runs++ {
 		g := f.next()
 		x := f.guided(ctx, g)
-		switch outcome := x.Outcome(); {
+		outcome := x.Outcome()
+		f.someEnded = f.someEnded || outcome.End != frontend.OutOfSteps && outcome.End != frontend.Interrupted
+		switch {
 		case f.report(x), f.runs > f.lastNews+patience:
 			return false
 		case outcome.End == frontend.OutOfSteps && len(f.long) < maxLongRuns:
@@ -90,6 +92,9 @@ func (f *Fuzzer) Run(ctx context.Context) (unfinished bool) {
 	}
 	return true
 }
+
+// IsAlwaysLong reports whether each run so far was cut short.
+func (f *Fuzzer) IsAlwaysLong() bool { return len(f.long) > 0 && !f.someEnded }
 
 // RunLong lets the runs go on that were cut short, with the same result as Run. Every other run repeats one value.
 func (f *Fuzzer) RunLong(ctx context.Context) (unfinished bool) {

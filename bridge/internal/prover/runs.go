@@ -3,12 +3,16 @@ package prover
 import (
 	"context"
 	"fmt"
+	"math/big"
+	"math/rand/v2"
 	"time"
 
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/horn"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
+	"bicorn/logic/num"
 )
 
 const (
@@ -20,7 +24,19 @@ const (
 )
 
 // sampleRounds has many short runs and few long ones. A round follows only if the last one cut some run short.
-var sampleRounds = []struct{ runs, steps int64 }{{runs: 300, steps: 1000}, {runs: 12, steps: 20_000}, {runs: 2, steps: 1_000_000}}
+// In the last uniform runs of a round, each value of a type is as likely as any other, so that sums and products wrap.
+var sampleRounds = []struct{ runs, uniform, steps int64 }{{runs: 360, uniform: 60, steps: 1000}, {runs: 12, steps: 20_000}, {runs: 2, steps: 1_000_000}}
+
+// uniformly returns values from all of each range, and those of draw where there is none.
+func uniformly(seed uint64, draw func(*cfg.Var) num.Int) func(*cfg.Var) num.Int {
+	rng := rand.New(rand.NewPCG(seed, 2))
+	return func(v *cfg.Var) num.Int {
+		if v.Range == nil {
+			return draw(v)
+		}
+		return v.Range.Lo.Add(num.OfBig(new(big.Int).SetUint64(rng.Uint64())).Mod(v.Range.Hi.Sub(v.Range.Lo).Add(num.Of(1))))
+	}
+}
 
 // A Run is a run of the program that answers a question.
 type Run = kernel.Run
@@ -40,11 +56,17 @@ func (v *Prover) Sample(wanted []*Question, limit time.Duration) {
 	run, random, seed := kernel.Runner(v.Program), frontend.Random(v.Program), uint64(0)
 	for _, round := range sampleRounds {
 		cutShort := false
-		for range round.runs {
-			x := run(ctx, frontend.RunOptions{Draw: random(seed), MaxSteps: round.steps})
+		for i := range round.runs {
+			draw, isUniform := random(seed), i >= round.runs-round.uniform
+			if isUniform {
+				draw = uniformly(uint64(i), draw)
+			} else {
+				seed++
+			}
+			x := run(ctx, frontend.RunOptions{Draw: draw, MaxSteps: round.steps})
 			v.record("run", x)
 			outcome := x.Outcome()
-			seed, cutShort = seed+1, cutShort || outcome.End == frontend.OutOfSteps
+			cutShort = cutShort || !isUniform && outcome.End == frontend.OutOfSteps
 			if wanted = Open(wanted); len(wanted) == 0 || ctx.Err() != nil {
 				return
 			}

@@ -20,8 +20,8 @@ const firstTurn = 20 * time.Millisecond
 
 const pathsEngine, longRuns = "paths", "long runs"
 
-// ploddingWeight is that of long runs while the search of paths plods.
-const ploddingWeight = 12
+// longWeight is that of long runs where no run is short, as with loops over large arrays. Symbolic steps are too slow for those.
+const longWeight = 16
 
 // A searcher follows runs or paths until its context ends, and reports whether more time may help.
 type searcher struct {
@@ -37,6 +37,7 @@ type searches struct {
 	waiting []searcher
 	turn    time.Duration
 	shapes  *shape.Prover
+	fuzzer  *fuzz.Fuzzer
 	paths   *explore.Search // of the searcher that comes first
 
 	session *smt.Solver
@@ -64,10 +65,8 @@ func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished 
 	defer s.close()
 	for len(s.waiting) > 0 && ctx.Err() == nil && len(Open(questions)) > 0 {
 		s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
-			if s.paths != nil && s.paths.Plods() { // the interpreter makes such steps many times faster
-				if next.weight = 1; next.name == longRuns {
-					next.weight = ploddingWeight
-				}
+			if next.name == longRuns && v.Program.UsesMemory && s.fuzzer.IsAlwaysLong() {
+				next.weight = longWeight
 			}
 			return ctx.Err() == nil && len(Open(questions)) > 0 && !v.giveTurn(ctx, next)
 		})
@@ -138,15 +137,15 @@ func (v *Prover) searchers() []searcher {
 			return unfinished
 		}}
 	}
-	fuzzer := fuzz.New(v.Program, wanted, func(x *kernel.Execution) {
+	s.fuzzer = fuzz.New(v.Program, wanted, func(x *kernel.Execution) {
 		v.record("run", x)
 		if all := x.Exploration(); all != nil {
 			v.adoptExploration("the only run", all)
 		}
 	})
 	return []searcher{
-		exploring(pathsEngine, explore.Paths), {"runs", 1, fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
-		exploring("merged paths", explore.Merging), {longRuns, 2, fuzzer.RunLong},
+		exploring(pathsEngine, explore.Paths), {"runs", 1, s.fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
+		exploring("merged paths", explore.Merging), {longRuns, 2, s.fuzzer.RunLong},
 	}
 }
 
