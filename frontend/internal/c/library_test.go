@@ -134,7 +134,7 @@ func TestInputIsWhatALibraryCanGive(t *testing.T) {
 
 func TestWhatHasNoModelIsNotSkipped(t *testing.T) {
 	for _, body := range []string{
-		`strtod(s, 0);`, `getopt(argc, argv, "a");`, `ungetc('a', stdin);`, `scanf(s, &i);`, `scanf("%d %d", &i);`, `scanf("%ls", s);`,
+		`strtold(s, 0);`, `getopt(argc, argv, "a");`, `ungetc('a', stdin);`, `scanf(s, &i);`, `scanf("%d %d", &i);`, `scanf("%ls", s);`,
 		`float x; sscanf(s, "%f", &x);`, `strverscmp(s, s);`, `double sin(double); sin(0);`, `int iswalpha(unsigned); iswalpha(0);`,
 	} {
 		if got := strings.Join(failures(t, body, property.Assertions), "; "); !strings.Contains(got, "supported") {

@@ -64,7 +64,11 @@ func (x *flattener) targets(p cfg.Pointer, hasObject bool, rewrite func(*term.Te
 // read returns one plane of the cell at a valid pointer.
 func (x *flattener) read(targets []target, c cfg.Cell, plane int) (value *term.Term) {
 	for _, t := range slices.Backward(targets) {
-		value = choose(t.guard, x.readIn(t, c, plane), value)
+		if plane == initialisedPlane {
+			value = choose(t.guard, x.isSet(t, c), value)
+		} else {
+			value = choose(t.guard, x.readIn(t, c, plane), value)
+		}
 	}
 	if value == nil {
 		return x.chance(planeRange(plane, c))

@@ -18,10 +18,12 @@ type supply struct {
 	isUniform bool
 	// set says whether the bytes are initialised, and is nil if that varies.
 	set *term.Term
+	// sources are those of a Copy.
+	sources []target
 }
 
 func uniform(c content) supply {
-	return supply{func(_ *term.Term, _ offset, _ cfg.Cell, plane int) *term.Term { return c[plane] }, true, c[initialisedPlane]}
+	return supply{func(_ *term.Term, _ offset, _ cfg.Cell, plane int) *term.Term { return c[plane] }, true, c[initialisedPlane], nil}
 }
 
 func repeated(b *term.Term) supply {
@@ -34,11 +36,11 @@ func repeated(b *term.Term) supply {
 		}
 		ones := num.Pow2(uint(c.Bits)).Div(num.Of(0xff))
 		return convert(term.Mul(term.Const(ones), b), cfg.Cell{Bits: c.Bits}, c)
-	}, true, one}
+	}, true, one, nil}
 }
 
 func (x *flattener) copied(sources []target) supply {
-	return supply{cell: func(guard *term.Term, distance offset, c cfg.Cell, plane int) *term.Term {
+	return supply{sources: sources, cell: func(guard *term.Term, distance offset, c cfg.Cell, plane int) *term.Term {
 		var moved []target
 		for _, t := range sources {
 			t.guard, t.at = term.And(guard, t.guard), t.at.plus(distance)
@@ -128,7 +130,7 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 	}
 	covers := term.And(meets, term.Le(w.target.at.Term, term.Num(f.At)), term.Le(last, end))
 	// A run of the image picks the least cell for one bound, and the greatest for the other.
-	some := func(plane int) *term.Term {
+	some := func(meets *term.Term, plane int) *term.Term {
 		if w.isUniform {
 			return w.cell(meets, offset{}, f.Cell, plane)
 		}
@@ -141,7 +143,15 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 		return w.cell(meets, distance, f.Cell, plane)
 	}
 	f.each(func(plane int, t table) {
-		lo, hi := some(plane), some(plane)
+		meets, covers := meets, covers
+		if _, ok := f.prefix(plane); ok && (!w.isUniform || w.set == one && covers != meets) {
+			byCells := w.isAligned(f)
+			w.extend(f, plane, term.And(meets, byCells))
+			if meets, covers = term.And(meets, term.Not(byCells)), term.And(covers, term.Not(byCells)); meets == term.False {
+				return
+			}
+		}
+		lo, hi := some(meets, plane), some(meets, plane)
 		w.writes = append(w.writes, func() {
 			if t.reset(covers, object, lo); w.isUniform {
 				t.spread(term.And(meets, term.Not(covers)), object, lo, lo)
@@ -150,5 +160,5 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 			}
 		})
 	})
-	w.tear(f, term.And(meets, term.Not(covers)))
+	w.tear(f, term.And(meets, term.Not(covers), term.Not(w.fits(f))))
 }

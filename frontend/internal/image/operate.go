@@ -194,7 +194,7 @@ func (x *flattener) ask(t target, m *cfg.Mem) *term.Term {
 		if t.guard = term.And(t.guard, isValid); !x.mayBeUninitialised(t.region) {
 			return term.AsInt(isValid)
 		}
-		return term.Ite(isValid, x.readIn(t, m.Cell, initialisedPlane), zero)
+		return term.Ite(isValid, x.isSet(t, m.Cell), zero)
 	}
 	panic("no image of " + m.Op.String())
 }

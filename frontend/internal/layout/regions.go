@@ -24,13 +24,13 @@ const (
 func Regions(facts *pointsto.Facts) []image.Region {
 	l := &planner{Facts: facts, singles: facts.Singles(), wanted: map[int][]access{}}
 	l.group()
-	var copies []*cfg.Mem
+	var copies, stores []*cfg.Mem
 	for e := range pointsto.MemoryEdges(facts.Program) {
 		switch m := e.Mem; m.Op {
 		case cfg.Load, cfg.IsInitialised:
 			l.wantAll(facts.Targets(m.At), pointsto.Exactly(0), m.Cell)
 		case cfg.Store: // a pointer keeps its block from being lost even if it is never read
-			if m.Cell.Kind == cfg.Address {
+			if stores = append(stores, m); m.Cell.Kind == cfg.Address {
 				l.wantAll(facts.Targets(m.At), pointsto.Exactly(0), m.Cell)
 			}
 		case cfg.Copy:
@@ -41,6 +41,9 @@ func Regions(facts *pointsto.Facts) []image.Region {
 		for _, m := range slices.Backward(copies) {
 			l.traceBack(m)
 		}
+	}
+	for _, m := range stores {
+		l.wantPunned(m)
 	}
 	var regions []image.Region
 	index := map[int]int{}
@@ -109,6 +112,19 @@ func (l *planner) traceBack(m *cfg.Mem) {
 				}
 				l.wantAll(sources, distance, a.cell)
 			}
+		}
+	}
+}
+
+// wantPunned wants the cell of a Store whose bytes are read in cells of another size, which it may initialise.
+func (l *planner) wantPunned(m *cfg.Mem) {
+	targets := l.Targets(m.At)
+	for _, site := range targets.Sites() {
+		written := pointsto.Span{At: targets[site], Bytes: m.Cell.Bytes()}
+		if l.Program.Sites[site].Contents == cfg.Uninitialised && slices.ContainsFunc(l.wanted[l.leader(site)], func(a access) bool {
+			return a.cell.Bytes() != written.Bytes && written.Overlaps(pointsto.Span{At: a.at, Bytes: a.cell.Bytes()})
+		}) {
+			l.wantAll(pointsto.Targets{site: targets[site]}, pointsto.Exactly(0), m.Cell)
 		}
 	}
 }

@@ -15,6 +15,12 @@ int main(void) {
     READ(strtol) READ(strtoul) READ(strtoll) READ(strtoull) READ(strtoimax) READ(strtoumax)
     SHOW(atoi(s)), SHOW(atol(s)), SHOW(atoll(s));
   }
+  for (int round = 0; round < 150; round++) {
+    char s[96], *end, *other;
+    text(s, " |-|0|0x|.|1|75|9007199254740993|e|e-|p|30|inf|inity|nan|(a)|", 5);
+    double value = strtod(s, &end), single = strtof(s, &other);
+    printf("'%s' %a %a %d %d\n", s, value == value ? value : 0, single == single ? single : 0, (int)(end - s), end == other);
+  }
   for (int round = 0; round < 10; round++) {
     int count = below(9), key = below(100), *a = NULL;
     char *words[] = {"pear", "fig", "apple", "date"};
