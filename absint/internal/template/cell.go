@@ -119,21 +119,24 @@ func (p span) add(v *cfg.Var, vector linear.Expr) linear.Expr {
 	return linear.Constraint{Expr: c.of.Shift(c.vector.Const.Neg())}.Normal().Expr
 }
 
-// rowsOver returns those rows of s that speak of vars alone, over their IDs.
-func rowsOver(s *state, vars []*cfg.Var) (rows []linear.Expr) {
-	if len(s.rows) == 0 {
-		return nil
-	}
-	p := span{}
+// formsOver returns the forms that s bounds and that are combinations of several of vars, over their IDs. Each is bounded from above.
+func formsOver(s *state, vars []*cfg.Var) (forms []linear.Expr) {
+	p, bounded := span{}, slices.Clone(s.rows)
 	for _, v := range vars {
-		if value := s.get(v.Term); !isConstant(value) {
-			p.add(v, value)
+		value := s.get(v.Term)
+		if isConstant(value) {
+			continue
+		}
+		if p.add(v, value); len(value.Summands) > 1 {
+			for _, t := range value.Summands {
+				bounded = append(bounded, linear.Var(t.Var), linear.Var(t.Var).Neg())
+			}
 		}
 	}
-	for _, row := range s.rows {
-		if c := p.reduce(combination{vector: s.resolve(row)}); isConstant(c.vector) && len(c.of.Summands) > 1 {
-			rows = append(rows, c.of.Neg())
+	for _, e := range bounded {
+		if c := p.reduce(combination{vector: s.resolve(e)}); isConstant(c.vector) && len(c.of.Summands) > 1 {
+			forms = append(forms, c.of)
 		}
 	}
-	return rows
+	return forms
 }

@@ -57,9 +57,9 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, widens bool
 	} else {
 		j.compare(terms)
 		for _, s := range j.states {
-			for _, row := range rowsOver(s, vars) {
-				if t := row.Summands; len(t) > 2 || !t[0].Coeff.Add(t[1].Coeff).IsZero() {
-					templates = append(templates, row.Neg())
+			for _, form := range formsOver(s, vars) {
+				if t := form.Summands; len(t) > 2 || !t[0].Coeff.Add(t[1].Coeff).IsZero() {
+					templates = append(templates, form)
 				}
 			}
 		}
