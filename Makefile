@@ -4,7 +4,7 @@ PLATFORM := $(shell go env GOOS)-$(shell go env GOARCH)
 export CGO_ENABLED := 0
 
 .NOTPARALLEL:
-.PHONY: all build bench demo test test-slurm lint dist
+.PHONY: all build bench bench-libraries demo test test-slurm lint dist
 
 # The binary, with the playground where Node.js is installed.
 all: $(if $(shell command -v npm),page) build
@@ -33,6 +33,11 @@ test-slurm:
 bench: build
 	@.ci/install z3 frama-c gcc python3
 	go run ./cmd/internal/bench $(BENCHFLAGS)
+
+# Real code beside Eva. It needs Debian's packages, since it reads their headers.
+bench-libraries: build
+	@.ci/install z3 frama-c gcc /usr/include/jsmn.h /usr/include/utlist.h /usr/include/xxhash.h /usr/include/stb
+	go run ./cmd/internal/bench -drivers cmd/internal/bench/drivers $(BENCHFLAGS)
 
 lint:
 	go vet ./...

@@ -5,6 +5,7 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/horn/internal/translate"
 	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/chcio"
@@ -48,6 +49,10 @@ func Encode(p *cfg.Program, o EncodeOptions) *Encoding {
 	}
 	return encode.New(image, o.SmallBlock, o.SplitRows)
 }
+
+// OverWords returns system with a bit-vector for each integer, so that its bit operations are exact in any solver.
+// Each clause must bound its variables, as it does once it is strengthened by intervals. The error names one that is not.
+func OverWords(system *chc.System) (*chc.System, error) { return translate.ExactWords(system) }
 
 // Write writes system in the format of CHC-COMP, after the given comment lines.
 func Write(w io.Writer, system *chc.System, comments ...string) error {

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Bench times Bicorn beside Frama-C's Eva on generated programs, and measures how the
-// native analysis scales. "make bench" runs it.
+// native analysis scales. "make bench" runs it. With -drivers it compares the two on real libraries instead.
 package main
 
 import (
@@ -21,6 +21,8 @@ import (
 
 type bench struct {
 	bicorn, generator, dir string
+	drivers                string
+	limit                  time.Duration
 	lines, repeats         int
 	err                    error // the first failure, after which nothing runs
 }
@@ -31,6 +33,8 @@ func main() {
 	flag.StringVar(&b.generator, "generator", "../shared/tools/scale.py", "the `script` that prints a program as VIMP or as C")
 	flag.IntVar(&b.lines, "lines", 50_000, "the `size` of the programs that Eva also gets")
 	flag.IntVar(&b.repeats, "repeats", 3, "take the fastest of `N` runs of analyze")
+	flag.StringVar(&b.drivers, "drivers", "", "check the libraries that the C files in this `folder` drive")
+	flag.DurationVar(&b.limit, "limit", time.Minute, "the `time` for each tool on a driver")
 	flag.Parse()
 	if err := b.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -39,6 +43,10 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
+	if b.drivers != "" {
+		b.libraries()
+		return b.err
+	}
 	if b.dir, err = os.MkdirTemp("", "bicorn-bench"); err != nil {
 		return err
 	}

@@ -48,6 +48,7 @@ type exportCmd struct {
 	clauseFlags
 	analysis   *params.Flags
 	invariants bool
+	words      bool
 	output     string
 }
 
@@ -66,6 +67,7 @@ func exportCommand(a *app) *cobra.Command {
 	f.register(cmd)
 	f.analysis = params.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&f.invariants, "with-invariants", false, "strengthen each clause with the invariants of the native analysis")
+	cmd.Flags().BoolVar(&f.words, "bit-vectors", false, "write bit-vectors, which are exact for bit operations, in place of integers; implies --with-invariants")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to `FILE` instead of standard output")
 	return withFamilies(cmd, f)
 }
@@ -75,12 +77,15 @@ func (f *exportCmd) export(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	system, comments := clausesOf(checks)
+	system, comments, err := clausesOf(checks)
+	if err != nil {
+		return err
+	}
 	return f.write(f.output, func(w io.Writer) error { return horn.Write(w, system, comments...) })
 }
 
 // An exporter returns the clauses that say that checks hold, and the comments of their file.
-type exporter func(checks []*cfg.Check) (*chc.System, []string)
+type exporter func(checks []*cfg.Check) (*chc.System, []string, error)
 
 // encode reads a program, and returns its exporter and the checks that the flags ask about.
 func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.Check, error) {
@@ -99,22 +104,35 @@ func (f *exportCmd) encode(ctx context.Context, path string) (exporter, []*cfg.C
 	for _, w := range analysis.Warnings(p) {
 		fmt.Fprintf(f.stderr, "%s:%s: warning: %s\n", w.File, w.Pos, w.Message)
 	}
-	options.NoArrays = f.invariants // the native analysis knows no arrays
+	options.NoArrays = f.invariants || f.words // the native analysis knows no arrays
 	encoding, strengthen := horn.Encode(p, options), func(s *chc.System) *chc.System { return s }
 	comments := append([]string{"Horn clauses of " + path + ", written by Bicorn: sat means that the checks hold."}, p.Assumptions...)
 	if encoding.Program != p {
 		comments = append(comments, "Memory is split into regions, and some values may be left to chance: unsat need not mean that a check fails.")
 	}
-	if f.invariants {
+	if options.NoArrays {
 		result, err := f.analyzeWithin(ctx, f.analysis, encoding.Program)
 		if err != nil {
 			return nil, nil, err
 		}
 		strengthen, comments = encoding.Model(result.Invariant).Strengthen, append(comments, "Each body includes invariants of the native analysis.")
 	}
-	return func(checks []*cfg.Check) (*chc.System, []string) {
-		return strengthen(encoding.System(checks...)), comments
+	return func(checks []*cfg.Check) (*chc.System, []string, error) {
+		system, err := f.restate(path, strengthen(encoding.System(checks...)))
+		return system, comments, err
 	}, checks, nil
+}
+
+// restate returns system in the theory that the flags ask for.
+func (f *exportCmd) restate(path string, system *chc.System) (*chc.System, error) {
+	if !f.words {
+		return system, nil
+	}
+	system, err := horn.OverWords(system)
+	if err != nil {
+		return nil, fmt.Errorf("%s: --bit-vectors needs a width for each value, but %w%w", path, err, exitRejected)
+	}
+	return system, nil
 }
 
 // requireClauses refuses a program whose property Horn clauses do not express.

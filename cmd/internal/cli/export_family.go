@@ -133,7 +133,10 @@ func (f *familyExport) exportTask(ctx context.Context, task results.Task, name s
 		if f.perCheck {
 			name = family.CheckName(name, i+1, group[0].Pos)
 		}
-		system, comments := clausesOf(group)
+		system, comments, err := clausesOf(group)
+		if err != nil {
+			return made, err
+		}
 		b, files, err := family.New(name, task.File, system, comments, func(s *chc.System) chc.Status { return f.label(ctx, s) })
 		if err := cmp.Or(err, f.writeFiles(f.dir, files)); err != nil {
 			return made, err

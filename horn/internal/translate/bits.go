@@ -1,7 +1,9 @@
 package translate
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"bicorn/horn/internal/driver"
 	"bicorn/logic/chc"
@@ -18,6 +20,29 @@ var IntegersAsWords = &Translation{From: term.Ints, Translate: func(_ context.Co
 	if !source.Theory().Within(term.Integers) || !lemma.Twiddles(termsOf(source)...) {
 		return nil
 	}
+	return newWordImage(source, z3)
+}}
+
+// ExactWords returns the clauses of IntegersAsWords, or an error that names an integer without bounds.
+func ExactWords(source *chc.System) (*chc.System, error) {
+	possible := &chc.System{Preds: source.Preds}
+	for _, c := range source.Clauses {
+		if c.Constraint == term.False {
+			continue
+		}
+		w, found := words.AsWords(), words.Ranges(c.Constraint)
+		for v, r := range found {
+			w.Let(v, v, r)
+		}
+		if open := term.Collect(func(t *term.Term) bool { return t.Sort == term.Int && w.Range(t) == nil }, c.Terms()...); open != nil {
+			return nil, fmt.Errorf("no bounds are known of %.80s in the clause %q", open[0], c.Note)
+		}
+		possible.Clauses = append(possible.Clauses, c)
+	}
+	return newWordImage(possible, nil).image, nil
+}
+
+func newWordImage(source *chc.System, z3 *smt.Z3) *wordImage {
 	m := &wordImage{source: source, image: &chc.System{}, z3: z3, preds: map[*chc.Pred]*chc.Pred{}, ranges: paramRanges(source)}
 	for _, p := range source.Preds {
 		q := &chc.Pred{Name: p.Name, Note: p.Note, Params: term.Map(func(v *term.Term) *term.Term { return wordFor(v, m.ranges[p][v]) }, p.Params)}
@@ -27,7 +52,7 @@ var IntegersAsWords = &Translation{From: term.Ints, Translate: func(_ context.Co
 		m.image.Clauses = append(m.image.Clauses, m.clause(c))
 	}
 	return m
-}}
+}
 
 // unboundedRange holds both the signed and the unsigned integers of 32 bits.
 var unboundedRange = words.Type{Width: 33, Signed: true}.Range()
@@ -58,14 +83,13 @@ func paramRanges(system *chc.System) map[*chc.Pred]ranges {
 		all[p] = ranges{}
 	}
 	for _, c := range system.Clauses {
-		used := clauseRanges(c)
+		w := words.AsWords()
+		for v, r := range clauseRanges(c) {
+			w.Let(v, v, r)
+		}
 		for _, a := range c.Body {
 			for i, v := range a.Pred.Params {
-				r, ok := used[a.Args[i]]
-				if !ok {
-					r = unboundedRange
-				}
-				all[a.Pred][v] = r.Hull(all[a.Pred][v]).Type().Range()
+				all[a.Pred][v] = cmp.Or(w.Range(a.Args[i]), &unboundedRange).Hull(all[a.Pred][v]).Type().Range()
 			}
 		}
 	}
