@@ -27,5 +27,8 @@ func (f *exportCmd) encodeThreads(ctx context.Context, p *cfg.Program) (exporter
 		"Thread-modular Horn clauses of " + p.File.Name + ", written by Bicorn: sat means that the property holds, for any number of threads.",
 		"Each predicate speaks of one or two threads, and of a part of the shared state: unsat need not mean that it fails.",
 	}, p.Assumptions...)
-	return func(checks []*cfg.Check) (*chc.System, []string) { return clausesOf(checks), comments }, checks, nil
+	return func(checks []*cfg.Check) (*chc.System, []string, error) {
+		system, err := f.restate(p.File.Name, clausesOf(checks))
+		return system, comments, err
+	}, checks, nil
 }
