@@ -54,6 +54,9 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 
 // apply lowers a call of a function with the role r, given its arguments.
 func (f *function) apply(e *syntax.Expr, r role, args []value, target *cfg.Var, used bool) value {
+	if r == modelled || r == builtIn {
+		f.demandNonNull(e, args)
+	}
 	switch r {
 	case defined:
 		if f.caller != nil && !f.unit.Has(e.Func) { // a part of a model, and no function that it calls back

@@ -113,6 +113,10 @@ func (f *function) outlast(e *syntax.Expr, v value) value {
 	switch {
 	case e.Storage != nil:
 		return f.keep(e, e.C, v)
+	case e.Body != nil && f.named[v.object] != nil: // only a name shows that its object is alive
+		pointer := f.temporary(v.typ)
+		f.store(pointer, v, e.Brief())
+		return held(pointer, v.typ)
 	case e.Body != nil && (v.object != nil || f.tracks(cfg.NoneLost)):
 		return f.save(v, e.Brief())
 	}

@@ -86,11 +86,15 @@ func (f *function) length(extent int) *cfg.Var {
 	return f.lengths[extent]
 }
 
-// measure evaluates the length of an array.
+// measure evaluates the length of an array, which must be positive if that is checked.
 func (f *function) measure(s *syntax.Stmt) {
 	if f.begin(s.Pos); s.Extent == 0 {
 		f.effect(s.Expr)
-	} else {
-		f.store(f.length(s.Extent), f.value(s.Expr), s.Expr.Brief())
+		return
+	}
+	length := f.length(s.Extent)
+	f.store(length, f.cast(s.Expr, f.value(s.Expr), syntax.Type{Bits: f.sizeType().Bits}), s.Expr.Brief())
+	if f.checks(cfg.Defined) && !s.OfParameter {
+		f.demand(cfg.Defined, &syntax.Expr{Op: syntax.Known, Pos: s.Pos, Token: "an array of length " + s.Expr.Brief()}, term.Lt(term.Num(0), length.Term), nil)
 	}
 }

@@ -149,6 +149,9 @@ func (f *function) lastIndex(p *syntax.Var) (last num.Int) {
 
 // cleanUp ends all scopes of the function, on a way to its exit.
 func (f *function) cleanUp() {
+	if f.decl.NoReturn && f.checks(cfg.Defined) {
+		f.demand(cfg.Defined, &syntax.Expr{Op: syntax.Known, Pos: f.pos, Token: "a return from " + f.decl.Name}, term.False, nil)
+	}
 	if f.proc != f.Main || f.tracks(cfg.NoneLost) {
 		f.steps(f.endings(f.scopes.current, nil))
 	}
@@ -237,7 +240,11 @@ func (f *function) storage(e *syntax.Expr, g *syntax.Func) cfg.Pointer {
 	if e.Storage == nil {
 		return f.refusef(e.Pos, "%s returns a struct, and is not called so", g.Name).pointer()
 	}
-	return f.object(e.Storage).start()
+	o := f.object(e.Storage)
+	if e.Storage.Fleeting && !slices.Contains(f.scopes.fleeting, o) {
+		f.scopes.fleeting = append(f.scopes.fleeting, o)
+	}
+	return o.start()
 }
 
 // resultObject returns the global in which f leaves the object of the pointer that it returns.

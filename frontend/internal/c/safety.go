@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/library"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/property"
 	"bicorn/logic/term"
@@ -77,6 +78,22 @@ func (f *function) access(p place, length *term.Term, writes bool) {
 	}
 	ok := term.And(term.Le(term.Num(0), p.at.Offset), term.Le(term.Add(p.at.Offset, length), size))
 	f.demand(cfg.ValidAccess, p.e, term.Or(term.Eq(length, term.Num(0)), ok), subject)
+}
+
+// demandNonNull demands that a function of the library gets no null pointer for a row of bytes that is empty (C11 7.24.1).
+// For any other row the access shows that.
+func (f *function) demandNonNull(e *syntax.Expr, args []value) {
+	length := library.LengthOf(plainName(e.Func))
+	if length < 0 || length >= len(args) || f.caller != nil || !f.checks(cfg.Defined) {
+		return
+	}
+	given := term.True
+	for _, v := range args[:length] {
+		if v.object != nil && f.named[v.object] == nil {
+			given = term.And(given, f.holds(v))
+		}
+	}
+	f.demand(cfg.Defined, e, term.Or(f.holds(args[length]), given), nil)
 }
 
 // demandInitialised demands that a cell has been written.

@@ -6,7 +6,6 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
-	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -27,6 +26,8 @@ type scopes struct {
 	blocks  int // how many are open, with declarations or not
 	targets map[any]*scope
 	jumps   []jump
+	// fleeting has the objects of the statements in hand whose variables are [syntax.Var.Fleeting].
+	fleeting []*object
 }
 
 type jump struct {
@@ -101,7 +102,7 @@ func (f *function) open(declared ...*syntax.Var) {
 		switch {
 		case !f.isNeeded(v):
 		case v.InMemory():
-			s.objects = append(s.objects, f.automatic(v, once && !v.C.IsVariable()))
+			s.objects = append(s.objects, f.automatic(v, once && !v.C.IsVariable() && !v.Fleeting))
 		default:
 			s.vars = append(s.vars, v)
 		}
@@ -153,6 +154,13 @@ func (f *function) endings(from, to *scope) (edges []*cfg.Edge) {
 		}
 	}
 	return edges
+}
+
+// renewFleeting ends the results of the calls in a statement (C11 6.2.4), and has new objects ready for its next run.
+func (f *function) renewFleeting(since int) {
+	results := &scope{depth: 1, objects: f.scopes.fleeting[since:]}
+	f.steps(append(f.endings(results, nil), f.beginnings(nil, results)...))
+	f.scopes.fleeting = f.scopes.fleeting[:since]
 }
 
 // escape lowers a break or a continue.
@@ -225,22 +233,17 @@ func declarator(v *syntax.Var) *syntax.Expr {
 	return &syntax.Expr{Op: syntax.Known, Pos: v.Pos, Token: v.C.Declare(v.Name)}
 }
 
-// demandLengths demands that the variable lengths of an array are positive. Unless that is checked they may be 0, as gcc allows.
+// demandLengths demands that no variable length of an array is negative, unless measure has checked them. gcc allows 0.
 func (f *function) demandLengths(v *syntax.Var) {
-	least := term.Const(num.OfBool(f.checks(cfg.Defined)))
 	for t := v.C; t != nil && t.IsVariable(); t = t.Elem {
-		if t.Extent > 0 {
-			f.demand(cfg.Defined, declarator(v), term.Le(least, f.length(t.Extent).Term), nil)
+		if t.Extent > 0 && !f.checks(cfg.Defined) {
+			f.demand(cfg.Defined, declarator(v), term.Le(term.Num(0), f.length(t.Extent).Term), nil)
 		}
 	}
 }
 
 // discard evaluates what may matter of the declaration of a variable that nothing uses.
 func (f *function) discard(s *syntax.Stmt) {
-	if s.Var.C.IsVariable() && f.checks(cfg.Defined) {
-		f.begin(s.Pos)
-		f.demandLengths(s.Var)
-	}
 	parts, values := partsOf(s.Var.C, s.Var.Init)
 	done := map[*syntax.Expr]bool{} // a range repeats its value
 	for i, e := range values {

@@ -10,6 +10,7 @@ import (
 
 func (f *function) statement(s *syntax.Stmt) {
 	f.probe(s, false)
+	defer f.renewFleeting(len(f.scopes.fleeting))
 	switch s.Kind {
 	case syntax.Block:
 		f.block(s, nil)

@@ -63,3 +63,15 @@ func Find(name string, target *ctype.Target) *syntax.Func {
 	}
 	return nil
 }
+
+// LengthOf returns which argument of a function says how many elements it may access through the pointers before that, or else -1.
+func LengthOf(name string) int {
+	switch name {
+	case "bzero", "explicit_bzero", "strnlen", "strndup", "qsort":
+		return 1
+	case "memcpy", "memmove", "mempcpy", "memset", "memcmp", "memchr", "memrchr", "bcopy", "bcmp", "bsearch",
+		"strncpy", "stpncpy", "strncat", "strncmp", "strncasecmp", "wmemcpy", "wcsncpy":
+		return 2
+	}
+	return -1
+}

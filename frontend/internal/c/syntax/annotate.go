@@ -166,6 +166,10 @@ func (a *annotator) noteMemory(e *Expr) {
 	switch {
 	case e.Op == Deref || e.Op == Index || e.Op == Member || e.Op == Name && e.Var.InMemory():
 		e.Traits |= Loads
+	case e.Op == Decay:
+		if whole := outermost(e.Args[0]); whole.Storage != nil && (whole.Op == Call || whole.Op == CallThrough) {
+			whole.Storage.Fleeting = true
+		}
 	case e.Op == Assign || e.Op == Prefix || e.Op == Postfix:
 		e.Traits |= e.Target.Traits
 	case e.Op == Literal || e.C.HasFields() && slices.Contains([]Op{Call, CallThrough, Compound, Cast}, e.Op):
@@ -179,12 +183,17 @@ func (a *annotator) noteMemory(e *Expr) {
 	}
 }
 
-// holder returns the variable of which e is the whole or a member, or nil.
-func holder(e *Expr) *Var {
+// outermost returns the expression of which e is the whole or a member.
+func outermost(e *Expr) *Expr {
 	for e.Op == Member || e.Op == Component || e.Op == Index && e.Args[0].C.Kind == ctype.Vector {
 		e = e.Args[0]
 	}
-	if e.Op != Name {
+	return e
+}
+
+// holder returns the variable of which e is the whole or a member, or nil.
+func holder(e *Expr) *Var {
+	if e = outermost(e); e.Op != Name {
 		return nil
 	}
 	return e.Var

@@ -154,6 +154,7 @@ func (p *parser) literal(t *ctype.Type, first *cpp.Token) *Expr {
 	if t.Kind == ctype.Array {
 		t = init.C
 	}
+	p.literals++
 	return p.node(&Expr{Op: Literal, C: t, Token: "(...){...}", Args: []*Expr{init}}, first)
 }
 

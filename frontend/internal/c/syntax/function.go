@@ -97,6 +97,9 @@ func (p *parser) define(s *specifiers, d *declarator) {
 		}
 	}
 	measures := slices.Concat(list.measures, p.takeMeasures(0))
+	for _, m := range measures {
+		m.OfParameter = true
+	}
 	*f.Body = *p.block(false)
 	f.Body.List = append(measures, f.Body.List...)
 	for _, v := range f.Params {

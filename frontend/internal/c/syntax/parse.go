@@ -52,6 +52,7 @@ type parser struct {
 	prototypes int     // how many lists of parameters are open
 	measures   []*Stmt // for the lengths of the arrays in the declaration or type name in hand
 	extents    int
+	literals   int   // how many compound literals have been read
 	pack       int64 // by #pragma pack, or 0
 	packs      []packing
 	faults     []*source.Error

@@ -88,10 +88,18 @@ func (p *parser) exposeLabel(t *cpp.Token) string {
 
 // inner reads a statement that is part of another, with any assertions before it.
 func (p *parser) inner() *Stmt {
+	return p.implicitBlock(func() *Stmt { return p.asserted(p.statement) })
+}
+
+// implicitBlock reads a statement that is a block even without braces (C11 6.8.4 and 6.8.5). Its compound literals end with it.
+func (p *parser) implicitBlock(read func() *Stmt) *Stmt {
 	p.open()
-	s := p.asserted(p.statement)
-	p.close()
-	return s
+	before := p.literals
+	s := read()
+	if p.close(); p.literals == before || s.Kind == Block {
+		return s
+	}
+	return &Stmt{Pos: s.Pos, End: p.previous().Pos(), List: []*Stmt{s}}
 }
 
 func (p *parser) asserted(read func() *Stmt) *Stmt {
@@ -111,9 +119,7 @@ func (p *parser) statement() (s *Stmt) {
 		s = p.block(false)
 		p.close()
 	case "if", "switch", "while", "do", "for":
-		p.open()
-		s = p.structured(p.take())
-		p.close()
+		s = p.implicitBlock(func() *Stmt { return p.structured(p.take()) })
 	case "goto", "continue", "break", "return":
 		s = p.jump(p.take())
 		p.expect(";")

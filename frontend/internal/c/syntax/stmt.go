@@ -33,6 +33,8 @@ type Stmt struct {
 	Var        *Var
 	Name       string
 	Extent     int
+	// OfParameter says that a Measure is in the type of one, where compilers let any length pass.
+	OfParameter bool
 	// Temporaries has the Storage of the expressions in a block, but for those in an inner one.
 	Temporaries []*Var
 }

@@ -69,6 +69,7 @@ type Var struct {
 
 	Used      bool // some expression names it, other than a sizeof, a cast of it to void or its address for the thread library
 	Written   bool // some expression assigns it or takes its address; not kept for one in memory
+	Fleeting  bool // it is the result of a call, and an array in it decays to a pointer that must not outlast the statement
 	Addressed bool // some expression takes its address or that of a part, if only by the decay of an array
 
 	builtIn        bool // only a built-in header declares it
