@@ -139,6 +139,8 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	isOpen := func(s bridge.Sequent) bool { return s.Status != "valid" }
 	if w.program.UsesMemory && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {
 		w.out.Printf("  The proof knows more of memory than these facts say. Its certificate has all of it.\n\n")
+	} else if slices.Contains(byCases, c.Engine) && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {
+		w.out.Printf("  The proof keeps apart cases that these facts merge. Its certificate has them.\n\n")
 	}
 	if c.Counterexample != nil {
 		w.out.Printf("  A run that violates it:\n")
@@ -234,3 +236,6 @@ func (w *writer) sequent(s bridge.Sequent, withState bool) {
 		w.row("\n"+strings.TrimSpace(s.SMT), "")
 	}
 }
+
+// byCases lists the engines whose proofs leave no invariants at the cut points of the source.
+var byCases = []string{"control states", "paths", "merged paths", "the only run"}

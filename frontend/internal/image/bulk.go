@@ -3,6 +3,7 @@ package image
 import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/pointsto"
+	"bicorn/logic/ieee"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -31,7 +32,7 @@ func repeated(b *term.Term) supply {
 		return uniform(blank(cfg.Zeros))
 	}
 	return supply{func(_ *term.Term, _ offset, c cfg.Cell, plane int) *term.Term {
-		if plane != valuePlane || c.Kind == cfg.Address || c.Bit != 0 || c.Bits%8 != 0 {
+		if plane != valuePlane || c.Kind == cfg.Address || c.Bit != 0 || c.Bits%8 != 0 || c == cfg.FloatCell(ieee.Extended) {
 			return content{initialisedPlane: one}[plane]
 		}
 		ones := num.Pow2(uint(c.Bits)).Div(num.Of(0xff))

@@ -23,6 +23,7 @@ const int table[16] = {9, 8, -7};
 char *few[2] = {(char *)ints, (char *)recs}, *many[12] = {(char *)longs};
 char *p = (char *)ints, *q = (char *)recs, *wild, *stale;
 long long seen;
+long double wide, kept;
 char *same(char *x) { return x; }
 char *fresh(void) { char *x = malloc(64); if (!x) exit(0); return x; }
 void deep(char *x, int n) { char own[64]; own[0] = n; x[n] = n; if (n) deep(own, n - 1); else wild = own; seen = own[0]; }
@@ -62,6 +63,7 @@ var statements = []string{
 	"{ int inner[12] = {ANY(9)}; stale = (char *)inner; seen = inner[ANY(12)]; }",
 	"*(char **)($base + $offset) = $base + $offset;", "wild = *(char **)($base + $offset); if (wild == $base) seen = 1;",
 	"$pointer = (char *)((size_t)$base + 0);", "*(size_t *)($base + 8) = (size_t)$base;",
+	"memset(&wide, $byte, sizeof wide); kept = wide;", "*(float *)($base + $offset) = *(float *)($base + $offset);",
 	"if ($base == $base) seen = 2;",
 	"if (ANY(2)) { $statement } else { $statement }", "for (int i = 0; i < 3; i++) { $statement $statement }",
 	"for (int i = 0; i < 6; i++) (($type *)$base)[i] = i - 3;",

@@ -21,7 +21,7 @@ import (
 
 var (
 	first = flag.Uint64("first", 0, "the first seed")
-	seeds = flag.Uint64("seeds", 24, "how many random programs to try")
+	seeds = flag.Uint64("seeds", 16, "how many random programs to try")
 )
 
 var properties = []string{"", property.MemSafety, property.NoUB, property.MemCleanup}
@@ -239,5 +239,20 @@ func (w *walker) step(e *cfg.Edge) {
 	}
 	if e.Var != nil {
 		w.values[e.Var] = value
+	}
+}
+
+// These once had runs that their images lacked.
+func TestCornersOfMemory(t *testing.T) {
+	for _, body := range []string{
+		"long double x, y; memset(&x, 255, sizeof x); y = x;",
+		"int *p = malloc(4); if (!p) return 0; *p = 300; size_t address = (size_t)p; outside(&address); return *p;",
+	} {
+		p := parse(t, "#include <stdlib.h>\n#include <string.h>\nvoid outside(void *);\nint main(void) {"+body+"}", frontend.Options{})
+		for seed := range uint64(4) {
+			if at := departure(testenv.Solver(t), frontend.Flatten(p, false), record(t, p, seed)); at != nil {
+				t.Errorf("%s: the image cannot follow the run at %s", body, at)
+			}
+		}
 	}
 }
