@@ -53,7 +53,7 @@ func (s *speller) name(v *term.Term) string {
 	return s.names[v]
 }
 
-func (s *speller) text(t *term.Term) string { return term.Format(t, s.name) }
+func (s *speller) text(t *term.Term) string { return term.Format(s.withFloatsSpelled(t), s.name) }
 
 func (s *speller) facts(facts []*symbolic.Fact) []Fact {
 	spelled := make([]Fact, len(facts))

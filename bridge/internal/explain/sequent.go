@@ -85,7 +85,7 @@ func (j *judge) close() {
 func (j *judge) contradictory(facts []*symbolic.Fact) bool {
 	var a lemma.Abstraction
 	linear := a.Abstract(symbolic.Conjunction(facts))
-	result, _ := j.helper.Solve(term.And(linear, a.Lemmas()))
+	result, _ := j.helper.Solve(withoutFloats(term.Binding{})(term.And(linear, a.Lemmas())))
 	return result == smt.Unsat
 }
 
@@ -114,10 +114,11 @@ const factLabel = "fact."
 
 // query returns commands that end in a check-sat, whose answer is unsat only if facts imply claim.
 func query(s *speller, a *lemma.Abstraction, facts []*symbolic.Fact, claim *term.Term) string {
-	meanings := map[*term.Term]*lemma.Operation{}
+	meanings := term.Binding{}
 	for _, o := range a.Operations {
-		meanings[o.Var] = o
+		meanings[o.Var] = o.Term()
 	}
+	plain := withoutFloats(meanings)
 	var declarations, assertions strings.Builder
 	var names smtlib.Names
 	symbols := map[*term.Term]string{}
@@ -126,19 +127,19 @@ func query(s *speller, a *lemma.Abstraction, facts []*symbolic.Fact, claim *term
 		if symbols[v] == "" {
 			symbols[v] = names.New(s.name(v))
 			remark := ""
-			if o := meanings[v]; o != nil {
-				remark = " " + smtlib.Comment(term.Format(o.Term(), symbol))
+			if t := meanings[v]; t != nil {
+				remark = " " + smtlib.Comment(term.Format(t, symbol))
 			}
-			fmt.Fprintf(&declarations, "(declare-const %s Int)%s\n", symbols[v], remark)
+			fmt.Fprintf(&declarations, "(declare-const %s %s)%s\n", symbols[v], v.Sort, remark)
 		}
 		return symbols[v]
 	}
 	for i, f := range facts {
-		fmt.Fprintf(&assertions, "(assert (! %s :named %s%d))\n", smtlib.Term(a.Abstract(f.Term), symbol), factLabel, i+1)
+		fmt.Fprintf(&assertions, "(assert (! %s :named %s%d))\n", smtlib.Term(plain(a.Abstract(f.Term)), symbol), factLabel, i+1)
 	}
-	fmt.Fprintf(&assertions, "(assert (not %s)) ; the claim\n", smtlib.Term(a.Abstract(claim), symbol))
+	fmt.Fprintf(&assertions, "(assert (not %s)) ; the claim\n", smtlib.Term(plain(a.Abstract(claim)), symbol))
 	for _, instance := range a.Instances {
-		fmt.Fprintf(&assertions, "(assert %s) ; lemma %s\n", smtlib.Term(instance.Formula, symbol), instance.Lemma)
+		fmt.Fprintf(&assertions, "(assert %s) ; lemma %s\n", smtlib.Term(plain(instance.Formula), symbol), instance.Lemma)
 	}
 	return declarations.String() + assertions.String() + "(check-sat)"
 }

@@ -14,8 +14,8 @@ import (
 func (f *exportCmd) encodeThreads(ctx context.Context, p *cfg.Program) (exporter, []*cfg.Check, error) {
 	checks, err := f.checks(p)
 	switch err = cmp.Or(admitProperty(p), err); {
-	case f.invariants || f.encoding != "large-block":
-		return nil, nil, fmt.Errorf("%s: --with-invariants and --encoding are not supported with threads%w", p.File.Name, exitRejected)
+	case f.invariants || f.words || f.encoding != "large-block":
+		return nil, nil, fmt.Errorf("%s: --bit-vectors, --with-invariants and --encoding are not supported with threads%w", p.File.Name, exitRejected)
 	case err != nil:
 		return nil, nil, err
 	}
@@ -27,8 +27,5 @@ func (f *exportCmd) encodeThreads(ctx context.Context, p *cfg.Program) (exporter
 		"Thread-modular Horn clauses of " + p.File.Name + ", written by Bicorn: sat means that the property holds, for any number of threads.",
 		"Each predicate speaks of one or two threads, and of a part of the shared state: unsat need not mean that it fails.",
 	}, p.Assumptions...)
-	return func(checks []*cfg.Check) (*chc.System, []string, error) {
-		system, err := f.restate(p.File.Name, clausesOf(checks))
-		return system, comments, err
-	}, checks, nil
+	return func(checks []*cfg.Check) (*chc.System, []string, error) { return clausesOf(checks), comments, nil }, checks, nil
 }
