@@ -2,7 +2,9 @@ package forest
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/lemma"
@@ -10,8 +12,11 @@ import (
 	"bicorn/logic/term"
 )
 
-// batch is how many beliefs go into one query.
-const batch = 32
+const (
+	batch = 32 // beliefs go into one query
+	// patience limits a query. What intervals have shown is seldom hard, but for the non-linear terms beside it.
+	patience = 2 * time.Second
+)
 
 // A Checker confirms that some forests stand for all states in which a walk stops, a while at a time.
 // It believes nothing of its oracle or of the covers that it has not seen to be true.
@@ -86,14 +91,17 @@ func (c *Checker) Run(ctx context.Context, solver func() *smt.Solver) error {
 			return ctx.Err()
 		case n == batch || len(c.waiting) == 0:
 			s := solver()
-			s.SetTimeout(0)
+			s.SetTimeout(patience)
 			result, _ := lemma.Solve(s, c.walk.Start.Query(term.Or(c.beliefs[:n]...)).Formula)
 			if s.Err() != nil {
 				return s.Err()
 			}
 			c.beliefs, c.failed = c.beliefs[n:], result != smt.Unsat
 		default:
-			_, err := c.walk.Follow(c.waiting[0], witness{c})
+			_, err := c.walk.Follow(ctx, c.waiting[0], witness{c})
+			if err != nil && errors.Is(err, ctx.Err()) {
+				return err
+			}
 			c.waiting, c.failed = c.waiting[1:], err != nil
 		}
 	}

@@ -1,6 +1,7 @@
 package forest
 
 import (
+	"context"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -64,10 +65,16 @@ func NewWalk(p *cfg.Program, oracle Oracle, tag func(Block) int, keepsDead bool)
 func (w *Walk) Builder() *Builder { return &Builder{alphabet: w.alphabet} }
 
 // Follow makes all steps from a forest, or for nil from the start, up to those of an invariant. It returns how many it has made.
-func (w *Walk) Follow(f *Forest, invariant Invariant) (steps int, _ error) {
+// If ctx ends first, the error is its own, and the forest must be followed again.
+func (w *Walk) Follow(ctx context.Context, f *Forest, invariant Invariant) (steps int, _ error) {
 	first, err := w.heapOf(f)
 	w.invariant = invariant
 	for work := []*Heap{first}; len(work) > 0 && err == nil; steps++ {
+		select {
+		case <-ctx.Done():
+			return steps, ctx.Err()
+		default:
+		}
 		var next []*Heap
 		if next, err = w.step(work[len(work)-1]); steps > maxSteps {
 			err = ErrOpen

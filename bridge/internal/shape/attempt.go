@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -36,14 +38,18 @@ func (a *attempt) begin(p *cfg.Program, countsBlocks bool, oracle forest.Oracle)
 	return err
 }
 
-func (a *attempt) follow() error {
+// follow takes the next forest. One that ctx cuts short waits again.
+func (a *attempt) follow(ctx context.Context) error {
 	// A recursion gets all its forests before its callers go on.
 	i := max(slices.IndexFunc(a.work, func(f *forest.Forest) bool { return f != nil && (f.Context != nil || f.Node == f.Node.Proc.Entry) }), 0)
 	a.current = a.work[i]
 	a.work = slices.Delete(a.work, i, i+1)
 	a.waiting[a.current] = false
-	steps, err := a.Follow(a.current, a)
-	a.cost += steps * a.price
+	steps, err := a.Follow(ctx, a.current, a)
+	if a.cost += steps * a.price; err != nil && errors.Is(err, ctx.Err()) {
+		a.schedule(a.current)
+		return nil
+	}
 	return err
 }
 

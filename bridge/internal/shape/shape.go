@@ -79,7 +79,7 @@ func (v *Prover) Run(ctx context.Context) (unfinished bool) {
 	for len(v.attempts) > 0 && ctx.Err() == nil {
 		a := slices.MinFunc(v.attempts, func(a, b *attempt) int { return a.cost - b.cost })
 		if a.checker == nil {
-			if err := v.advance(a); err != nil {
+			if err := v.advance(ctx, a); err != nil {
 				v.drop(a)
 			}
 			continue
@@ -87,7 +87,7 @@ func (v *Prover) Run(ctx context.Context) (unfinished bool) {
 		if err := a.checker.Run(ctx, v.solver); err != nil && !errors.Is(err, forest.ErrOpen) {
 			return true
 		}
-		v.Proved = append(v.Proved, a.checker.Holding()...)
+		v.Proved = append(v.Proved, slices.DeleteFunc(a.checker.Holding(), func(c *cfg.Check) bool { return slices.Contains(v.Proved, c) })...)
 		if v.drop(a); !slices.ContainsFunc(v.program.Checks, v.isWorthMore) {
 			v.attempts = nil
 		}
@@ -107,14 +107,14 @@ func (v *Prover) drop(a *attempt) {
 }
 
 // advance follows one forest of an attempt. It fails if the attempt is of no more use.
-func (v *Prover) advance(a *attempt) error {
+func (v *Prover) advance(ctx context.Context, a *attempt) error {
 	if a.Walk == nil {
 		if err := a.begin(v.program, v.countsBlocks, intervals{}); err != nil {
 			return err
 		}
 	}
 	doubts := len(a.Doubted)
-	err := a.follow()
+	err := a.follow(ctx)
 	if len(a.Doubted) > doubts || len(a.work) == 0 {
 		err = errors.Join(err, v.weighDoubts(a))
 	}

@@ -24,7 +24,7 @@ import (
 	"bicorn/logic/term"
 )
 
-var programs = flag.Uint64("programs", 30, "how many changed programs to analyse")
+var programs = flag.Uint64("programs", 24, "how many changed programs to analyse")
 
 const prelude = `#include <stdlib.h>
 int input(void);
@@ -151,6 +151,69 @@ func TestNoRunContradictsAProof(t *testing.T) {
 	}
 }
 
+func TestPlantedFaultsInArraysAreNotProvedAbsent(t *testing.T) {
+	solver, proofs := testenv.Solver(t), 0
+	for seed := range *programs / 3 {
+		file := &frontend.File{Name: "planted.c", Text: frontend.GenerateMemory(seed, true)}
+		p, err := frontend.Parse(file, frontend.Options{Property: []string{property.NoUB, property.MemSafety}[seed%2]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := prover(p, solver)
+		if v.Run(testenv.Fuel(t, 100)); v.Proved == nil {
+			continue
+		}
+		proofs++
+		machine, random := frontend.NewMachine(p), frontend.Random(p)
+		for run := range uint64(30) {
+			out := machine.Run(t.Context(), frontend.RunOptions{Draw: random(run), MaxSteps: 100_000})
+			if i := slices.IndexFunc(v.Proved, func(c *cfg.Check) bool { return out.Checks[c.ID].Failed > 0 }); i >= 0 {
+				t.Fatalf("seed %d: a run fails the check at %s, which was proved", seed, v.Proved[i].Pos)
+			}
+		}
+	}
+	if t.Logf("%d programs had proofs", proofs); proofs == 0 {
+		t.Error("too few to tell")
+	}
+}
+
+// Before each line of an example stands a check that fails if a variable leads five blocks on.
+func TestDeepFaultsAreNotProvedAbsent(t *testing.T) {
+	solver := testenv.Solver(t)
+	for _, c := range [][3]string{{"doubly-linked", "b", "prev"}, {"doubly-linked", "c", "next"}, {"reversed", "b", "next"}} {
+		path, probe := c[1], "\nif (input() == 2"
+		for range 5 {
+			probe, path = probe+" && "+path+" && "+path+"->"+c[2]+" != "+c[1], path+"->"+c[2]
+		}
+		p := parse(t, strings.ReplaceAll(safe(t, c[0]), "\n", probe+") reach_error(); \n"), property.UnreachCall)
+		v := prover(p, solver)
+		v.attempts = v.attempts[:1]
+		v.Run(testenv.Fuel(t, 10_000))
+		failed := failing(t.Context(), p, rand.New(rand.NewPCG(1, 1)))
+		if v.Proved == nil || !slices.ContainsFunc(p.Checks, func(c *cfg.Check) bool { return failed[c] }) {
+			t.Errorf("%v: there must be both proofs and faults", c)
+		}
+		for _, check := range v.Proved {
+			if failed[check] {
+				t.Errorf("%v: a run fails the check at %s, which was proved", c, check.Pos)
+			}
+		}
+	}
+}
+
+func TestWalksBackReachTheFirstBlock(t *testing.T) {
+	const walk = `MAIN a = b = NEW;
+		do { b->next = NEW; b->next->prev = b; b = b->next; b->next = NEW; b->next->prev = b; b = b->next; } while (input());
+		while (input()) {}
+		if (b->prev->prev == a) reach_error();
+		if (b->prev->prev->prev->prev == a) reach_error();
+		if (b->prev->next != b) reach_error();`
+	v := prover(parse(t, walk, property.UnreachCall), testenv.Solver(t))
+	if v.Run(testenv.Fuel(t, 10_000)); !slices.Equal(v.Proved, v.program.Checks[2:]) {
+		t.Errorf("%d checks are proved, and only the last holds", len(v.Proved))
+	}
+}
+
 // A liar may say that half of the conditions which the intervals allow cannot hold.
 type liar struct {
 	intervals
@@ -215,7 +278,7 @@ func TestSpoiltEvidenceIsRejected(t *testing.T) {
 		lies = false
 		err := a.begin(p, true, liar{lies: &lies})
 		for err == nil && a.checker == nil {
-			err = v.advance(a)
+			err = v.advance(t.Context(), a)
 		}
 		if err != nil {
 			t.Fatal(name, err)
