@@ -14,7 +14,7 @@ import { chromium, firefox, type Browser, type Locator, type Page } from "playwr
 
 const binary = resolve("../../../../bin/bicorn");
 
-/** Long enough for a busy machine: no test measures time. */
+/** In milliseconds, and long enough for a busy machine: no test measures time. */
 const patience = Number(process.env.PATIENCE ?? 180_000);
 
 /** The program that a variable of the environment names, or else the first of some names on the PATH. */
@@ -97,6 +97,9 @@ export async function visit(t: TestContext, address: string, { browser, ...viewp
   await page.goto(address);
   return page;
 }
+
+/** A link to a program that takes no time to check. */
+export const blank = "#source=fun+main()+{}";
 
 /** Opens a playground, and waits for its results. */
 export async function open(t: TestContext, address: string, screen: Screen = { browser: "Chromium", ...wide }): Promise<Page> {

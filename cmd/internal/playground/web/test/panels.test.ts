@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clickLine, example, open, photograph, serve, settled, tab, verdicts, write } from "./harness";
+import type { Analysis } from "../src/protocol";
+import { blank, clickLine, example, open, photograph, serve, settled, tab, verdicts, write } from "./harness";
 
-const address = await serve("serve");
+const address = (await serve("serve")) + blank;
 
 void test("the widening example widens and narrows, and the replay keeps its place", async (t) => {
   const page = await open(t, address);
@@ -31,8 +32,12 @@ void test("the replay of the worklist solver has its states, and a cut trace is 
   await panel.getByLabel("Position").press("End");
   assert.equal(await panel.locator(".node.stable").count(), await panel.locator(".node").count());
 
-  const long = "x".repeat(6000);
-  await write(page, `fun main() { ${long} = 1; ${"z = 0; ".repeat(700)} y = ${long}; }`);
+  // A trace that is long enough to be cut would take seconds to draw.
+  await page.route("**/api/analyze", async (route) => {
+    const analysis = (await (await route.fetch()).json()) as Analysis;
+    await route.fulfill({ json: { ...analysis, trace: analysis.trace && { ...analysis.trace, truncated: true } } });
+  });
+  await write(page, "fun main() { x = 1; }");
   await panel.getByText("this is its beginning").waitFor();
   await panel.getByLabel("Position").press("End");
   assert.match(await panel.locator(".event").innerText(), /The trace is cut here/);

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, clickLine, example, open, photograph, serve, tab, verdicts, write } from "./harness";
+import { ask, blank, clickLine, example, open, photograph, serve, tab, verdicts, write } from "./harness";
+
+const address = (await serve("serve")) + blank;
 
 void test("each loop gets a verdict on termination, with its evidence", async (t) => {
-  const page = await open(t, await serve("serve"));
+  const page = await open(t, address);
   await ask(page, "termination");
   await write(page, "fun main() {", "while (i < n) {", "i = i + 1;", "}", "while (n > 3) {", "n = n + 2;", "}", "f(n);", "}", "fun f(k) {", "if (k < 9) { f(k + 1); }", "}");
   assert.deepEqual(await verdicts(page), ["PROVED", "VIOLATED", "PROVED"]);
@@ -19,7 +21,7 @@ void test("each loop gets a verdict on termination, with its evidence", async (t
 });
 
 void test("temporal formulas get verdicts, and a run that breaks one", async (t) => {
-  const page = await open(t, await serve("serve"));
+  const page = await open(t, address);
   await example(page, "Temporal formulas");
   assert.deepEqual(await verdicts(page), ["VIOLATED", "PROVED"]);
   await photograph(page, "temporal");

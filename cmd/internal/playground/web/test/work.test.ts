@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, example, open, serve, settled, verdicts, write } from "./harness";
+import { ask, blank, example, open, serve, settled, verdicts, write } from "./harness";
 
-const address = await serve("serve");
+const address = (await serve("serve")) + blank;
 const mine = "fun main() { mine = 1; __voblint_check(mine == 1); }";
 
 void test("the program, its settings and the theme outlast a reload and an example", async (t) => {
