@@ -5,8 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"bicorn/frontend"
 	"bicorn/internal/source"
+	"bicorn/internal/testenv"
 )
 
 // Each line with a fault ends in a comment, and no other line may be blamed.
@@ -43,4 +46,18 @@ func TestSyntaxErrorsAreBounded(t *testing.T) {
 			t.Errorf("%q: %d faults", line, n)
 		}
 	}
+}
+
+func TestRecoveryEndsOnAnyTokens(t *testing.T) {
+	token := rapid.SampledFrom(append(strings.Fields("fun global if else while return skip x 1 ( ) { } ; , = + ! @ /*"), "\n"))
+	testenv.Check(t, func(t *rapid.T) {
+		text := "fun main() { " + strings.Join(rapid.SliceOfN(token, 5, 60).Draw(t, "tokens"), " ")
+		_, err := frontend.Parse(&frontend.File{Text: text}, frontend.Options{})
+		faults := source.Faults(err)
+		for i := 1; i < len(faults); i++ {
+			if faults[i-1].Pos.Compare(faults[i].Pos) >= 0 {
+				t.Fatalf("the faults are out of order: %v", faults)
+			}
+		}
+	})
 }
