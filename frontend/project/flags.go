@@ -24,6 +24,9 @@ type Flags struct {
 	Wraps                    bool // signed arithmetic wraps
 	Common                   bool // several units may define a variable without initialising it
 
+	// LooseFloats is a flag that lets floating-point results differ from those of IEEE 754, or else empty.
+	LooseFloats string
+
 	// Refused has the flags that change the meaning of C in a way that Bicorn does not follow.
 	Refused []string
 }
@@ -65,6 +68,8 @@ var separate = []string{"--sysroot", "-target", "-include-pch", "-o", "-MF", "-M
 
 var refused = regexp.MustCompile(`^-(fpack-struct(=.*)?|fshort-wchar|funsigned-bitfields|fno-signed-bitfields|fsingle-precision-constant|fsso-struct=big-endian|` +
 	`mbig-endian|mbe(8|32)|mx32|m16|mint8|mlarge|mms-bitfields|malign-double|mlong-double-(64|128)|m(long-)?double=64|mabi=(apcs-gnu|atpcs))$`)
+
+var looseFloats = regexp.MustCompile(`^-(Ofast|f(fast|associative|reciprocal)-math|ffinite-math-only|funsafe-math-optimizations|fno-signed-zeros|mfpmath=387|mfma)$`)
 
 // A command is the reading of a command line.
 type command struct {
@@ -159,6 +164,8 @@ func (c *command) toggle(name string) {
 		c.bits = width[:min(len(width), len("32"))]
 	} else if refused.MatchString(name) {
 		c.Refused = append(c.Refused, name)
+	} else if looseFloats.MatchString(name) {
+		c.LooseFloats = name
 	}
 }
 

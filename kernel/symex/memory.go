@@ -67,7 +67,7 @@ func (s *State) perform(m *cfg.Mem, at, value pointer) (result pointer, err erro
 	case cfg.Unwind:
 		maps.DeleteFunc(s.Objects, func(_ int, o *Object) bool { return o.Site == m.Site && o.Depth >= s.Frame.Depth })
 	case cfg.Scramble:
-		s.scramble(at.object)
+		err = s.scramble(at.object)
 	case cfg.Format:
 		if room := s.Eval(m.Length); !room.IsConst() || room.Val.Sign() > 0 {
 			return result, ErrInexpressible
@@ -95,13 +95,21 @@ func (s *State) perform(m *cfg.Mem, at, value pointer) (result pointer, err erro
 	return result, err
 }
 
-func (s *State) scramble(object int) {
-	for _, number := range s.Reach([]int{object}) {
+// scramble cannot tell whether an integer leads to an exposed object that no pointer leads to.
+func (s *State) scramble(object int) error {
+	reached := s.Reach([]int{object})
+	for number, o := range s.Objects {
+		if o.Base != nil && reached != nil && !slices.Contains(reached, number) {
+			return ErrInexpressible
+		}
+	}
+	for _, number := range reached {
 		if !s.Objects[number].Site.ReadOnly {
 			o := s.Change(number)
 			o.Pieces, o.Rest = slices.DeleteFunc(o.Pieces, func(p Piece) bool { return p.Object == 0 }), cfg.Unknown
 		}
 	}
+	return nil
 }
 
 // blocks returns the numbers of the live objects on the heap, in no order.

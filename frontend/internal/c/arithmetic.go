@@ -56,7 +56,7 @@ func (f *function) unary(e *syntax.Expr, a value) value {
 		return truth(term.Not(f.holds(a)))
 	}
 	if a = f.cast(e, a, e.Type); e.Type.IsFloat() && e.Token == "-" {
-		return a.negated()
+		return f.negated(a)
 	}
 	switch e.Token {
 	case "-":

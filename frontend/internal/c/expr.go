@@ -11,6 +11,9 @@ import (
 // value lowers an expression whose result is used. The term holds until one of its variables is written.
 func (f *function) value(e *syntax.Expr) value {
 	f.floats = f.floats || e.Type.IsFloat()
+	if e.Type.IsFloat() && f.decl.LooseFloats != "" {
+		f.assumption("floating-point results are those of IEEE 754, as without " + f.decl.LooseFloats)
+	}
 	switch {
 	case e.Err != nil:
 		return f.skip(e, e.Err)

@@ -19,6 +19,9 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 	if soundsLikeCheck(name) {
 		f.warnOnce(e.Pos, name+" has no body and is not known here, so it neither checks nor assumes anything; define it with assert or __VERIFIER_assume")
 	}
+	if name == "setlocale" {
+		f.assumption(`the library keeps to the locale "C", whatever setlocale is given`)
+	}
 	f.demandStreams(e, args)
 	for i, arg := range e.Args {
 		t := arg.C
@@ -32,6 +35,8 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 		case o != nil && o.isString || arg.Op == syntax.Name && isStream(arg.Var):
 		case t.HasFields():
 			f.scrambleFrom(e, arg, args[i].pointer(), t, constDepth)
+		case f.mayHandOut(t.Elem):
+			f.handOut(e, i, args[i], t.Elem)
 		default:
 			f.scramble(e, arg, args[i], t.Elem, constDepth)
 		}
@@ -40,6 +45,33 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 		f.setErrno(e, integer(errnoAnyOrNone))
 	}
 	return f.outside(e, external, target, used)
+}
+
+// mayHandOut reports whether a function without a body can give its caller an object through a pointer to a t.
+func (f *function) mayHandOut(t *ctype.Type) bool {
+	return t != nil && t.Kind == ctype.Pointer && !isConst(t) && t.Elem.Kind != ctype.Function && f.hasModels() && !f.Threads && !f.quiet
+}
+
+// handOut is scramble for the argument i of e, which points to a pointer of the type t. If that has no object, it gets what a result would be.
+func (f *function) handOut(e *syntax.Expr, i int, p value, t *ctype.Type) {
+	arg, old, step := e.Args[i], f.temporary(syntax.Pointer()), outsideStep{e, i, p.pointer()}
+	valid, invalid := f.fork(f.hasRoom(e, cfg.Writable, p, t), arg.Brief()+" can be written")
+	f.pending = valid
+	f.operateOn(e, old, &cfg.Mem{Op: cfg.Load, At: p.pointer(), Cell: cellOf(t, nil)}, old.Name+" := the pointer at "+arg.Brief())
+	f.scramble(e, arg, p, t, constDepth)
+	unset, set := f.fork(term.Eq(old.Object.Term, term.Num(0)), old.Name+" has no object")
+	f.pending = unset
+	f.assumption(e.Func.Name + " leaves null or a new object with any contents at " + arg.Brief() + ", unless a pointer is set there")
+	given := f.anyPointer(step, t)
+	store := &cfg.Mem{Op: cfg.Store, At: p.pointer(), Value: given.pointer(), Cell: cellOf(t, nil)}
+	f.stepOutside(&cfg.Edge{Kind: cfg.Memory, Mem: store, Pos: e.Pos, Text: "the pointer at " + arg.Brief() + " := what " + e.Func.Name + " gives"}, step)
+	f.join(append(invalid, set...))
+}
+
+// hasRoom returns the condition that the t at p is Readable or Writable, as the query says.
+func (f *function) hasRoom(e *syntax.Expr, query cfg.MemOp, p value, t *ctype.Type) *term.Term {
+	size := f.ask(e, &cfg.Mem{Op: query, At: cfg.Pointer{Object: p.object}})
+	return term.And(term.Le(term.Num(0), p.term), term.Le(term.Add(p.term, f.sizeOf(t)), size))
 }
 
 // demandStreams demands that the streams which the library is given are open, if accesses are checked.
@@ -68,8 +100,7 @@ func (f *function) scramble(e, arg *syntax.Expr, p value, t *ctype.Type, depth i
 		return
 	}
 	if leadsToWritable(t, map[*ctype.Record]bool{}) {
-		size := f.ask(e, &cfg.Mem{Op: cfg.Readable, At: cfg.Pointer{Object: p.object}})
-		valid, invalid := f.fork(term.And(term.Le(term.Num(0), p.term), term.Le(term.Add(p.term, f.sizeOf(t)), size)), arg.Brief()+" can be read")
+		valid, invalid := f.fork(f.hasRoom(e, cfg.Readable, p, t), arg.Brief()+" can be read")
 		f.pending = valid
 		f.scrambleFrom(e, arg, p.pointer(), t, depth-1)
 		f.join(invalid)
@@ -133,7 +164,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 		f.stepOutside(&cfg.Edge{Pos: e.Pos, Text: e.Brief()}, outsideStep{call: e})
 		return value{}
 	case e.Type.IsPointer():
-		return f.anyPointer(e)
+		return f.anyPointer(outsideStep{call: e}, e.C)
 	case e.Type.IsRecord():
 		at := f.storage(e, e.Func)
 		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Forget, At: at, Length: f.sizeOf(e.C), Contents: cfg.Unknown}, e.Brief())
@@ -159,14 +190,15 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	return result
 }
 
-// anyPointer returns null for the input -1, and else a new object with so many bytes beyond one of its type.
-func (f *function) anyPointer(e *syntax.Expr) value {
-	result, extra := f.temporary(e.Type), f.temporary(syntax.Int())
+// anyPointer returns null for the input -1, and else a new object with so many bytes beyond one that a t points to.
+func (f *function) anyPointer(step outsideStep, t *ctype.Type) value {
+	e := step.call
+	result, extra := f.temporary(syntax.Pointer()), f.temporary(syntax.Int())
 	extra.Range = &cfg.Range{Lo: num.Of(-1), Hi: num.Of(f.openSize())}
-	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"}, outsideStep{call: e})
+	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: extra, Pos: e.Pos, Text: extra.Name + " := the spare bytes of " + e.Brief() + ", or -1 for NULL"}, step)
 	some, none := f.fork(term.Le(term.Num(0), extra.Term), e.Brief()+" != NULL")
 	f.pending = some
-	f.allocate(e, result, term.Add(extra.Term, f.sizeOf(e.C.Elem)), cfg.Foreign, cfg.Unknown).Type = f.layout(e.C.Elem)
+	f.allocate(e, result, term.Add(extra.Term, f.sizeOf(t.Elem)), cfg.Foreign, cfg.Unknown).Type = f.layout(t.Elem)
 	done := f.leave()
 	f.pending = none
 	f.put(result.Object, term.Num(0), e.Pos, "NULL")

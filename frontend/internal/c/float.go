@@ -1,6 +1,8 @@
 package c
 
 import (
+	"strings"
+
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
@@ -37,8 +39,11 @@ func (f *function) operateFloats(e *syntax.Expr, a, b value) value {
 		switch {
 		case t.Format.Width() == 16: // gcc keeps the results within an expression as floats
 			f.unsupported(e, f.File.Rejectf(e.Pos, "arithmetic in _Float16 is not supported: %s", e.Brief()))
-		case f.unit.Target.Name == ctype.I386.Name && !f.quiet && f.caller == nil:
+		case f.quiet || f.caller != nil:
+		case f.unit.Target.Name == ctype.I386.Name:
 			f.assumption("each floating-point operation rounds to its own type, as with gcc -mfpmath=sse")
+		case f.unit.Target.Name != ctype.AMD64.Name && op == term.OpFloatMul:
+			f.assumption("no product is fused with a sum, as with gcc -ffp-contract=off")
 		}
 		return f.rounded(op, t, a.float(), b.float())
 	}
@@ -67,12 +72,46 @@ func compareFloats(op string, a, b value) *term.Term {
 	return compareFloats("<"+op[1:], b, a)
 }
 
-// negated returns -v. Only of a constant NaN is the sign known to change.
-func (v value) negated() value {
+// negated returns -v.
+func (l *lowering) negated(v value) value {
 	if v.term.IsConst() {
 		return floatConstant(ieee.Number{Format: v.typ.Format, Bits: v.term.Val.Xor(v.typ.Format.Zero(true).Bits)})
 	}
-	return floatValue(term.Make(term.OpFloatNeg, v.float()))
+	return l.signed(v, term.Not(v.hasSignBit()), term.Make(term.OpFloatNeg, v.float()))
+}
+
+func (v value) hasSignBit() *term.Term {
+	return term.Le(term.Const(v.typ.Format.Zero(true).Bits), v.term)
+}
+
+// signed returns x, which is v with the given sign. As a term x forgets the bits of a NaN, so they are restored if they can show.
+func (l *lowering) signed(v value, isNegative, x *term.Term) value {
+	if !l.seesBits {
+		return floatValue(x)
+	}
+	sign := term.Const(v.typ.Format.Zero(true).Bits)
+	bits := term.Add(v.term, term.Mul(sign, term.Sub(term.AsInt(isNegative), term.AsInt(v.hasSignBit()))))
+	return choose(v.isNaN(), value{term: bits, typ: v.typ}, floatValue(x))
+}
+
+// findBitReads sets seesBits.
+func (l *lowering) findBitReads() {
+	does := l.summary(l.entry)
+	for g := range does.calls {
+		l.seesBits = l.seesBits || readsSign(g)
+	}
+	l.seesBits = l.seesBits || does.loads
+}
+
+func readsSign(g *syntax.Func) bool {
+	return strings.Contains(g.Name, "signbit") || strings.Contains(g.Name, "copysign")
+}
+
+// assumePlainNaN says what becomes of a NaN that is computed or parsed, if that can show.
+func (f *function) assumePlainNaN() {
+	if f.seesBits && !f.quiet && f.caller == nil {
+		f.assumption("a NaN that an operation gives is positive, and has no payload")
+	}
 }
 
 // castFloat converts between two arithmetic types, of which one at least is floating.

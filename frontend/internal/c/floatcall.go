@@ -50,7 +50,7 @@ func namedFloatCall(name string) (c floatCall, ok bool) {
 	}
 	switch name {
 	case "fabs":
-		c = exact(term.OpFloatAbs, 1)
+		c = floatCall{1, false, func(f *function, x []value) value { return f.withSign(x[0], term.False) }}
 	case "remainder", "drem":
 		c = exact(term.OpFloatRem, 2)
 	case "sqrt":
@@ -62,9 +62,7 @@ func namedFloatCall(name string) (c floatCall, ok bool) {
 	case "floor", "ceil", "trunc", "round":
 		c = integral(map[string]ieee.Rounding{"floor": ieee.Down, "ceil": ieee.Up, "trunc": ieee.TowardZero, "round": ieee.NearestAway}[name])
 	case "copysign":
-		c = floatCall{2, false, func(_ *function, x []value) value {
-			return choose(x[1].hasSign(), x[0].withSign(true), x[0].withSign(false))
-		}}
+		c = floatCall{2, false, func(f *function, x []value) value { return f.withSign(x[0], x[1].hasSign()) }}
 	case "inf", "huge_val":
 		c = floatCall{0, false, func(_ *function, x []value) value { return floatConstant(x[0].typ.Format.Infinity(false)) }}
 	case "nan":
@@ -113,16 +111,12 @@ func (v value) isBelow(bound ieee.Number) *term.Term {
 
 // hasSign returns the condition that the sign bit of v is set. Only the bits can tell that of NaN.
 func (v value) hasSign() *term.Term {
-	isSet := term.Le(term.Const(v.typ.Format.Zero(true).Bits), v.term)
-	return term.Ite(v.isNaN(), isSet, term.Make(term.OpFloatIsNegative, v.float()))
+	return term.Ite(v.isNaN(), v.hasSignBit(), term.Make(term.OpFloatIsNegative, v.float()))
 }
 
-func (v value) withSign(negative bool) value {
-	x, nan := term.Make(term.OpFloatAbs, v.float()), v.typ.Format.NaN()
-	if negative {
-		x, nan.Bits = term.Make(term.OpFloatNeg, x), nan.Bits.Add(v.typ.Format.Zero(true).Bits)
-	}
-	return choose(v.isNaN(), floatConstant(nan), floatValue(x))
+func (l *lowering) withSign(v value, isNegative *term.Term) value {
+	x := term.Make(term.OpFloatAbs, v.float())
+	return l.signed(v, isNegative, term.Ite(isNegative, term.Make(term.OpFloatNeg, x), x))
 }
 
 // The values of FE_TONEAREST and its kin on x86.
@@ -156,6 +150,9 @@ func (f *function) callFloat(e *syntax.Expr, args []value) value {
 	}
 	t := syntax.TypeOf(f.unit.Target.Basic(kind))
 	if len(args) == 0 || args[0].typ.IsPointer() { // a constant, whose payload is not kept
+		if len(args) > 0 && !isEmptyString(e.Args[0]) {
+			f.assumePlainNaN()
+		}
 		return c.lower(f, []value{zero(t)})
 	}
 	if last := args[len(args)-1].typ; c.generic && (args[0].typ.IsFloat() || last.IsFloat()) {
@@ -165,14 +162,18 @@ func (f *function) callFloat(e *syntax.Expr, args []value) value {
 		args[i] = f.cast(e, args[i], t)
 	}
 	result := c.lower(f, args)
-	if strings.Contains(e.Func.Name, "sign") && !strings.Contains(e.Func.Name, "isinf") && !f.quiet && f.caller == nil {
-		f.assumption("a NaN that an operation gives is positive")
+	if strings.Contains(e.Func.Name, "signbit") && !f.quiet && f.caller == nil {
+		f.assumption("signbit gives 1 for a sign that is set, where gcc may give any number but 0")
 	}
 	if name := e.Func.Name; strings.Contains(name, "sqrt") || strings.Contains(name, "rem") { // a new NaN is an error of the domain
 		isNew := term.And(result.isNaN(), term.Not(args[0].isNaN()), term.Not(args[len(args)-1].isNaN()))
 		f.setErrno(e, choose(isNew, integer(errnoDomain), integer(0)))
 	}
 	return result
+}
+
+func isEmptyString(e *syntax.Expr) bool {
+	return e.Uncast().IsString() && len(e.Uncast().Args[0].Bytes()) == 1
 }
 
 // classify returns the first, second, third, fourth or fifth argument if the last is NaN, infinite, normal, subnormal or zero.
@@ -232,6 +233,9 @@ func isLiteral(e *syntax.Expr) bool {
 // rounded applies an operator in the current direction of rounding, to give a value of type t.
 func (f *function) rounded(op term.Op, t syntax.Type, operands ...*term.Term) value {
 	result := func(r ieee.Rounding) *term.Term { return term.Rounded(op, r, term.Float(t.Format), operands...) }
+	if op != term.OpSignedToFloat {
+		f.assumePlainNaN()
+	}
 	x := result(ieee.NearestEven)
 	if f.rounding != nil && !f.quiet {
 		for _, r := range roundings[1:] {

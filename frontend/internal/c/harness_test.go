@@ -59,6 +59,7 @@ func TestHarnessesFailUnderSanitizers(t *testing.T) {
 		"written": {"", `struct s { int a, b; }; void get(int, int *); extern int table[4];
 			int main(void) { struct s s = {0}; get(1, &s.b); assert(s.b != 2 || table[1] != 1); }`, "Assertion"},
 		"returned":       {"", `int *find(void); float level(void); int main(void) { int *p = find(); assert(!p || *p != 2 || level() <= 0); }`, "Assertion"},
+		"handed out":     {"", `int find(int **, int **); int main(void) { int *p = 0, *q = 0; if (find(&p, &q) && p && !q) assert(*p != 2); }`, "Assertion"},
 		"arguments":      {"", `int main(int argc, char **argv) { assert(argc < 2 || argv[1][0] != 2); }`, "Assertion"},
 		"extern pointer": {"", `extern int *level; int main(void) { assert(*level != 3); }`, "Assertion"},
 		"last member":    {property.NoUB, `struct s { int x, a[2]; } v[2], *p = v; int main(void) { if (input()) return p->a[2]; }`, "index 2 out of bounds"},

@@ -73,6 +73,7 @@ type lowering struct {
 	allocates bool                     // the program may allocate blocks; only known if the property is about them
 	rounding  *cfg.Var                 // see findRounding
 	exposes   bool                     // what has been lowered turns a pointer into an integer
+	seesBits  bool                     // the program may look at the bits of a float, in memory or by its sign
 	floats    bool                     // some expression has a floating type
 }
 
@@ -136,6 +137,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	l.decideThreads(entry)
 	l.findAllocations()
 	l.findRounding()
+	l.findBitReads()
 	l.start(entry, withProbes)
 	if err := l.lowerAtoms(); err != nil {
 		return nil, err

@@ -224,7 +224,7 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 	}
 	for _, i := range stateful {
 		if slices.ContainsFunc(stateful, func(j int) bool { return i != j && f.disturbs(does[i], does[j]) }) {
-			f.assumption("operands that touch memory are evaluated in the order of gcc")
+			f.assumption("operands that touch memory are evaluated in the usual order of gcc")
 			break
 		}
 	}

@@ -129,6 +129,9 @@ func (h *harness) watch(e *cfg.Edge, m *interp.Machine) {
 func (h *harness) watchAllocation(site *cfg.Site, m *interp.Machine) {
 	x, object := h.pending, m.Operation().Value.Object
 	switch {
+	case site.Storage == cfg.Foreign && x != nil && x.result == "": // the call hands it out through an argument, and goes on
+		h.makeObject(x, m, object)
+		return
 	case site.Storage == cfg.Foreign && x != nil:
 		h.makeObject(x, m, object)
 		x.result = x.address(memory.Pointer{Object: object})
@@ -163,6 +166,9 @@ func (h *harness) watchOutside(e *cfg.Edge, step outsideStep, m *interp.Machine)
 	if step.at.Object != nil {
 		at := m.Pointer(step.at)
 		x.windows[at.Object], h.authors[at.Object] = window{fmt.Sprint("a", step.argument), at.Offset}, x
+		if e.Kind == cfg.Memory && e.Mem.Op == cfg.Store {
+			x.code, x.draws = append(x.code, fmt.Sprintf("*(char **)(%s) = %s;", x.address(at), x.address(m.Operation().Value))), true
+		}
 		return
 	}
 	h.calls[step.call.Func.Name], h.pending = append(h.calls[step.call.Func.Name], x), nil

@@ -100,6 +100,9 @@ func (f *function) calloc(e *syntax.Expr, args []value) value {
 // heapBlock allocates one. Unless the property is one of SV-COMP's, an input may make that fail, and so does a size beyond ptrdiff_t.
 func (f *function) heapBlock(e *syntax.Expr, size value, contents cfg.Contents) value {
 	result := f.temporary(syntax.Pointer())
+	if own := f.unit.Func("malloc"); f.caller != nil && own != nil && own.Body != nil && !own.Internal {
+		f.unsupported(f.caller, f.File.Rejectf(f.caller.Pos, "a call of the library that allocates is not supported where the program defines malloc: %s", f.caller.Brief()))
+	}
 	if !f.allocationFails() {
 		f.assumption("allocation succeeds")
 		f.allocate(e, result, size.term, cfg.Heap, contents)

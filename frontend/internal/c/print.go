@@ -28,6 +28,9 @@ var printers = map[string]printer{
 // print lowers a call of a printer, given its arguments.
 func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used bool) value {
 	p := printers[plainName(e.Func)]
+	if used && !strings.HasPrefix(p.params, "b") { // a program that looks for a failure may ask for its cause
+		f.setErrno(e, integer(errnoAnyOrNone))
+	}
 	if p.params == "" || len(args) < len(p.params) {
 		return f.outside(e, prints, target, used)
 	}

@@ -140,6 +140,9 @@ func TestWhatComesFromOutside(t *testing.T) {
 	play(t, frontend.Options{},
 		when(`int a[2], b[2]; __builtin_memcpy(b, a, 8); assert(a[1] == 5 && b[1] == 5);`, finishes, 5),
 		when(`void set(int **); int main() { int x = 1, *p = &x; set(&p); assert(x == 1); }`, fails, 2),
+		when(`void get(int **); int main() { int *p = 0; get(&p); assert(*p == 1); }`, fails, 0, 2),
+		when(`void get(int **); int main() { get(0); }`, finishes),
+		when("#include <errno.h>\nint puts(const char *); int main() { errno = 0; if (puts(\"\") < 0) assert(!errno); }", fails, 1, 5, -1),
 		when(`void see(const int *); int main() { int x = 1; see(&x); assert(x == 1); }`, finishes),
 		when(`struct s { int a; }; void see(struct s); int main() { struct s v = {1}; see(v); assert(v.a == 1); }`, finishes),
 		when(`struct s { int *p; }; void set(struct s); int main() { int x = 1; set((struct s){&x}); assert(x == 1); }`, fails, 2),
@@ -170,10 +173,13 @@ func TestAWeakSymbolMayBeMissing(t *testing.T) {
 
 func TestTheReportSaysWhatAProofRestsOn(t *testing.T) {
 	for text, want := range map[string]string{
-		`int a[1], b[1]; return a + 1 == b;`:             "pointers are equal only within one object",
-		`return strcmp("a", "c") == -2;`:                 "it is that of the GNU library",
-		`double z = 0; return __builtin_signbit(z / z);`: "a NaN that an operation gives is positive",
-		`char *format = "%s"; printf(format, format);`:   "prints only valid strings",
+		`int a[1], b[1]; return a + 1 == b;`:                                   "pointers are equal only within one object",
+		`return strcmp("a", "c") == -2;`:                                       "it is that of the GNU library",
+		`double z = 0; return __builtin_signbit(z / z);`:                       "a NaN that an operation gives is positive",
+		`union { float f; int i; } u = {0}; u.f /= u.f; return u.i;`:           "has no payload",
+		`char *setlocale(int, const char *); int main() { setlocale(6, ""); }`: `the locale "C"`,
+		`return fmin(0.0, -0.0);`:                                              "it is that of the GNU library",
+		`char *format = "%s"; printf(format, format);`:                         "prints only valid strings",
 	} {
 		f := program(text)
 		f.Text = safetyPrelude + f.Text

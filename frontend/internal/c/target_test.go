@@ -104,3 +104,19 @@ func TestStandards(t *testing.T) {
 	}
 	play(t, frontend.Options{Flags: project.Flags{Standard: "c89"}}, when(`int asm = 1, inline = 2, typeof = 3; assert(asm + inline == typeof);`, finishes))
 }
+
+func TestLdexpRoundsOnceWhereLongDoubleIsDouble(t *testing.T) {
+	play(t, on("arm"), when(`double ldexp(double, int); int main() { assert(ldexp(11, -1077) == 0x1p-1074); }`, finishes))
+}
+
+func TestTheReportSaysWhereACompilerMayRoundOtherwise(t *testing.T) {
+	for want, flags := range map[string]project.Flags{"-ffp-contract=off": {Target: "aarch64"}, "without -Ofast": {LooseFloats: "-Ofast"}} {
+		p, err := frontend.Parse(program(`double x = 3; return x * x + 1 > 0;`), frontend.Options{Flags: flags})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if said := strings.Join(p.Assumptions, "\n"); !strings.Contains(said, want) {
+			t.Errorf("the assumptions lack %q:\n%s", want, said)
+		}
+	}
+}

@@ -173,6 +173,12 @@ func (d Directive) float(x ieee.Number) string {
 		return d.pad(sign, "nan", false)
 	case x.IsInfinite():
 		return d.pad(sign, "inf", false)
+	case verb == 'a' && x.Format == ieee.Double && !x.IsZero() && x.WithSign(false).Bits.Less(x.Format.LeastNormal().Bits):
+		// The GNU library does not normalise it. So print it with the leading 1 of the least normal number, and take that away.
+		x.Bits = x.Bits.Add(x.Format.LeastNormal().Bits)
+		digits, exponent, _ := strings.Cut(x.WithSign(false).Big().Text('x', max(precision, -1))[len("0x1"):], "p")
+		carry := map[string]string{"-1022": "0", "-1021": "1"}[exponent]
+		return d.pad(sign+"0x", carry+digits+"p-1022", true)
 	case verb == 'a':
 		digits, exponent, _ := strings.Cut(x.WithSign(false).Big().Text('x', max(precision, -1))[2:], "p")
 		n, _ := strconv.Atoi(exponent) // it has just been printed

@@ -50,7 +50,7 @@ var definite = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
-var open = regexp.MustCompile(`cmp$|coll$|^is[a-z]+$|^__ctype_b_loc$|^strto[df]$|^atof$|^qsort$|^bsearch$`)
+var open = regexp.MustCompile(`cmp$|coll$|^is[a-z]+$|^__ctype_b_loc$|^strto[df]$|^atof$|^fm(in|ax)[fl]?$|^qsort$|^bsearch$`)
 
 // IsOpen reports whether the model of a function takes one of several results that the standard allows, as any negative number for strcmp.
 func IsOpen(name string) bool { return open.MatchString(name) }

@@ -82,7 +82,7 @@ func (p *parser) define(s *specifiers, d *declarator) {
 		rejectf(d.name, "function %s is defined twice", f.Name)
 	}
 	f.Body, f.Included, p.unit.defined = &Stmt{}, d.name.In.Via.Line > 0 || p.options.linked, append(p.unit.defined, f)
-	f.Wraps = p.options.Wraps
+	f.Wraps, f.LooseFloats = p.options.Wraps, p.options.LooseFloats
 	p.body = body{fn: f, labels: map[string]*cpp.Token{}}
 	p.open()
 	for _, sym := range list.symbols {

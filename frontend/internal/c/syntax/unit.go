@@ -81,27 +81,28 @@ func (v *Var) InMemory() bool { return v.Addressed || !v.Type.IsScalar() }
 
 // A Func is a function.
 type Func struct {
-	Name      string
-	Label     string    // Name, or for a static function whose name is taken, UNIT.Name
-	Internal  bool      // is static
-	Contract  *Contract // may be nil
-	Pos       source.Pos
-	C         *ctype.Type
-	Result    Type
-	Params    []*Var
-	Body      *Stmt // nil if it is not defined
-	Declared  bool
-	Standard  bool // a header of the C library declares it
-	Wraps     bool // its signed arithmetic does
-	Variadic  bool // takes arguments beyond Params
-	NoReturn  bool
-	Alias     bool // is a second name for a function that the file defines
-	Optional  bool // is weak and not defined, so its address may be null
-	Included  bool // is defined in a header, or in another unit than the program's own file
-	HasLabels bool
-	Labels    []string // those whose address is taken
-	Addressed bool     // is used as a value
-	Returned  *Var     // what its postconditions call result, or nil
+	Name        string
+	Label       string    // Name, or for a static function whose name is taken, UNIT.Name
+	Internal    bool      // is static
+	Contract    *Contract // may be nil
+	Pos         source.Pos
+	C           *ctype.Type
+	Result      Type
+	Params      []*Var
+	Body        *Stmt // nil if it is not defined
+	Declared    bool
+	Standard    bool   // a header of the C library declares it
+	Wraps       bool   // its signed arithmetic does
+	LooseFloats string // as in the flags of its unit
+	Variadic    bool   // takes arguments beyond Params
+	NoReturn    bool
+	Alias       bool // is a second name for a function that the file defines
+	Optional    bool // is weak and not defined, so its address may be null
+	Included    bool // is defined in a header, or in another unit than the program's own file
+	HasLabels   bool
+	Labels      []string // those whose address is taken
+	Addressed   bool     // is used as a value
+	Returned    *Var     // what its postconditions call result, or nil
 
 	// What the body itself does.
 	Calls         []*Func

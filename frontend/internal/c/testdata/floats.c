@@ -32,6 +32,8 @@ int main(void) {
   for (int k = 0; k < 3; k++)
     printf("%d %d %d %d %d\n", isinf(ends[k]), !!isnan(ends[k]), !!signbit(ends[k]), fpclassify(ends[k]), isunordered(ends[k], d));
   printf("%d %d %d %d\n", fpclassify(table[1]), fpclassify(zero), !!isnormal(d), !!signbit(copysign(nan, -1)));
+  union { float number; unsigned bits; } odd = {.bits = 0xffc01234}, changed[] = {{-odd.number}, {fabsf(odd.number)}, {copysignf(odd.number, -1)}};
+  printf("%x %x %x %a %a\n", changed[0].bits, changed[1].bits, changed[2].bits, 0x3p-1074 + zero, 0x1.8p-1023 + zero);
   fesetround(FE_UPWARD);
   f += third;
   int direction = fegetround();

@@ -2,13 +2,13 @@
 #include "model.h"
 #include <math.h>
 
-float fminf(float x, float y) { return x < y || isnan(y) ? x : y; }
-double fmin(double x, double y) { return x < y || isnan(y) ? x : y; }
-long double fminl(long double x, long double y) { return x < y || isnan(y) ? x : y; }
+float fminf(float x, float y) { return x <= y || isnan(y) ? x : y; }
+double fmin(double x, double y) { return x <= y || isnan(y) ? x : y; }
+long double fminl(long double x, long double y) { return x <= y || isnan(y) ? x : y; }
 
-float fmaxf(float x, float y) { return x > y || isnan(y) ? x : y; }
-double fmax(double x, double y) { return x > y || isnan(y) ? x : y; }
-long double fmaxl(long double x, long double y) { return x > y || isnan(y) ? x : y; }
+float fmaxf(float x, float y) { return x >= y || isnan(y) ? x : y; }
+double fmax(double x, double y) { return x >= y || isnan(y) ? x : y; }
+long double fmaxl(long double x, long double y) { return x >= y || isnan(y) ? x : y; }
 
 int __fpclassifyf(float x) { return fpclassify(x); }
 int __fpclassify(double x) { return fpclassify(x); }
@@ -48,13 +48,17 @@ float frexpf(float x, int *exponent) { NORMALISE; }
 double frexp(double x, int *exponent) { NORMALISE; }
 long double frexpl(long double x, int *exponent) { NORMALISE; }
 
-/* No double stays finite and apart from zero over more doublings, and a long double holds them all exactly. */
+/* No double stays finite and apart from zero over more doublings. */
 #define SPAN 2200
 
+/* Only the last step rounds, even where a long double is no wider than a double. */
 static long double scaled(long double x, int n) {
+  long double factor = 1;
   for (int i = 0; i < n && i < SPAN; i++) x *= 2;
-  for (int i = 0; i > n && i > -SPAN; i--) x /= 2;
-  return x;
+  for (int i = 0; i > n && i > -SPAN; i--)
+    if (x >= 1 || x <= -1) x /= 2;
+    else factor /= 2;
+  return x * factor;
 }
 
 #define SCALE \
