@@ -9,6 +9,7 @@ import (
 	"bicorn/bridge/internal/symbolic"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
+	"bicorn/frontend/verdict"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -27,7 +28,7 @@ type (
 )
 
 // ExplainOptions says what to explain. The zero value asks for each check that counts
-// toward the result, each divisor that may be zero, each loop hint that was not proved, and the start of each Cycle.
+// toward the result, each divisor that may be zero, each loop hint that was not proved, and the start and the steps of each Cycle.
 // Under a property that checks nearly each operation, it leaves out the checks that hold.
 type ExplainOptions struct {
 	// Line, if positive, asks instead for all on that line, or else on the next that has a statement.
@@ -70,7 +71,14 @@ func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err e
 			q.Hints = append(q.Hints, h.Hint)
 		}
 	}
-	return explain.Points(ctx, o.Z3, q)
+	q.Steps = r.steps(q.Lines, o.Line == 0)
+	points, err := explain.Points(ctx, o.Z3, q)
+	if f := r.Formula; err == nil && f != nil && f.finite != nil && f.Verdict == verdict.Proved && o.Line == 0 && !o.EveryLine {
+		var finite []Point
+		finite, err = Explain(ctx, f.finite, o)
+		points = append(points, finite...)
+	}
+	return points, err
 }
 
 // nextLine returns the first line, from line on, that has something to explain.

@@ -67,6 +67,10 @@ func checkFormula(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report,
 	if err != nil {
 		return nil, err
 	}
+	if f.Verdict == verdict.Proved && f.restsOnOverflow(ctx, p, o) {
+		f.Verdict, f.Engine, f.checked = verdict.Unknown, "", kernel.Verdict{}
+		f.Reason, f.Advice = "the proof rests on a signed overflow, which ends a run that may otherwise break it", "try --integers math, or --property no-overflow"
+	}
 	r := &Report{Program: p, Result: bestResult(p).With(f.Verdict), Formula: f, Phases: map[string]float64{}}
 	for _, part := range f.parts() {
 		r.Notes = append(r.Notes, part.Notes...)
@@ -82,7 +86,9 @@ func checkFormula(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report,
 		f.Vacuity = vacuity(ctx, p, o)
 		r.Phases["vacuity"] = time.Since(start).Seconds()
 	default:
-		f.excuse(o)
+		if f.Reason == "" {
+			f.excuse(o)
+		}
 	}
 	return r, nil
 }
@@ -197,6 +203,19 @@ func (f *FormulaFinding) excuse(o CheckOptions) {
 		}
 	}
 	f.Reason = cmp.Or(f.Reason, "timeout")
+}
+
+// restsOnOverflow reports whether a proof has counted up to the limit of a type, and is not found again without that limit.
+// Such a proof is right, since an overflow ends a run. But no user would take a loop that counts its tries to end for that reason.
+func (f *FormulaFinding) restsOnOverflow(ctx context.Context, p *cfg.Program, o CheckOptions) bool {
+	if p.Variant == nil || !slices.ContainsFunc(f.Cycles, (*Cycle).MayRestOnLimits) {
+		return false
+	}
+	unbounded, err := p.Variant(cfg.Unbounded)
+	if err == nil {
+		f, err = decideFormula(ctx, unbounded, f.formula, o)
+	}
+	return err != nil || f.Verdict != verdict.Proved
 }
 
 // vacuity returns the warning of the first mutant that is proved in a short time, or "".

@@ -102,6 +102,7 @@ func TestWhichRunsCount(t *testing.T) {
 		"overflow takes nothing back":     {"VIOLATED", `G "x < 9"`, `int x; int main() { for (;;) x++; }`},
 		"not even before an assumption":   {"VIOLATED", `G "x < 9"`, `int x; int main() { for (;;) { x += 1 << 28; __VERIFIER_assume(x > 0); } }`},
 		"and breaks nothing":              {"PROVED", `G F "x"`, `int x; int main() { for (int n = 0;; n++) x = !x; }`},
+		"nor does it prove anything":      {"UNKNOWN", `F "x"`, `int x; int main() { for (int tries = 0; !x; tries++) x = ` + input + `; }`},
 		"the first state counts":          {"VIOLATED", `G "x"`, `int x; int main() { x = 1; }`},
 		"each write is a state":           {"VIOLATED", `G "x == y"`, `int x, y; int main() { x = 1; y = 1; }`},
 		"operands go in either order":     {"VIOLATED", `G "x >= y"`, `int x, y; int f() { return x = 1; } int g() { return y = 1; } int main() { int z = f() + g(); }`},

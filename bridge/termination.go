@@ -58,7 +58,8 @@ func (s *session) support() []func() {
 func (r *Report) cycleLines() map[int]bool {
 	lines := map[int]bool{}
 	for _, c := range r.Cycles {
-		for _, n := range c.Heads {
+		for _, head := range c.Heads {
+			n := c.Source(head)
 			for !explain.IsPoint(n) && len(n.Out) == 1 && !n.Out[0].To.Is(cfg.LoopHead) {
 				n = n.Out[0].To
 			}
@@ -66,4 +67,17 @@ func (r *Report) cycleLines() map[int]bool {
 		}
 	}
 	return lines
+}
+
+// steps returns the sequents by which the cycles of r end: of all, or of those on some lines.
+func (r *Report) steps(lines func(int) bool, all bool) (steps []explain.Step) {
+	if r.Formula != nil && r.Formula.endless != nil {
+		r = r.Formula.endless
+	}
+	for _, c := range r.Cycles {
+		if all || lines(c.Pos().Line) {
+			steps = append(steps, termination.Steps(c, r.prover.Encoding, r.prover.Known())...)
+		}
+	}
+	return steps
 }

@@ -23,6 +23,7 @@ type Exploration struct {
 	// open says of each open state whether it has made a step since the last Cover.
 	open     map[*symex.State]bool
 	seen     map[symex.Key]bool
+	covers   bool // some state was closed by another, so a run may go round for ever
 	overlaps bool // the paths of open states may not exclude each other
 
 	reached  []bool // by Check.ID
@@ -138,6 +139,7 @@ func (x *Exploration) Cover(s *symex.State) (closed bool, work int) {
 	}
 	key, work := s.Key()
 	if closed = x.seen[key]; closed {
+		x.covers = true
 		delete(x.open, s)
 	} else {
 		x.seen[key], x.open[s] = true, false
@@ -204,6 +206,14 @@ func (x *Exploration) Verdict(c *cfg.Check) Verdict {
 		says = verdict.Proved
 	}
 	return Verdict{subject: c, says: says, proof: &proof{exploration: x}}
+}
+
+// ProveExplored returns PROVED if x has followed each run of the program of c to its end, and else UNKNOWN.
+func (c *Cycle) ProveExplored(x *Exploration) Verdict {
+	if !x.IsComplete() || x.covers || x.machine.Program != c.ledger.encoding.Image.Source {
+		return Verdict{}
+	}
+	return Verdict{subject: c, says: verdict.Proved, proof: &proof{exploration: x}}
 }
 
 // queries returns what the solver has refuted, and tells k the lemmas that this took.

@@ -96,4 +96,6 @@ const (
 	// Lifted lets a run go on past a broken guard, with arithmetic that wraps.
 	// Each check of the graph itself is false in it, so that a run which fails one has reached it.
 	Lifted
+	// Unbounded lets signed arithmetic go on beyond its type, and keeps all other guards.
+	Unbounded
 )

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
 	"bicorn/logic/ltl"
 	"bicorn/logic/term"
 )
@@ -91,6 +92,9 @@ func New(p *cfg.Program, f *ltl.Formula, q Question) (*Product, error) {
 		nodes: map[point]*cfg.Node{}, hosts: map[point]*frame{}, globals: map[*cfg.Var]*cfg.Var{}, names: map[name]bool{},
 		Product: &Product{Source: p, Program: to,
 			states: map[*cfg.Node]*ltl.State{}, steps: map[*cfg.Edge]*cfg.Edge{}, readings: map[*cfg.Node][]*term.Term{}, coins: map[*cfg.Var]bool{}}}
+	if q == Endless {
+		to.Property = property.Termination
+	}
 	main := b.start(states[0])
 	for i := 0; i < len(b.work); i++ {
 		b.expand(b.work[i])

@@ -23,7 +23,7 @@ import (
 type Point struct {
 	source.Pos
 	Procedure string `json:"procedure"`
-	// When is set where a loop hint must hold: OnEntry or AfterIteration.
+	// When is set where a loop hint must hold: OnEntry or AfterIteration. Of a Step it says between which points that leads.
 	When   string       `json:"when,omitempty"`
 	Paths  []Path       `json:"paths"`
 	Checks []Obligation `json:"checks,omitempty"`
@@ -60,6 +60,7 @@ type Question struct {
 	Invariants symbolic.Invariants
 	Findings   map[*cfg.Check]Finding // the checks to give sequents for
 	Hints      []*cfg.Hint            // the loop hints to give sequents for
+	Steps      []Step                 // further sequents
 	// Lines selects the statements whose facts are wanted besides.
 	Lines func(line int) bool
 	// MaxFacts bounds the facts of all points together, whose number is quadratic in a
@@ -88,6 +89,9 @@ func Points(ctx context.Context, z3 *smt.Z3, q Question) ([]Point, error) {
 	}
 	for _, h := range q.Hints {
 		e.hint(ctx, h)
+	}
+	for i := 0; i < len(q.Steps) && ctx.Err() == nil; i++ {
+		e.step(q.Steps[i])
 	}
 	slices.SortStableFunc(e.points, func(a, b Point) int { return a.Compare(b.Pos) })
 	return e.points, nil

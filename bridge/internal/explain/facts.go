@@ -31,6 +31,7 @@ type Fact struct {
 // A speller writes the terms of one path in source syntax.
 type speller struct {
 	path    *symbolic.Path
+	label   func(*term.Term) string // where there is no path
 	names   map[*term.Term]string
 	taken   map[string]int
 	written int
@@ -46,6 +47,8 @@ func (s *speller) name(v *term.Term) string {
 		base := v.Name
 		if s.path != nil {
 			base = s.path.Name(v)
+		} else if s.label != nil {
+			base = s.label(v)
 		}
 		s.names[v] = base + strings.Repeat("'", s.taken[base])
 		s.taken[base]++

@@ -51,6 +51,8 @@ type Options struct {
 	Wanted func(*cfg.Check) bool
 	// Ran is told of each run that the search has the interpreter make.
 	Ran func(*kernel.Execution)
+	// ToTheEnd closes no state for having been seen, so that a complete search shows that every run ends.
+	ToTheEnd bool
 }
 
 // A Search explores one program, a while at a time.
@@ -196,7 +198,7 @@ func (s *Search) admits(it *item) bool {
 	case it.doubtful && !s.isFeasible(it):
 		return false
 	case it.Node.Is(cfg.LoopHead) || len(it.Node.In) > 1 && it.forks > it.covers:
-		return !s.isCovered(it)
+		return s.ToTheEnd || !s.isCovered(it)
 	}
 	return true
 }

@@ -9,6 +9,9 @@ import (
 // A tidier splits the invariants of one point into facts that are easy to read. Together they say the same.
 type tidier struct{ seen term.Set }
 
+// Tidy splits a formula into facts that are easy to read.
+func Tidy(t *term.Term) []*term.Term { return new(tidier).facts(t) }
+
 // facts returns the conjuncts of t that no earlier one repeats. A clause loses the literals
 // that earlier ones refute, and two bounds in a row on one variable make one fact.
 func (d *tidier) facts(t *term.Term) []*term.Term {

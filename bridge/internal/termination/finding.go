@@ -2,8 +2,10 @@ package termination
 
 import (
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/kernel"
+	"bicorn/logic/term"
 )
 
 // A Finding is the verdict on one cycle. Any but UNKNOWN comes from the kernel, and so does the evidence.
@@ -30,6 +32,10 @@ type Finding struct {
 	Image *frontend.Image
 
 	checked kernel.Verdict
+	// What was checked, at all points of the cycle.
+	ranking     kernel.Ranking
+	transitions []kernel.TransitionInvariant
+	names       map[*cfg.Node]map[*term.Term]string
 }
 
 // Certified reports whether the kernel gave the verdict.
@@ -38,12 +44,26 @@ func (f *Finding) Certified() bool { return f.checked.Certifies(f.Cycle, f.Verdi
 // Checked returns the verdict of the kernel.
 func (f *Finding) Checked() kernel.Verdict { return f.checked }
 
+// MayRestOnLimits reports whether a proof has no ranking, or one with a number as large as the limit of an int. That may have 16 bits.
+func (f *Finding) MayRestOnLimits() bool {
+	const leastLimit = 15 // bits
+	var terms []*term.Term
+	for _, rank := range f.Ranks {
+		for _, function := range rank.Tuple {
+			terms = append(terms, function.Term, rank.When)
+		}
+	}
+	return f.Engine == "paths" || term.Collect(func(t *term.Term) bool { return t.IsConst() && t.Val.BitLen() >= leastLimit }, terms...) != nil
+}
+
 func (f *Finding) isOpen() bool { return f.Verdict == verdict.Unknown }
 
 // submit runs a check of the kernel, and on success takes its verdict on f.
 func (s *search) submit(f *task, engine string, check func() (kernel.Verdict, error)) error {
-	return s.Checking(s.Left(), func() (err error) {
-		if f.checked, err = check(); err == nil {
+	return s.Checking(s.Left(), func() error {
+		v, err := check()
+		if err == nil {
+			f.checked = v
 			s.decide(f, engine)
 		}
 		return err
@@ -53,6 +73,9 @@ func (s *search) submit(f *task, engine string, check func() (kernel.Verdict, er
 // decide takes the verdict that f has from the kernel.
 func (s *search) decide(f *task, engine string) {
 	f.Verdict, f.Engine, f.Reason = f.checked.Says(), engine, ""
+	if f.Verdict == verdict.Proved {
+		s.nameVariables(f)
+	}
 	for _, other := range s.tasks {
 		if f.Verdict == verdict.Violated && (s.options.Product != nil || other.Source(other.Heads[0]) == f.Source(f.Heads[0])) {
 			other.isMoot = true

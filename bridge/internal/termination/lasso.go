@@ -53,7 +53,10 @@ func (t *closure) followLasso(ctx context.Context, lasso *chc.Derivation) {
 	}
 	inputs, _ := t.Inputs(ctx, d) // without them the run is a random one
 	for seed := uint64(1); seed <= lassoRuns && t.cycle.isOpen(); seed++ {
-		t.watch(ctx, seed, t.Initial(d), inTurn(inputs, round))
+		o := frontend.RunOptions{Choices: cfg.Choices{Initial: t.Initial(d)}, MaxSteps: length(seed)}
+		if w := t.watch(ctx, seed, o, inTurn(inputs, round)); w.found != nil {
+			t.proveLasso(ctx, w)
+		}
 	}
 }
 

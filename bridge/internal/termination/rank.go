@@ -82,12 +82,21 @@ func (m byCases) apply(ctx context.Context, s *search, f *task) {
 // conclude has the kernel check the most readable form of r that is still a ranking.
 func (p *partition) conclude(r ranking.Ranking) {
 	f := p.cycle
-	for _, candidate := range p.presentations(r) {
-		err := p.submit(f, "ranking", func() (v kernel.Verdict, err error) {
-			v, f.Ranks, err = f.ProveRanked(candidate)
+	check := func(candidate kernel.Ranking) error {
+		return p.submit(f, "ranking", func() (kernel.Verdict, error) {
+			v, ranks, err := f.ProveRanked(candidate)
+			if err == nil {
+				f.Ranks, f.ranking = ranks, candidate
+			}
 			return v, err
 		})
+	}
+	for _, candidate := range p.presentations(r) {
+		err := check(candidate)
 		if err == nil {
+			if smaller, isNew := p.shrunk(candidate); isNew {
+				_ = check(smaller) // the first form stands otherwise
+			}
 			return
 		}
 		f.Reason = "a ranking function could not be checked: " + err.Error()

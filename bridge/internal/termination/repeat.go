@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
@@ -17,8 +18,11 @@ const (
 	shortRun  = 4000    // steps, of most runs that look for a state twice
 	longRun   = 400_000 // and of one in longEvery
 	longEvery = 64
-	smallest  = -3 // the least of the small inputs, which make short arrays and lists
-	smallSpan = 9
+	// A lasso that is found makes way for a shorter one.
+	shorteningRuns, shorteningTime = 200, 20 * time.Millisecond
+	smallest                       = -3 // the least of the small inputs, which make short arrays and lists
+	smallSpan                      = 9
+	steadiness                     = 32 // a steady run changes an input once in so many times
 	// endlessPatience outlasts any such run.
 	endlessPatience = 1 << 30
 )
@@ -31,7 +35,34 @@ func (byStates) String() string { return "running" }
 func (m byStates) apply(ctx context.Context, s *search, _ *task) {
 	for runs := m.runs; runs > 0 && !s.hasOneRun && len(s.open()) > 0 && ctx.Err() == nil; runs-- {
 		s.watched++
-		s.watch(ctx, s.watched, nil, nil)
+		if w := s.watch(ctx, s.watched, frontend.RunOptions{MaxSteps: length(s.watched)}, nil); w.found != nil {
+			s.proveLasso(ctx, w)
+		}
+	}
+}
+
+func length(seed uint64) int64 {
+	if seed%longEvery == 1 {
+		return longRun
+	}
+	return shortRun
+}
+
+// proveLasso has the kernel check the lasso of w, or a shorter one that some more runs find.
+func (s *search) proveLasso(ctx context.Context, w *watcher) {
+	ctx, cancel := context.WithTimeout(ctx, shorteningTime)
+	defer cancel()
+	for seed := uint64(0); seed < shorteningRuns && !s.hasOneRun && ctx.Err() == nil; seed++ {
+		if other := s.watch(ctx, seed, frontend.RunOptions{MaxSteps: w.steps - 1}, nil); other.found == w.found {
+			w = other
+		}
+	}
+	f := w.found
+	v, endless, err := f.ProveLasso(context.WithoutCancel(ctx), w.lasso) // it has just been made
+	if err == nil {
+		f.checked, f.Endless, f.Values, s.hasOneRun = v, endless, s.valuesOf(endless), false
+		s.decide(f, "lasso")
+		prover.Shorten(endless.Stem)
 	}
 }
 
@@ -69,7 +100,7 @@ type loop struct {
 }
 
 // watch makes the run of a seed. Where given has a value for the node at hand, that is the input.
-func (s *search) watch(ctx context.Context, seed uint64, initial map[string]num.Int, given func(*cfg.Node) (num.Int, bool)) {
+func (s *search) watch(ctx context.Context, seed uint64, o frontend.RunOptions, given func(*cfg.Node) (num.Int, bool)) *watcher {
 	w := &watcher{search: s, heads: map[*cfg.Node]*task{}, entries: states{}, steps: -1, hashing: maphash.MakeSeed()}
 	for _, f := range s.open() {
 		for _, head := range f.Heads {
@@ -77,28 +108,18 @@ func (s *search) watch(ctx context.Context, seed uint64, initial map[string]num.
 		}
 	}
 	draw := s.habit(seed)
-	o := frontend.RunOptions{Choices: cfg.Choices{Initial: initial}, MaxSteps: shortRun, Observe: w.observe, Draw: func(v *cfg.Var) num.Int {
+	o.Observe, o.Draw = w.observe, func(v *cfg.Var) num.Int {
 		if given != nil && w.node != nil && !s.isPatience(v) {
 			if value, ok := given(w.node); ok && v.Range.Has(value) {
 				return value
 			}
 		}
 		return draw(v)
-	}}
-	if seed%longEvery == 1 {
-		o.MaxSteps = longRun
 	}
 	outcome := s.machine.Run(ctx, o)
-	s.hasOneRun = len(outcome.Choices.Inputs)+len(outcome.Choices.Initial) == 0
-	if f := w.found; f != nil {
-		s.hasOneRun, w.lasso.Choices = false, outcome.Choices
-		var err error
-		if f.checked, f.Endless, err = f.ProveLasso(context.WithoutCancel(ctx), w.lasso); err == nil { // it has just been made
-			s.decide(f, "lasso")
-			f.Values = s.valuesOf(f.Endless)
-			prover.Shorten(f.Endless.Stem)
-		}
-	}
+	w.lasso.Choices = outcome.Choices
+	s.hasOneRun = len(outcome.Choices.Inputs)+len(outcome.Choices.Initial) == 0 && (outcome.End != frontend.OutOfSteps || o.MaxSteps == longRun)
+	return w
 }
 
 // habit returns how the run of a seed chooses: from all values or from small ones, and anew each time or mostly as before.
@@ -112,7 +133,7 @@ func (s *search) habit(seed uint64) func(*cfg.Var) num.Int {
 			return num.Of(endlessPatience)
 		case s.options.Product != nil && s.options.Product.IsCoin(v):
 			last[v] = draw(v)
-		case hasOld && isSteady && random.IntN(len(last)*8) > 0:
+		case hasOld && isSteady && random.IntN(steadiness) > 0:
 			return old
 		case isSmall && v.Range.Has(small):
 			last[v] = small

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"bicorn/bridge/internal/explore"
 	"bicorn/bridge/internal/prover"
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -116,6 +117,7 @@ func (s *search) run() {
 	s.analyze()
 	s.each(whole{phases: 1, unaided: true}, 1./2) // a ranking that needs no invariant reads best
 	s.each(whole{phases: 1}, 1./3)
+	s.each(byCases{split: nulls, phases: 1}, 1./3)
 	for s.analyze() {
 		s.each(whole{phases: 1}, 1./4)
 	}
@@ -140,6 +142,7 @@ var schedule = []struct {
 	{byRuns{runs: 200, suspects: 1}, 1. / 5},
 	{byStates{runs: 3000}, 1. / 16},
 	{whole{phases: maxPhases}, 1. / 6},
+	{byPaths{explore.Paths}, 1. / 12},
 	{byCases{split: withFixedSigns, phases: 1}, 1. / 10},
 	{byRuns{runs: 200, suspects: 2}, 1. / 8},
 	{byCases{split: withSigns, phases: 1}, 1. / 10},
@@ -149,6 +152,7 @@ var schedule = []struct {
 	{byRuns{runs: 4000, suspects: 2}, 1. / 6},
 	{byCases{split: guards, phases: 3, depth: 1}, 1. / 6},
 	{byStates{runs: 100_000}, 1. / 8},
+	{byPaths{explore.Merging}, 1. / 5},
 	{byLassos{}, 1. / 2},
 	{byCases{split: withSigns, phases: 3, depth: 1}, 1. / 3},
 	{byRepeat{}, 1. / 2},
@@ -162,7 +166,8 @@ func (s *search) open() []*task {
 // each gives the open cycles equal shares of one part of the time that is left. What small ones do not use goes to the others.
 func (s *search) each(m method, part float64) {
 	open, deadline := s.open(), time.Now().Add(time.Duration(part*float64(s.Left())))
-	if _, isForAll := m.(byStates); isForAll {
+	switch m.(type) {
+	case byStates, byPaths: // they work for all at once
 		open = open[:min(len(open), 1)]
 	}
 	slices.SortStableFunc(open, func(a, b *task) int { return len(a.Steps()) - len(b.Steps()) })
@@ -184,10 +189,10 @@ func (s *search) each(m method, part float64) {
 	}
 }
 
-// proposeRanges offers the ranges of the variables as invariants, which they are with machine integers.
+// proposeRanges offers the ranges of the variables as invariants, which they are with machine integers, and what the image guesses of lists.
 func (s *search) proposeRanges() {
 	_ = s.Propose("types", s.Model(func(n *cfg.Node) *term.Term { // what does not hold is dropped
-		var bounds []*term.Term
+		bounds := s.Image.Guesses(n)
 		for _, v := range s.Program.Signature(n) {
 			bounds = append(bounds, v.Range.Contains(v.Term))
 		}

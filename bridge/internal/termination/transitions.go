@@ -60,7 +60,9 @@ func (byLassos) apply(ctx context.Context, s *search, f *task) {
 		v, f.Ranks, err = f.ProveTransitions(invariants)
 		return v, err
 	})
-	f.AnyOf = err == nil
+	if f.AnyOf = err == nil; f.AnyOf {
+		f.transitions = invariants
+	}
 }
 
 // refine learns functions until the engines find a model in which one of them always falls.

@@ -69,6 +69,7 @@ func (c *comparison) addFlags() {
 	flags.StringArrayVar(&c.Refuted, "refuted", nil, "the line by which a tool refutes a task, as `NAME=REGEXP` (default unsat)")
 	flags.BoolVar(&c.Defaults, "defaults", false, "run the four presets of --config (the default unless --config or an experiment file names others)")
 	flags.StringVar(&c.Property, "property", "", "the `property` of every program")
+	flags.StringArrayVar(&c.Formulas, "ltl", nil, "a temporal `formula` for every program; may be repeated")
 	flags.StringVar(&c.DataModel, "data-model", "", "the data `model` of every C program")
 	flags.StringSliceVar(&c.Entries, "entry", nil, "make a task of `FUNCTION` in every C program; may be repeated")
 	flags.BoolVar(&c.allEntries, "all-entries", false, "make a task of each function with external linkage")

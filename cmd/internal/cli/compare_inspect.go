@@ -11,6 +11,7 @@ import (
 	"bicorn/cmd/internal/compare/results"
 	"bicorn/cmd/internal/compare/runner"
 	"bicorn/cmd/internal/params"
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/horn"
@@ -65,6 +66,10 @@ func (in *inspector) clauses(_ context.Context, path string) (*runner.Inspection
 }
 
 func (in *inspector) program(ctx context.Context, path string) (*runner.Inspection, error) {
+	in.verifies = in.invariantsOf != "analyze"
+	if _, readings, _ := in.readings(ctx, path); slices.ContainsFunc(readings, func(o frontend.Options) bool { return o.Formula != nil }) {
+		return &runner.Inspection{}, nil
+	}
 	p, err := in.load(ctx, path)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ type Termination struct {
 	Summary []string `json:"summary,omitempty"`
 }
 
-// A Rank is a ranking function, for the states at a loop head or an entry that satisfy When.
+// A Rank is a ranking function, for the states at a loop head or an entry that satisfy When, and that of no earlier one.
 type Rank struct {
 	At        string     `json:"at"`
 	When      string     `json:"when,omitempty"`
@@ -95,44 +95,62 @@ func spellAt(p *cfg.Program, n *cfg.Node, t *term.Term) string {
 	return spell(p, t)
 }
 
-// spellSum is spellAt with "10 - i" for "-i + 10".
-func spellSum(p *cfg.Program, n *cfg.Node, t *term.Term) string {
+// spellSum spells a function of c, with "10 - i" for "-i + 10".
+func spellSum(c *bridge.Cycle, n *cfg.Node, t *term.Term) string {
 	if form := term.Linearize(t); form.Const.Sign() > 0 && len(form.Summands) > 0 && form.Summands[0].Coeff.Sign() < 0 {
-		return form.Const.String() + " - " + strings.TrimPrefix(spellAt(p, n, term.Linear{Summands: form.Summands}.Term()), "-")
+		return form.Const.String() + " - " + strings.TrimPrefix(c.Spell(n, term.Linear{Summands: form.Summands}.Term()), "-")
 	}
-	return spellAt(p, n, t)
+	return c.Spell(n, t)
+}
+
+// equated returns a conjunction with an equation for each two bounds that meet.
+func equated(cond *term.Term) *term.Term {
+	var parts []*term.Term
+	for _, t := range term.Conjuncts(cond) {
+		i := slices.IndexFunc(parts, func(old *term.Term) bool {
+			return t.Op == term.OpLe && old.Op == term.OpLe && term.Equal(old.Args[0], t.Args[1]) && term.Equal(old.Args[1], t.Args[0])
+		})
+		if i >= 0 {
+			parts[i] = term.Linearize(term.Sub(t.Args[0], t.Args[1])).Compare(term.OpEq)
+		} else {
+			parts = append(parts, t)
+		}
+	}
+	return term.And(parts...)
 }
 
 func (t *Termination) addRanks(c *bridge.Cycle) {
-	p := c.Image.Program
 	if t.Order = "lexicographic"; c.AnyOf {
 		t.Order = "any"
 	}
 	for _, r := range c.Ranks {
 		rank := Rank{At: describe(c.Source(r.At)), Functions: []Function{}}
 		if r.When != term.True {
-			rank.When = spellAt(p, r.At, r.When)
+			rank.When = c.Spell(r.At, equated(r.When))
 		}
 		for _, f := range r.Tuple {
-			function := Function{Term: spellSum(p, r.At, f.Term), Phase: f.Phase}
+			function := Function{Term: spellSum(c, r.At, f.Term), Phase: f.Phase}
 			if f.Bound != nil {
-				function.BoundedBy = spellAt(p, r.At, f.Bound)
+				function.BoundedBy = c.Spell(r.At, f.Bound)
 			}
 			rank.Functions = append(rank.Functions, function)
 		}
 		t.Ranks = append(t.Ranks, rank)
 	}
-	for _, r := range t.Ranks[:min(len(t.Ranks), maxRanks)] {
-		t.Summary = append(t.Summary, r.sentences(c.AnyOf, len(c.Heads) > 1)...)
+	for i, r := range t.Ranks[:min(len(t.Ranks), maxRanks)] {
+		isLater := slices.ContainsFunc(t.Ranks[:i], func(earlier Rank) bool { return earlier.At == r.At })
+		t.Summary = append(t.Summary, r.sentences(c.AnyOf, len(c.Heads) > 1, isLater)...)
 	}
 	if more := len(t.Ranks) - maxRanks; more > 0 {
 		t.Summary = append(t.Summary, "and "+terminal.Count(more, "more case")+", which --json lists")
+	} else if c.Engine == "paths" {
+		t.Order, t.Summary = "", []string{"all paths of the program were followed to their ends"}
 	} else if len(t.Ranks) == 0 {
 		t.Summary = []string{"no run goes round it"}
 	}
 }
 
-func (r Rank) sentences(anyOf, sayWhere bool) []string {
+func (r Rank) sentences(anyOf, sayWhere, isLater bool) []string {
 	var terms, reasons []string
 	for _, f := range r.Functions {
 		switch terms = append(terms, f.Term); {
@@ -146,7 +164,12 @@ func (r Rank) sentences(anyOf, sayWhere bool) []string {
 	if sayWhere {
 		text = "at the " + r.At + ": "
 	}
-	if r.When != "" {
+	switch {
+	case isLater && r.When == "":
+		text += "otherwise: "
+	case isLater:
+		text += "else when " + r.When + ": "
+	case r.When != "":
 		text += "when " + r.When + ": "
 	}
 	switch list := strings.Join(terms, ", "); {

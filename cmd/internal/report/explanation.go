@@ -128,8 +128,8 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 		c.Counterexample = nil
 	}
 	label, remark := "hint", point.When
-	if point.When == "" {
-		label, remark = paint(w.out, c.Verdict), joinPresent(": ", c.Engine, c.Reason)
+	if c.Verdict != "" {
+		label, remark = paint(w.out, c.Verdict), joinPresent(": ", point.When, c.Engine, c.Reason)
 	}
 	if remark != "" {
 		remark = "  (" + remark + ")"

@@ -51,7 +51,7 @@ func newRecurrence(c *bridge.Cycle, ghost *cfg.Var) *Recurrence {
 		r.Set, r.Inputs = cmp.Or(strings.Join(equations, " && "), "true"), e.Round
 		return r
 	}
-	r.Set = spellAt(p, e.At, without(ghost, e.Set))
+	r.Set = spellAt(p, e.At, equated(without(ghost, e.Set)))
 	for _, choice := range e.Choices {
 		r.Choices = append(r.Choices, Choice{Pos: choice.Havoc.Pos, Value: spellAt(p, choice.From, choice.Value), From: choice.From.Pos,
 			havoc: choice.Havoc, isLocal: !choice.Value.IsConst() || slices.ContainsFunc(e.Choices, choice.Rivals)})

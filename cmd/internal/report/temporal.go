@@ -91,7 +91,7 @@ func newFormula(p *cfg.Program, f *bridge.FormulaFinding, command []string) Chec
 func (t *Temporal) addProof(f *bridge.FormulaFinding) {
 	said := map[string]bool{}
 	for _, c := range f.Cycles {
-		if c.Verdict != verdict.Proved || len(c.Ranks) == 0 {
+		if c.Verdict != verdict.Proved || len(c.Ranks) == 0 && c.Engine != "paths" {
 			continue
 		}
 		part := Refuted{c.Pos(), f.Product.State(c.Source(c.Heads[0])).Text, newTermination(c)}

@@ -55,6 +55,9 @@ func (l *lowering) enforce(n *cfg.Node, guards ...*cfg.Guard) *term.Term {
 	if l.variant == cfg.Lifted {
 		guards = slices.DeleteFunc(guards, func(g *cfg.Guard) bool { return g.Kind != checked })
 	}
+	if l.variant == cfg.Unbounded {
+		guards = slices.DeleteFunc(guards, func(g *cfg.Guard) bool { return g.Kind == cfg.NoOverflow })
+	}
 	return allHold(guards...)
 }
 

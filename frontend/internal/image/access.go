@@ -131,6 +131,7 @@ func (x *flattener) load(e *cfg.Edge, targets []target) {
 			isNumber := term.And(term.Eq(object, zero), term.Ne(value, zero))
 			object, value = term.Ite(isNumber, x.chance(nil), object), term.Ite(isNumber, x.chance(nil), value)
 		}
+		x.followLinks(targets, c, object)
 		value = x.save(value)
 		x.assign(x.rename(e.Var.Object), object)
 	}

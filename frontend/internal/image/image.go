@@ -27,6 +27,12 @@ type Image struct {
 
 	facts *pointsto.Facts // on which it rests
 
+	// These serve to spell its variables, and to guess at its lists.
+	inlined *Image
+	parts   map[*cfg.Var]part
+	chains  []*chain
+	counter *cfg.Var
+
 	// These lead from the parts of Program, and of the graphs on the way to it, to those of Source.
 	checks map[*cfg.Check]*cfg.Check
 	edges  map[*cfg.Edge]*cfg.Edge

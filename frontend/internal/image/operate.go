@@ -20,6 +20,7 @@ func (x *flattener) operate(e *cfg.Edge, rewrite func(*term.Term) *term.Term) {
 	if m.Length != nil {
 		length = newOffset(rewrite(m.Length), x.facts.Value(m.Length))
 	}
+	x.noteLinks(m, targets, rewrite)
 	switch m.Op {
 	case cfg.Load:
 		x.load(e, targets)

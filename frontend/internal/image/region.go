@@ -37,6 +37,7 @@ type content [planes]*term.Term
 type field struct {
 	Field
 	tables [planes]table // nil where the plane is not needed
+	chain  *chain
 }
 
 // each calls do on the table of each plane.
@@ -101,6 +102,7 @@ func (x *flattener) declare(regions []Region) error {
 func (x *flattener) equip(r *region, fields []Field) {
 	site := r.sites[0]
 	name, facts := site.Name[:min(len(site.Name), maxName)], x.facts.Sites[site.ID]
+	defer x.noteParts(r, name, len(x.to.Globals))
 	if site.Object != 0 {
 		r.number = term.Num(int64(site.Object))
 	} else if !r.isSingle {
@@ -114,7 +116,7 @@ func (x *flattener) equip(r *region, fields []Field) {
 	}
 	data := indexData(site)
 	for _, given := range fields {
-		f := field{Field: given}
+		f := field{Field: given, chain: x.newChain(r, given, name+given.label(site.Type))}
 		var first content
 		if site.Object != 0 && !facts.Changes && f.Count == 1 {
 			first = data.content(f.Field)

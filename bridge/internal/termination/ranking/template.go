@@ -13,6 +13,9 @@ import (
 // maxPolish bounds the queries that are spent on making a solution simpler.
 const maxPolish = 24
 
+// limitBits is the size from which a constant is taken for the limit of a machine integer.
+const limitBits = 29
+
 // A template is functions with unknown coefficients, and what Farkas' lemma demands of those.
 type template struct {
 	nodes    []*Node
@@ -146,6 +149,9 @@ func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
 	if lp.values == nil {
 		return nil
 	}
+	if cond := t.withoutLimits(); cond != term.True {
+		lp.tighten(cond)
+	}
 	tries := 0
 	for _, u := range t.unknowns {
 		if zero := isZero(u); lp.values[u].Int.IsZero() {
@@ -155,6 +161,19 @@ func (t *template) solve(ctx context.Context, solver *smt.Solver) term.Env {
 		}
 	}
 	return lp.values
+}
+
+// withoutLimits returns the condition that no bound rests on the limit of a machine integer: n - i reads better than 2147483647 - i.
+func (t *template) withoutLimits() *term.Term {
+	var unused []*term.Term
+	for i, e := range t.edges {
+		for k, l := range e.literals {
+			if l.Const.BitLen() >= limitBits {
+				unused = append(unused, isZero(t.bounds[i][k]))
+			}
+		}
+	}
+	return term.And(unused...)
 }
 
 // read extends the tuples by the functions under values, and returns the edges that do not lower them.

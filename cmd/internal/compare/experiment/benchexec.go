@@ -3,6 +3,7 @@ package experiment
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"bicorn/frontend/property"
 	"bicorn/internal/source"
 	"bicorn/internal/taskdef"
+	"bicorn/logic/ltl"
 )
 
 // isDefinition tells a BenchExec task definition from other YAML.
@@ -66,7 +68,7 @@ func (e *Experiment) addDefinition(f *source.File, flags []string) error {
 	if IsClauses(task.File) && len(def.Properties) > 0 {
 		task.Expected = label(def.Properties[0]) // clauses pose one question
 	}
-	if IsClauses(task.File) || len(def.Properties) == 0 {
+	if IsClauses(task.File) || len(def.Properties) == 0 || FlagValue(flags, "ltl") != "" {
 		e.add(task)
 		return nil
 	}
@@ -106,6 +108,9 @@ func readProperty(path string) (string, error) {
 	f, err := readFile(path)
 	if err != nil {
 		return "", err
+	}
+	if formulas, err := ltl.InPropertyFile(f); err != nil || formulas != nil {
+		return filepath.Abs(path) // no name stands for its formulas
 	}
 	return property.Parse(f)
 }

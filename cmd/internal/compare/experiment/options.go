@@ -16,6 +16,7 @@ import (
 type Options struct {
 	Configs, Tools, Proved, Refuted []string // each is NAME or NAME=TEXT
 	Property, DataModel, TaskFlags  string
+	Formulas                        []string
 	// The preset configurations run if there are no others, unless one of these says otherwise.
 	Defaults, NoDefaults bool
 	Limits               results.Limits
@@ -32,6 +33,9 @@ func New(paths []string, o Options) (*Experiment, error) {
 		if flag[1] != "" {
 			o.TaskFlags += " " + shellquote.Join(flag...)
 		}
+	}
+	for _, formula := range o.Formulas {
+		o.TaskFlags += " " + shellquote.Join("--ltl", formula)
 	}
 	for _, path := range paths {
 		if err := e.Add(path, o.TaskFlags); err != nil {

@@ -68,7 +68,7 @@ func (j *job) native(command string, flags []string) bool {
 
 func (j *job) inspectOnce(ctx context.Context) (Inspection, error) {
 	var flags []string
-	for _, name := range []string{"property", "entry", "language"} { // these decide what there is to check
+	for _, name := range []string{"property", "ltl", "entry", "language"} { // these decide what there is to check
 		if value := experiment.FlagValue(j.Config.Flags, name); value != "" {
 			flags = append(flags, "--"+name, value)
 		}
