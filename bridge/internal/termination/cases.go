@@ -29,6 +29,8 @@ type partition struct {
 	cases []*stateCase
 	at    map[*chc.Pred][]*stateCase
 	edges []*ranking.Edge
+	// onlyAges gives a step one edge between two cases, which says only how the numbers of objects compare.
+	onlyAges bool
 }
 
 // A stateCase is the states at a point that satisfy when.
@@ -89,6 +91,9 @@ func (p *partition) enumerate(ctx context.Context, rule *chc.Clause, from *state
 	at := term.Bind(p.cycle.steering[point], after).Substituter()
 	formula := linearized(term.And(p.known.Premise(rule), condition, term.AllEq(after, p.cycle.steered(*rule.Head))))
 	vars := term.Vars(append(after[:len(after):len(after)], formula)...)
+	if p.onlyAges && from != nil {
+		vars = term.Vars(append(vars, rule.Body[0].Args...)...)
+	}
 	var finder implicant.Finder
 	p.solver.Push()
 	defer p.solver.Pop()
@@ -100,9 +105,15 @@ func (p *partition) enumerate(ctx context.Context, rule *chc.Clause, from *state
 		to := p.caseOf(point, after, env)
 		found := at(to.when)
 		if from != nil {
-			cube := finder.Find(term.And(formula, found), env, func(*term.Term) bool { return false })
+			relation := term.And(formula, found)
+			if p.onlyAges {
+				relation = p.ages(ctx, rule, after, found)
+			}
+			cube := finder.Find(relation, env, func(*term.Term) bool { return false })
 			p.edges = append(p.edges, ranking.NewEdge(&from.Node, &to.Node, p.cycle.steered(rule.Body[0]), after, cube))
-			found = finder.Quotients.Apply(cube.Term())
+			if !p.onlyAges {
+				found = finder.Quotients.Apply(cube.Term())
+			}
 		}
 		p.solver.Assert(term.Not(found))
 	}

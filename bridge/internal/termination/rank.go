@@ -67,16 +67,24 @@ func (m byCases) apply(ctx context.Context, s *search, f *task) {
 	ts, depth := m.split(f), m.depth
 	for before := 0; depth >= 0 && ts.size() > before; depth-- {
 		p := s.newPartition(f, ts)
-		if !p.explore(ctx) {
-			return
-		}
-		if r := (ranking.Search{Solver: s.solver, Phases: m.phases}).Find(ctx, p.nodes(), p.edges); r != nil {
-			_ = s.Propose("cases", p.reached(), s.Left()) // if that fails, so does the check of the ranking
-			p.conclude(r)
+		if !p.rankCases(ctx, m.phases) {
 			return
 		}
 		before, ts = ts.size(), p.earlier()
 	}
+}
+
+// rankCases looks for a ranking of the cases that runs reach. It reports whether they are few enough and have none, so that more tests may help.
+func (p *partition) rankCases(ctx context.Context, phases int) (isTooCoarse bool) {
+	if !p.explore(ctx) {
+		return false
+	}
+	r := ranking.Search{Solver: p.solver, Phases: phases}.Find(ctx, p.nodes(), p.edges)
+	if r != nil {
+		_ = p.Propose("cases", p.reached(), p.Left()) // if that fails, so does the check of the ranking
+		p.conclude(r)
+	}
+	return r == nil
 }
 
 // conclude has the kernel check the most readable form of r that is still a ranking.

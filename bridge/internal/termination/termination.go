@@ -44,12 +44,13 @@ type Options struct {
 type search struct {
 	*prover.Prover
 	*horn.Encoding
-	Program  *cfg.Program // that of the clauses, which is an image if the source has memory
-	ctx      context.Context
-	options  Options
-	tasks    []*task
-	boundary map[kernel.Site][]*term.Term // remembers boundaries
-	solver   *smt.Solver                  // for linear queries; holds no assertions
+	Program    *cfg.Program // that of the clauses, which is an image if the source has memory
+	ctx        context.Context
+	options    Options
+	tasks      []*task
+	boundary   map[kernel.Site][]*term.Term // remembers boundaries
+	solver     *smt.Solver                  // for linear queries; holds no assertions
+	knowsLists bool
 
 	// Runs are those of the source.
 	machine   *frontend.Machine
@@ -116,8 +117,8 @@ func (s *search) run() {
 	s.proposeRanges()
 	s.analyze()
 	s.each(whole{phases: 1, unaided: true}, 1./2) // a ranking that needs no invariant reads best
+	s.each(byAge{}, 1./3)
 	s.each(whole{phases: 1}, 1./3)
-	s.each(byCases{split: nulls, phases: 1}, 1./3)
 	for s.analyze() {
 		s.each(whole{phases: 1}, 1./4)
 	}
@@ -153,6 +154,7 @@ var schedule = []struct {
 	{byCases{split: guards, phases: 3, depth: 1}, 1. / 6},
 	{byStates{runs: 100_000}, 1. / 8},
 	{byPaths{explore.Merging}, 1. / 5},
+	{byAge{}, 1. / 3},
 	{byLassos{}, 1. / 2},
 	{byCases{split: withSigns, phases: 3, depth: 1}, 1. / 3},
 	{byRepeat{}, 1. / 2},
@@ -189,10 +191,10 @@ func (s *search) each(m method, part float64) {
 	}
 }
 
-// proposeRanges offers the ranges of the variables as invariants, which they are with machine integers, and what the image guesses of lists.
+// proposeRanges offers the ranges of the variables as invariants, which they are with machine integers.
 func (s *search) proposeRanges() {
 	_ = s.Propose("types", s.Model(func(n *cfg.Node) *term.Term { // what does not hold is dropped
-		bounds := s.Image.Guesses(n)
+		var bounds []*term.Term
 		for _, v := range s.Program.Signature(n) {
 			bounds = append(bounds, v.Range.Contains(v.Term))
 		}

@@ -1,7 +1,6 @@
 package termination
 
 import (
-	"cmp"
 	"slices"
 
 	"bicorn/bridge/internal/termination/ranking"
@@ -129,19 +128,6 @@ func withOrders(c *task) tests {
 		for i, v := range vars {
 			for _, w := range vars[:i] {
 				ts.add(point, term.Eq(w, v))
-			}
-		}
-	}
-	return ts
-}
-
-// nulls returns the tests whether the pointers that c depends on are null, which is how a list ends.
-func nulls(c *task) tests {
-	ts := tests{}
-	for point, vars := range c.steering {
-		for _, v := range vars {
-			if x := c.Image.Program.VarOf(v); cmp.Or(x.CopyOf, x).IsObject {
-				ts.add(point, term.Le(v, term.Num(0)))
 			}
 		}
 	}

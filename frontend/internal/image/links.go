@@ -65,6 +65,9 @@ func (x *flattener) noteLinks(m *cfg.Mem, targets []target, rewrite func(*term.T
 	}
 }
 
+// Counter returns the variable for the number of the latest object, if the image keeps the order of some list, and else nil.
+func (m *Image) Counter() *cfg.Var { return m.counter }
+
 // Guesses returns candidates for invariants at a cut point that keep lists in order. Nothing says that they hold.
 func (m *Image) Guesses(n *cfg.Node) (guesses []*term.Term) {
 	if m.chains == nil {
