@@ -26,6 +26,15 @@ var cyclicPrograms = flag.Int("cyclic-programs", 20, "how many random programs t
 func requireEndless(t *testing.T, p *cfg.Program, c *bridge.Cycle) {
 	t.Helper()
 	e, machine := c.Endless, frontend.NewMachine(p)
+	if e.Period > 0 {
+		const rounds = 5
+		choices, steps := e.Stem.Choices(), e.Steps+rounds*e.Period
+		choices.Inputs = slices.Concat(choices.Inputs, slices.Repeat(e.Round, rounds))
+		if outcome := machine.Run(t.Context(), frontend.RunOptions{Choices: choices, MaxSteps: steps}); outcome.Steps != steps || outcome.Node != e.At {
+			t.Fatalf("the lasso is %s at %s after %d steps", outcome.End, outcome.Node.Pos, outcome.Steps)
+		}
+		return
+	}
 	var steps int64
 	var depth int
 	from, values := map[int]*cfg.Node{}, map[int]term.Env{}

@@ -33,6 +33,7 @@ func cyclesOf(t testing.TB, text string, limit time.Duration) *bridge.Report {
 }
 
 func TestTermination(t *testing.T) {
+	const node = "int unused; struct n { struct n *next; }; "
 	for name, c := range map[string]struct{ want, program string }{
 		"no cycle":      {"", `fun main() { x = 1; }`},
 		"dead":          {"DEAD", `fun main() { x = 1; if (x < 0) { while (1) { x = 2; } } }`},
@@ -57,6 +58,25 @@ func TestTermination(t *testing.T) {
 		"ends by overflow":     {"PROVED", `int main() { int i = 1; while (i > 0) i++; }`},
 		"ends by abort":        {"PROVED", `int f(int i) { if (i > 100000) abort(); return i + 1; } int main() { int i = 0; for (;;) i = f(i); }`},
 		"jump into a loop":     {"PROVED", `int main() { int i = input(); if (i > 9) goto b; a: i--; b: if (i > 0) goto a; }`},
+		"cursor in a string":   {"PROVED", `int main() { char *s = malloc(input()); while (*s) s++; }`},
+		"counter in a block":   {"PROVED", `int main() { int *n = malloc(4); while (*n > 0) --*n; }`},
+		"list built at its head": {"PROVED PROVED", node + `int main() { struct n *h = 0, *t;
+			for (int k = input(); k > 0; k--) { t = malloc(sizeof *t); t->next = h; h = t; } while (h) h = h->next; }`},
+		"list built at its tail": {"PROVED PROVED", node + `int main() { struct n *h = calloc(1, sizeof *h), *t = h;
+			for (int k = input(); k > 0; k--) t = t->next = calloc(1, sizeof *t); while (h) h = h->next; }`},
+		"recursion over a list": {"PROVED PROVED", node + `struct n *make(int k) { if (k <= 0) return 0; struct n *h = malloc(sizeof *h); h->next = make(k - 1); return h; }
+			int length(struct n *h) { return h ? 1 + length(h->next) : 0; } int main() { length(make(input())); }`},
+		"ring": {"PROVED VIOLATED", node + `int main() { struct n *h = 0, *t, *last = 0;
+			for (int k = input(); k > 0; k--) { t = malloc(sizeof *t); t->next = h; h = t; if (!last) last = t; }
+			if (last) last->next = h; while (h) h = h->next; }`},
+		"ring by a copy": {"PROVED VIOLATED", node + `int main() { struct n *h = 0, *t, link;
+			for (int k = input(); k > 0; k--) { t = malloc(sizeof *t); t->next = h; h = t; }
+			link.next = h; if (h) *h = link; while (h) h = h->next; }`},
+		"recursion over a ring":    {"VIOLATED", node + `void walk(struct n *h) { if (h) walk(h->next); } int main() { struct n a, b = {&a}; a.next = &b; walk(&a); }`},
+		"a new block each round":   {"VIOLATED", `int main() { for (unsigned n = 0;; n++) { int *p = malloc(4); *p = 1; free(p); } }`},
+		"memory that changes late": {"PROVED", `int main() { int a[2] = {0, 0}; while (a[1] < 3) { if (++a[0] == 4) { a[0] = 0; a[1]++; } } }`},
+		"floats that count":        {"PROVED", `int main() { for (double x = 0; x < 10; x += 0.5); }`},
+		"floats that stall":        {"VIOLATED", `int main() { for (float x = 16777210; x < 2e7; x += 1); }`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := cyclesOf(t, c.program, time.Minute)

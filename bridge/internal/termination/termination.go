@@ -116,7 +116,11 @@ func (s *search) run() {
 	}
 	s.proposeRanges()
 	s.analyze()
-	s.each(whole{phases: 1, unaided: true}, 1./2) // a ranking that needs no invariant reads best
+	unaided := 1. / 2 // a ranking that needs no invariant reads best, but an image has many paths that only invariants rule out
+	if !s.isExact() {
+		unaided = 1. / 12
+	}
+	s.each(whole{phases: 1, unaided: true}, unaided)
 	s.each(byAge{}, 1./3)
 	s.each(whole{phases: 1}, 1./3)
 	for s.analyze() {
@@ -186,7 +190,9 @@ func (s *search) each(m method, part float64) {
 		share := max(time.Until(deadline)/time.Duration(len(open)-i), leastShare)
 		ctx, cancel := context.WithTimeout(s.ctx, share)
 		s.solver.SetTimeout(share / 2)
-		m.apply(ctx, s, f)
+		if m.apply(ctx, s, f); ctx.Err() != nil {
+			f.Reason = "" // what was cut short shows nothing
+		}
 		cancel()
 	}
 }

@@ -11,12 +11,12 @@ import (
 // number of an object bounds the length of the list behind it. The image for termination keeps that fact of each field of pointers.
 
 // A chain has two flags, which stay 0 as long as no cell of a field may lead to an object that is not older, or not newer, than its own.
-// Null and the objects with a fixed number count as both.
+// Null counts as both.
 type chain struct{ notOlder, notNewer *cfg.Var }
 
 // newChain returns that of a field, or nil if it needs none.
 func (x *flattener) newChain(r *region, f Field, name string) *chain {
-	if x.to.Property != property.Termination || r.isSingle || f.Cell.Kind != cfg.Address || x.located {
+	if x.to.Property != property.Termination || r.isSingle && r.sites[0].Storage != cfg.Heap || f.Cell.Kind != cfg.Address || x.located {
 		return nil
 	}
 	l := &chain{x.newVar(nil, name+"#not-older", term.Int), x.newVar(nil, name+"#not-newer", term.Int)}
@@ -24,8 +24,8 @@ func (x *flattener) newChain(r *region, f Field, name string) *chain {
 	return l
 }
 
-func (x *flattener) order(holder, object *term.Term) (older, newer *term.Term) {
-	return term.Lt(object, holder), term.Or(term.Le(object, x.lastFixed), term.Gt(object, holder))
+func order(holder, object *term.Term) (older, newer *term.Term) {
+	return term.Lt(object, holder), term.Or(term.Le(object, zero), term.Gt(object, holder))
 }
 
 // followLinks says what is known of the object of a pointer that has been read.
@@ -33,7 +33,7 @@ func (x *flattener) followLinks(targets []target, c cfg.Cell, object *term.Term)
 	for _, t := range targets {
 		for _, f := range t.fields {
 			if hit, _ := f.locate(t.at, c); f.chain != nil && hit != term.False {
-				older, newer := x.order(t.object, object)
+				older, newer := order(t.object, object)
 				x.assume(term.Implies(term.And(t.guard, hit), term.And(term.Or(term.AsBool(f.chain.notOlder.Term), older), term.Or(term.AsBool(f.chain.notNewer.Term), newer))))
 			}
 		}
@@ -58,7 +58,7 @@ func (x *flattener) noteLinks(m *cfg.Mem, targets []target, rewrite func(*term.T
 				raise(f.chain, t.guard, term.False, term.False)
 			case storesPointer:
 				hit, _ := f.locate(t.at, m.Cell)
-				older, newer := x.order(t.object, rewrite(m.Value.Object))
+				older, newer := order(t.object, rewrite(m.Value.Object))
 				raise(f.chain, term.And(t.guard, hit), older, newer)
 			}
 		}
@@ -73,7 +73,7 @@ func (m *Image) Guesses(n *cfg.Node) (guesses []*term.Term) {
 	if m.chains == nil {
 		return nil
 	}
-	var objects, counters []*term.Term
+	var objects, pointers, counters []*term.Term
 	isFlag, lastFixed := map[*cfg.Var]bool{}, term.Const(m.counter.Init)
 	for _, l := range m.chains {
 		isFlag[l.notOlder], isFlag[l.notNewer] = true, true
@@ -88,7 +88,9 @@ func (m *Image) Guesses(n *cfg.Node) (guesses []*term.Term) {
 			guesses = append(guesses, term.Eq(v.Term, zero))
 		case current == m.counter:
 			counters, guesses = append(counters, v.Term), append(guesses, term.Le(lastFixed, v.Term))
-		case current.IsObject || p.latest == current || p.latest != nil && strings.HasSuffix(p.label, ".object"):
+		case current.IsObject:
+			objects, pointers = append(objects, v.Term), append(pointers, v.Term)
+		case p.latest == current || strings.HasSuffix(p.label, ".object"):
 			objects = append(objects, v.Term)
 		}
 	}
@@ -97,7 +99,15 @@ func (m *Image) Guesses(n *cfg.Node) (guesses []*term.Term) {
 			guesses = append(guesses, term.Le(other, counter))
 		}
 		for _, object := range objects {
-			guesses = append(guesses, term.Le(zero, object), term.Le(object, counter), term.Or(term.Le(object, lastFixed), term.Gt(object, counter)))
+			guesses = append(guesses, term.Le(zero, object), term.Le(object, counter), term.Or(term.Le(object, zero), term.Gt(object, counter)))
+		}
+	}
+	const fewPointers = 6
+	for _, a := range pointers[:min(len(pointers), fewPointers)] {
+		for _, b := range pointers[:min(len(pointers), fewPointers)] {
+			if older, newer := order(a, b); a != b {
+				guesses = append(guesses, older, newer)
+			}
 		}
 	}
 	return guesses
