@@ -33,6 +33,8 @@ type byStates struct{ runs int }
 func (byStates) String() string { return "running" }
 
 func (m byStates) apply(ctx context.Context, s *search, _ *task) {
+	ctx, cancel := context.WithTimeout(ctx, gamble)
+	defer cancel()
 	for runs := m.runs; runs > 0 && !s.hasOneRun && len(s.open()) > 0 && ctx.Err() == nil; runs-- {
 		s.watched++
 		if w := s.watch(ctx, s.watched, frontend.RunOptions{MaxSteps: length(s.watched)}, nil); w.found != nil {

@@ -31,18 +31,30 @@ func (p *partition) shrunk(r kernel.Ranking) (_ kernel.Ranking, isNew bool) {
 	return r, isNew
 }
 
-// withBounds drops the remarks on bounds that no longer fit: all once a case or a place is gone, and else those that do not show their bound.
+// withBounds drops the remarks on bounds that no longer fit: all once a function is gone, and else those that do not show their bound.
 func (p *partition) withBounds(r kernel.Ranking) kernel.Ranking {
 	r = slices.Clone(r)
 	for k, rank := range r {
 		r[k].Tuple = slices.Clone(rank.Tuple)
 		for i, f := range rank.Tuple {
-			if f.Bound != nil && (len(r) != len(p.cycle.ranking) || len(rank.Tuple) != len(p.cycle.ranking[k].Tuple) || !p.solver.Valid(term.Implies(f.Bound, term.Le(term.Num(0), f.Term)))) {
+			if f.Bound != nil && (p.functionsIn(r) != p.functionsIn(p.cycle.ranking) || !p.solver.Valid(term.Implies(f.Bound, term.Le(term.Num(0), f.Term)))) {
 				r[k].Tuple[i].Bound = nil
 			}
 		}
 	}
 	return r
+}
+
+// functionsIn counts those at the heads that are no constants.
+func (p *partition) functionsIn(r kernel.Ranking) (n int) {
+	for _, rank := range r {
+		for _, f := range rank.Tuple {
+			if !f.Term.IsConst() && slices.Contains(p.cycle.Heads, rank.At) {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // descends reports whether r will pass the kernel's check.

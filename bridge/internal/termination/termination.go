@@ -29,6 +29,9 @@ import (
 // leastShare is the time below which a method is not worth starting.
 const leastShare = 150 * time.Millisecond
 
+// gamble bounds a method that succeeds soon or hardly ever, under a long time limit.
+const gamble = 400 * time.Millisecond
+
 // Options says what a search may use.
 type Options struct {
 	Z3 *smt.Z3
@@ -147,7 +150,7 @@ var schedule = []struct {
 	{byRuns{runs: 200, suspects: 1}, 1. / 5},
 	{byStates{runs: 3000}, 1. / 16},
 	{whole{phases: maxPhases}, 1. / 6},
-	{byPaths{explore.Paths}, 1. / 12},
+	{byPaths{explore.Paths, gamble}, 1. / 12},
 	{byCases{split: withFixedSigns, phases: 1}, 1. / 10},
 	{byRuns{runs: 200, suspects: 2}, 1. / 8},
 	{byCases{split: withSigns, phases: 1}, 1. / 10},
@@ -156,12 +159,13 @@ var schedule = []struct {
 	{byRepeat{}, 1. / 6},
 	{byRuns{runs: 4000, suspects: 2}, 1. / 6},
 	{byCases{split: guards, phases: 3, depth: 1}, 1. / 6},
-	{byStates{runs: 100_000}, 1. / 8},
-	{byPaths{explore.Merging}, 1. / 5},
+	{byStates{runs: 20_000}, 1. / 12},
+	{byPaths{explore.Merging, 2 * gamble}, 1. / 5},
 	{byAge{}, 1. / 3},
 	{byLassos{}, 1. / 2},
 	{byCases{split: withSigns, phases: 3, depth: 1}, 1. / 3},
 	{byRepeat{}, 1. / 2},
+	{byPaths{explore.Merging, time.Hour}, 1. / 4},
 	{byLassos{}, 1},
 }
 

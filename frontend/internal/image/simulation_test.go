@@ -24,7 +24,7 @@ var (
 	seeds = flag.Uint64("seeds", 16, "how many random programs to try")
 )
 
-var properties = []string{"", property.MemSafety, property.NoUB, property.MemCleanup}
+var properties = []string{"", property.MemSafety, property.NoUB, property.MemCleanup, property.Termination}
 
 func parse(t *testing.T, text string, o frontend.Options) *cfg.Program {
 	t.Helper()
@@ -44,7 +44,7 @@ func TestAnImageHasEachRun(t *testing.T) {
 		if seed%8 == 7 {
 			text = frontend.GenerateMemory(seed, true)
 		}
-		p := parse(t, text, frontend.Options{Property: properties[seed/3%4], ILP32: seed%5 < 2})
+		p := parse(t, text, frontend.Options{Property: properties[int(seed/3)%len(properties)], ILP32: seed%5 < 2})
 		events := record(t, p, seed)
 		for name, m := range map[string]*frontend.Image{
 			"integers": frontend.Flatten(p, false), "arrays": frontend.Flatten(p, true), "at random": atRandom(t, p, seed),
