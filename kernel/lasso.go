@@ -82,7 +82,7 @@ func (s Steering) State(text []byte, m *frontend.Machine) []byte {
 // ProveLasso returns VIOLATED if the round of l starts at a head of c, and neither returns from that activation nor leaves c.
 func (c *Cycle) ProveLasso(ctx context.Context, l Lasso) (Verdict, *Endless, error) {
 	p, refusal := c.ledger.encoding.Image.Source, errors.New("the run does not come back to its state within "+c.String())
-	if l.Stem < 0 {
+	if l.Stem < 0 || l.Period <= 0 {
 		return Verdict{}, nil, refusal
 	}
 	steering, e := NewSteering(p), &Endless{Steps: l.Stem, Period: l.Period, State: map[*term.Term]num.Int{}}

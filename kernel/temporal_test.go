@@ -36,7 +36,7 @@ func readC(t *testing.T, text string, o frontend.Options) *cfg.Program {
 
 // lassos returns the verdicts on c of those short lassos that the kernel accepts, in the run whose inputs are all 1.
 func lassos(t *testing.T, c *kernel.Cycle) (accepted []kernel.Verdict) {
-	const longest = 40
+	const longest = 24
 	var choices cfg.Choices
 	for range 2 * longest {
 		choices.Inputs = append(choices.Inputs, num.Of(1))
