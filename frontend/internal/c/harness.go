@@ -95,7 +95,7 @@ func (h *harness) record(ctx context.Context, choices cfg.Choices) error {
 		if left == 0 {
 			beyond++
 		}
-		return left > 0 || beyond < maxBeyond && (len(h.Sites) > 0 || h.checks(cfg.Initialised) || len(h.inProgress) > 0)
+		return left > 0 || beyond < maxBeyond && (h.hasPointers() || h.checks(cfg.Initialised) || len(h.inProgress) > 0)
 	}})
 	if out.End == interp.Interrupted {
 		return ctx.Err()

@@ -66,6 +66,7 @@ func TestHarnessesFailUnderSanitizers(t *testing.T) {
 		"overlap":        {property.NoUB, `int main(void) { char a[16] = "text"; memcpy(a, a + 2, 8); }`, "memcpy-param-overlap"},
 		"two objects":    {property.NoUB, `int a[2], b[2]; int main(void) { int *p = input() ? a : b; return p - a; }`, "invalid-pointer-pair"},
 		"copied":         {"", "struct s { int a, b; }; int main(void) {\nstruct s *p = malloc(8), v, w;\nif (p) { v = *p; w = v; assert(w.b != 2); } }", "Assertion"},
+		"null":           {property.MemSafety, `int main(void) { int *p = 0; if (input()) *p = 1; }`, "AddressSanitizer: SEGV"},
 		"freed":          {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) free(p); *p = 1; free(p); }`, "heap-use-after-free"},
 		"lost":           {property.MemSafety, `int main(void) { int *p = malloc(4); if (input()) p = 0; free(p); }`, "detected memory leaks"},
 		"unfreed":        {property.MemCleanup, `int *p; int main(void) { p = malloc(4); if (input()) free(p); }`, "detected memory leaks"},

@@ -33,8 +33,11 @@ func (h *harness) watchChecks(m *interp.Machine) {
 	}
 }
 
+// hasPointers reports whether the program has objects or accesses. It may have either without the other.
+func (h *harness) hasPointers() bool { return h.UsesMemory || len(h.Sites) > 0 }
+
 func (h *harness) guardsAddresses() bool {
-	return len(h.Sites) > 0 && (h.checks(cfg.ValidAccess) || h.checks(cfg.NoLeak))
+	return h.hasPointers() && (h.checks(cfg.ValidAccess) || h.checks(cfg.NoLeak))
 }
 
 // sanitizers returns their options for gcc.
