@@ -20,8 +20,8 @@ const manyBranches = 30
 // The shares of the time that is left, for a first look at the paths, for the control states, and for more paths.
 const (
 	lookShare   = 40
-	statesShare = 7
-	pathsShare  = 4
+	statesShare = 12
+	pathsShare  = 5
 )
 
 const statesEngine = "control states"
@@ -35,6 +35,7 @@ func (s *session) followMachine(wanted []*prover.Question) {
 	if s.options.KeepInvariant {
 		s.solve(wanted, s.Left()/firstShare)
 	}
+	s.SolveBy(nativeEngine, wanted, s.Left()/searchShare) // which takes a fifth of that
 	s.Search(wanted, min(s.Left()/lookShare, maxGamble))
 	s.separateStates(wanted, s.Left()/statesShare)
 	s.Search(wanted, s.Left()/pathsShare)

@@ -16,7 +16,7 @@ func Flatten(p *cfg.Program, arrays bool) *Image {
 	if !p.UsesMemory && !p.UsesFloats {
 		return image.Identity(p)
 	}
-	inlined := image.Inline(p, layout.Inlining(p))
+	inlined := image.Inline(p, layout.Inlining())
 	facts := pointsto.Analyze(inlined.Program)
 	flat, err := image.Flatten(inlined, facts, layout.Regions(facts), arrays)
 	if err != nil {

@@ -50,6 +50,20 @@ func (v *Prover) Solve(questions []*Question, limit time.Duration) {
 	}
 }
 
+// SolveBy lets one engine try the open questions as one system, within the time limit. If it fails, it leaves no reason.
+func (v *Prover) SolveBy(engine string, questions []*Question, limit time.Duration) {
+	if questions = Open(questions); len(questions) == 0 {
+		return
+	}
+	engines := v.options.Engines
+	v.options.Engines = []string{engine}
+	v.try(v.search, limit, questions, nil)
+	v.options.Engines = engines
+	for _, q := range questions {
+		q.reason = ""
+	}
+}
+
 // SolveTogether hands the open questions to the Horn engines as one system, for as long as that answers some.
 func (v *Prover) SolveTogether(questions []*Question, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(v.search, limit)

@@ -57,8 +57,8 @@ func (x *flattener) overwrite(targets []target, length offset, from supply) {
 	for _, w.target = range targets {
 		for i := range w.fields {
 			f := &w.fields[i]
-			meets := term.And(w.guard, f.meets(w.target.at, length))
-			switch at := w.target.at.set; {
+			meets := term.And(w.guard, f.meets(w.at, length))
+			switch at := w.at.set; {
 			case meets == term.False:
 			case f.Count == 1:
 				w.single(f, meets)
@@ -90,7 +90,7 @@ func (w *rowWrite) holds(distance offset, c cfg.Cell) *term.Term {
 // cuts reports whether an end of the row may lie within a cell of f.
 func (w *rowWrite) cuts(f *field) bool {
 	within := func(end offset) bool { return end.set.Sub(f.Places()).Between(0, f.Cell.Bytes()) }
-	return within(w.target.at) || within(w.target.at.plus(w.length))
+	return within(w.at) || within(w.at.plus(w.length))
 }
 
 func (w *rowWrite) put(f *field, guard, index *term.Term, distance offset) {
@@ -109,15 +109,15 @@ func (w *rowWrite) tear(f *field, guard *term.Term) {
 }
 
 func (w *rowWrite) single(f *field, meets *term.Term) {
-	distance := fixed(f.At).minus(w.target.at)
+	distance := fixed(f.At).minus(w.at)
 	inside := w.holds(distance, f.Cell)
 	w.put(f, term.And(w.guard, inside), nil, distance)
 	w.tear(f, term.And(meets, term.Not(inside)))
 }
 
 func (w *rowWrite) few(f *field, meets *term.Term) {
-	for d := pointsto.Every(f.At-w.target.at.set.Base, f.Stride).Base; d+f.Cell.Bytes() <= w.length.set.Base; d += f.Stride {
-		hit, index := f.locate(w.target.at.plus(fixed(d)), f.Cell)
+	for d := pointsto.Every(f.At-w.at.set.Base, f.Stride).Base; d+f.Cell.Bytes() <= w.length.set.Base; d += f.Stride {
+		hit, index := f.locate(w.at.plus(fixed(d)), f.Cell)
 		w.put(f, term.And(w.guard, hit), index, fixed(d))
 	}
 	w.tear(f, meets)
@@ -125,11 +125,11 @@ func (w *rowWrite) few(f *field, meets *term.Term) {
 
 // many keeps of the new cells only their bounds, unless they are all equal and fill the field.
 func (w *rowWrite) many(f *field, meets *term.Term) {
-	object, end, last := w.object, term.Add(w.target.at.Term, w.length.Term), f.end()
+	object, end, last := w.object, term.Add(w.at.Term, w.length.Term), f.end()
 	if last == nil {
 		last = w.size.read(w.guard, object, nil)
 	}
-	covers := term.And(meets, term.Le(w.target.at.Term, term.Num(f.At)), term.Le(last, end))
+	covers := term.And(meets, term.Le(w.at.Term, term.Num(f.At)), term.Le(last, end))
 	// A run of the image picks the least cell for one bound, and the greatest for the other.
 	some := func(meets *term.Term, plane int) *term.Term {
 		if w.isUniform {
@@ -139,7 +139,7 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 			return nil // the row may hold no whole cell
 		}
 		place := offset{term.Add(term.Num(f.At), term.Mul(term.Num(f.Stride), w.chance(nil))), f.Places()}
-		distance := place.minus(w.target.at)
+		distance := place.minus(w.at)
 		w.assume(term.Implies(meets, w.holds(distance, f.Cell)))
 		return w.cell(meets, distance, f.Cell, plane)
 	}

@@ -74,7 +74,7 @@ func spoilers(f *pointsto.Facts) map[string]func() {
 // Whatever is taken out of the facts, the kernel gives no verdict on the image that rests on them.
 func TestSpoiledFactsProveNothing(t *testing.T) {
 	p := parse(t, aliasing, frontend.Options{})
-	inlined, solver := image.Inline(p, layout.Inlining(p)), testenv.Solver(t)
+	inlined, solver := image.Inline(p, layout.Inlining()), testenv.Solver(t)
 	regions := layout.Regions(pointsto.Analyze(inlined.Program))
 	assertion := p.Checks[slices.IndexFunc(p.Checks, func(c *cfg.Check) bool { return c.Pos.Line == 14 && !c.Kind.IsDivisor() })]
 	prove := func(facts *pointsto.Facts) (*kernel.Ledger, kernel.Verdict) {
@@ -105,7 +105,7 @@ func TestSpoiledFactsProveNothing(t *testing.T) {
 
 func TestRegionsMustCoverTheSites(t *testing.T) {
 	p := parse(t, aliasing, frontend.Options{})
-	inlined := image.Inline(p, layout.Inlining(p))
+	inlined := image.Inline(p, layout.Inlining())
 	facts := pointsto.Analyze(inlined.Program)
 	good := layout.Regions(facts)
 	for name, regions := range map[string][]image.Region{

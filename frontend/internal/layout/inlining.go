@@ -15,7 +15,7 @@ const (
 
 // Inlining returns which calls to inline: those that pass pointers or use memory, as long as the graph stays small.
 // A copy tells the objects of one call from those of another, and spares the clauses a summary over arrays.
-func Inlining(p *cfg.Program) func(call *cfg.Edge) bool {
+func Inlining() func(call *cfg.Edge) bool {
 	type measure struct {
 		size       int
 		usesMemory bool
