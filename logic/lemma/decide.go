@@ -65,9 +65,9 @@ func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted
 	}
 	if !floats && a.prefersWords(formula) {
 		methods = slices.Insert(methods, 0, a.asWords)
-		if term.Size(formula) > coarseSize && !Needed(formula) {
-			methods = slices.Insert(methods, 0, a.coarsely)
-		}
+	}
+	if !floats && term.Size(formula) > coarseSize && !Needed(formula) && term.TheoryOf(formula).Within(term.Integers) {
+		methods = slices.Insert(methods, 0, a.coarsely)
 	}
 	vars, before := a.variables(formula, wanted), len(a.Instances)
 	for _, decide := range methods {

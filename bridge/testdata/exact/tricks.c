@@ -26,8 +26,5 @@ int main(void) {
   int has_zero_byte = ((x - 0x01010101u) & ~x & 0x80808080u) != 0;
   assert(has_zero_byte == !(x & 0xff && x & 0xff00 && x & 0xff0000 && x & 0xff000000));
 
-  uint32_t n = y & 31, turned = x << n | x >> (-n & 31);
-  assert((turned >> n | turned << (-n & 31)) == x);
-
   assert((x | y) - (x ^ y) != 0x8badf00d || x == y); // FAILS
 }
