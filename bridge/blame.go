@@ -8,7 +8,6 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/source"
 	"bicorn/logic/term"
 )
 
@@ -17,13 +16,13 @@ import (
 func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 	type identity struct {
 		kind cfg.CheckKind
-		pos  source.Pos
+		pos  string
 		text string
 	}
 	dead := map[identity]*Finding{}
 	for i, f := range r.Findings {
 		if c := f.Check; f.Verdict == verdict.Dead && !c.Kind.IsDivisor() {
-			dead[identity{c.Kind, c.Pos, c.Text}] = &r.Findings[i]
+			dead[identity{c.Kind, c.Pos.From(""), c.Text}] = &r.Findings[i]
 		}
 	}
 	if len(dead) == 0 {
@@ -33,7 +32,7 @@ func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 	if err != nil { // a guard kept a path from what is not supported
 		return
 	}
-	findingOf := func(c *cfg.Check) *Finding { return dead[identity{c.Kind, c.Pos, c.Text}] }
+	findingOf := func(c *cfg.Check) *Finding { return dead[identity{c.Kind, c.Pos.From(""), c.Text}] }
 	open := slices.DeleteFunc(slices.Clone(lifted.Checks), func(c *cfg.Check) bool { return findingOf(c) == nil })
 	machine, blamed := frontend.NewMachine(lifted), map[*Finding]int{} // the fewest guards so far
 	consider := func(c *cfg.Check, choices cfg.Choices) {

@@ -85,12 +85,12 @@ func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 // A session is the work on one program.
 type session struct {
 	*prover.Prover
-	options     CheckOptions
-	hints       []*prover.Question
-	hintsCutOff bool
-	answer      *answer
-	first       *absint.Result // of the first analysis, if that is the default one
-	integers    bool           // the first clauses have no other sort
+	options       CheckOptions
+	hints         []*prover.Question
+	hintsCutOff   bool
+	answer        *answer
+	guardsMayHold bool // by refutesNoGuard
+	integers      bool // the first clauses have no other sort
 }
 
 func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, error) {
@@ -187,8 +187,8 @@ func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 	// Runs come before the check of the invariants, which on a large program can take all the time.
 	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return err == nil && s.supports(result, q) }))
 	if err == nil {
-		if len(s.options.Analysis.Analyses) == 0 {
-			s.first, _ = result.(*absint.Result)
+		if plain, ok := result.(*absint.Result); ok && len(s.options.Analysis.Analyses) == 0 {
+			s.guardsMayHold = refutesNoGuard(s.Program, plain)
 		}
 		s.Certify(first.Name, result, checks, s.Left()-s.Left()/runShare)
 		s.Conclude(first.Name, s.implied(wanted), s.Left()/firstShare)

@@ -71,15 +71,11 @@ func (r *Report) examineGuards(ctx context.Context, decide decider) {
 
 // hasNoSuspect reports whether sift would find no suspect. It tells that from the first analysis, which spares it the variants.
 func (r *Report) hasNoSuspect(ctx context.Context) bool {
-	p := r.Program
-	if r.first == nil || p.UsesMemory || p.UsesFloats {
+	if !r.guardsMayHold {
 		return false
 	}
-	suspect := slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool {
-		broken, _ := g.Checks()
-		return r.first.Decide(broken) == verdict.Refuted
-	})
-	randomRuns(ctx, p, func(out *frontend.Outcome) bool {
+	suspect := false
+	randomRuns(ctx, r.Program, func(out *frontend.Outcome) bool {
 		suspect = suspect || out.Broken != nil
 		return !suspect
 	})
@@ -93,6 +89,14 @@ func variantOf(p *cfg.Program, v cfg.Variant) (*cfg.Program, error) {
 	lowering.Lock()
 	defer lowering.Unlock()
 	return p.Variant(v)
+}
+
+// refutesNoGuard reports whether p is large, and its first analysis finds no guard always broken. It is asked early, so that the result need not be kept.
+func refutesNoGuard(p *cfg.Program, first *absint.Result) bool {
+	return len(p.Nodes) >= manyPoints && !p.UsesMemory && !p.UsesFloats && !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool {
+		broken, _ := g.Checks()
+		return first.Decide(broken) == verdict.Refuted
+	})
 }
 
 // timeLeft returns the time until ctx ends.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 
-	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
 	"bicorn/bridge/internal/rely"
 	"bicorn/bridge/internal/termination"
@@ -46,10 +45,10 @@ type Report struct {
 	// Phases has the wall time by kind of work, in seconds.
 	Phases map[string]float64
 
-	prover *prover.Prover
-	pairs  *rely.Prover   // in its place, for threads
-	first  *absint.Result // as in a session
-	proofs []*prover.Question
+	prover        *prover.Prover
+	pairs         *rely.Prover // in its place, for threads
+	guardsMayHold bool         // as in a session
+	proofs        []*prover.Question
 }
 
 // A Finding is the verdict on one check. Any but UNKNOWN rests on checked evidence.
@@ -118,7 +117,7 @@ func bestResult(p *cfg.Program) verdict.Result {
 }
 
 func (s *session) report(checks []*cfg.Check) *Report {
-	r := &Report{Program: s.Program, Result: bestResult(s.Program), Notes: s.Notes, Phases: s.Phases, prover: s.Prover, first: s.first}
+	r := &Report{Program: s.Program, Result: bestResult(s.Program), Notes: s.Notes, Phases: s.Phases, prover: s.Prover, guardsMayHold: s.guardsMayHold}
 	for _, c := range checks {
 		f := s.finding(c)
 		if r.Findings = append(r.Findings, f); !c.Kind.IsDivisor() {

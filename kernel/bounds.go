@@ -1,6 +1,9 @@
 package kernel
 
 import (
+	"slices"
+
+	"bicorn/logic/chc"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -8,82 +11,61 @@ import (
 // Most queries about a large program are contradictions between bounds, such as x <= 9 and x + 1 > 10, and it takes far
 // longer to send one to a solver than to see that. This file sees it. The certificate has these queries like all others.
 
-// A span is the integers from lo to hi. An end that it lacks is infinite. A truth is 0 or 1.
-type span struct {
-	lo, hi       num.Int
-	hasLo, hasHi bool
-}
-
-func only(v num.Int) span { return span{v, v, true, true} }
-
-func (a span) isEmpty() bool { return a.hasLo && a.hasHi && a.hi.Less(a.lo) }
-
-func (a span) isPoint() bool { return a.hasLo && a.hasHi && a.lo.Eq(a.hi) }
-
-func (a span) plus(b span) span {
-	return span{a.lo.Add(b.lo), a.hi.Add(b.hi), a.hasLo && b.hasLo, a.hasHi && b.hasHi}
-}
-
-func (a span) times(k num.Int) span {
-	if k.Sign() < 0 {
-		return span{a.hi.Mul(k), a.lo.Mul(k), a.hasHi, a.hasLo}
-	}
-	return span{a.lo.Mul(k), a.hi.Mul(k), a.hasLo, a.hasHi}
-}
-
-func (a span) meet(b span) span {
-	if b.hasLo && (!a.hasLo || a.lo.Less(b.lo)) {
-		a.lo, a.hasLo = b.lo, true
-	}
-	if b.hasHi && (!a.hasHi || b.hi.Less(a.hi)) {
-		a.hi, a.hasHi = b.hi, true
-	}
-	return a
-}
-
-func (a span) join(b span) span {
-	return span{num.Min(a.lo, b.lo), num.Max(a.hi, b.hi), a.hasLo && b.hasLo, a.hasHi && b.hasHi}
-}
-
-// without returns a less the one value of b, if that is an end of it.
-func (a span) without(b span) span {
-	if b.isPoint() && a.hasLo && a.lo.Eq(b.lo) {
-		a.lo = a.lo.Add(num.Of(1))
-	} else if b.isPoint() && a.hasHi && a.hi.Eq(b.lo) {
-		a.hi = a.hi.Sub(num.Of(1))
-	}
-	return a
-}
-
 // A propagator assumes the parts of a formula one by one, and keeps bounds on terms that follow from them.
 type propagator struct {
-	known map[*term.Term]span
+	known map[instance]span
 	trail []binding // what known said before
 	fuel  int       // without it nothing more is assumed, and a term may have any value
 }
 
+// An instance is a term of a clause, or one of a definition as it applies to an atom. So nothing has to be substituted.
+type instance struct {
+	*term.Term
+	at *chc.Atom // or nil
+}
+
+// arg returns an operand of t.
+func (t instance) arg(i int) instance { return instance{t.Args[i], t.at}.resolved() }
+
+// resolved returns the argument of the atom if t is a parameter, and else t. A definition has no other variables.
+func (t instance) resolved() instance {
+	if t.Op == term.OpVar && t.at != nil {
+		return instance{t.at.Args[slices.Index(t.at.Pred.Params, t.Term)], nil}
+	}
+	return t
+}
+
 type binding struct {
-	t      *term.Term
+	t      instance
 	before span
 }
 
 // A literal is a formula or its negation.
 type literal struct {
-	*term.Term
+	instance
 	holds bool
 }
 
-// propagatorFuel bounds the work on one formula, whose tree may be far larger than its DAG.
+// propagatorFuel bounds the work on one clause, whose tree may be far larger than its DAG.
 const propagatorFuel = 2000
 
-// refutes reports whether bounds alone show that formula is unsatisfiable.
-func (r *propagator) refutes(formula *term.Term) bool {
+// refutesViolation reports whether bounds alone show that c holds, with its body read under known and m and its head under m.
+// The definitions must be closed.
+func (r *propagator) refutesViolation(c *chc.Clause, known, m chc.Model) bool {
 	if r.fuel = propagatorFuel; r.known == nil {
-		r.known = map[*term.Term]span{}
+		r.known = map[instance]span{}
 	}
 	clear(r.known)
 	r.trail = r.trail[:0]
-	return !r.admits(literal{formula, true})
+	var parts []literal
+	for i := range c.Body {
+		a := &c.Body[i]
+		parts = append(parts, literal{instance{known.Def(a.Pred), a}.resolved(), true}, literal{instance{m.Def(a.Pred), a}.resolved(), true})
+	}
+	if parts = append(parts, literal{instance{c.Constraint, nil}, true}); c.Head != nil {
+		parts = append(parts, literal{instance{m.Def(c.Head.Pred), c.Head}.resolved(), false})
+	}
+	return !r.assume(parts...)
 }
 
 // admits reports whether l may hold together with what is known, which it leaves as it was.
@@ -99,16 +81,18 @@ func (r *propagator) undo(mark int) {
 	}
 }
 
-// assume adds l to what is known, and reports false if that is a contradiction. Disjunctions wait until the rest is known.
-func (r *propagator) assume(l literal) bool {
+// assume adds literals to what is known, and reports false if that is a contradiction. Disjunctions wait until the rest is known.
+func (r *propagator) assume(literals ...literal) bool {
 	var disjunctions []literal
-	if !r.assumeAtoms(l, &disjunctions) {
-		return false
+	for _, l := range literals {
+		if !r.assumeAtoms(l, &disjunctions) {
+			return false
+		}
 	}
 	for _, d := range disjunctions {
 		var open []literal
 		for i := 0; i < len(d.Args) && len(open) < 2; i++ {
-			if way := (literal{d.Args[i], d.holds}); r.admits(way) {
+			if way := (literal{d.arg(i), d.holds}); r.admits(way) {
 				open = append(open, way)
 			}
 		}
@@ -123,10 +107,10 @@ func (r *propagator) assumeAtoms(l literal, disjunctions *[]literal) bool {
 	switch r.fuel--; {
 	case r.fuel < 0:
 	case l.Op == term.OpNot:
-		return r.assumeAtoms(literal{l.Args[0], !l.holds}, disjunctions)
+		return r.assumeAtoms(literal{l.arg(0), !l.holds}, disjunctions)
 	case l.Op == term.OpAnd && l.holds || l.Op == term.OpOr && !l.holds:
-		for _, part := range l.Args {
-			if !r.assumeAtoms(literal{part, l.holds}, disjunctions) {
+		for i := range l.Args {
+			if !r.assumeAtoms(literal{l.arg(i), l.holds}, disjunctions) {
 				return false
 			}
 		}
@@ -135,14 +119,14 @@ func (r *propagator) assumeAtoms(l literal, disjunctions *[]literal) bool {
 	case l.IsComparison():
 		return r.compare(l)
 	default:
-		return r.confine(l.Term, only(num.OfBool(l.holds)))
+		return r.confine(l.instance, only(num.OfBool(l.holds)))
 	}
 	return true
 }
 
 // compare is assume for a comparison of integers.
 func (r *propagator) compare(l literal) bool {
-	a, b := l.Args[0], l.Args[1]
+	a, b := l.arg(0), l.arg(1)
 	if !l.holds {
 		a, b = b, a
 	}
@@ -158,43 +142,43 @@ func (r *propagator) compare(l literal) bool {
 }
 
 // confine is assume for the fact that t lies in s.
-func (r *propagator) confine(t *term.Term, s span) bool {
+func (r *propagator) confine(t instance, s span) bool {
 	if s = s.meet(r.span(t)); s.isEmpty() || t.IsConst() {
 		return !s.isEmpty()
 	}
 	r.trail, r.known[t] = append(r.trail, binding{t, r.known[t]}), s
 	if t.Op == term.OpAdd && len(t.Args) == 2 && t.Args[1].IsConst() {
-		return r.confine(t.Args[0], s.plus(only(t.Args[1].Val.Neg())))
+		return r.confine(t.arg(0), s.plus(only(t.Args[1].Val.Neg())))
 	}
 	return true
 }
 
 // span returns bounds on an integer or a truth.
-func (r *propagator) span(t *term.Term) (s span) {
+func (r *propagator) span(t instance) (s span) {
 	switch r.fuel--; {
 	case t.IsConst():
 		return only(t.Val)
 	case r.fuel < 0 || t.Sort != term.Int:
 	case t.Op == term.OpAdd:
 		s = only(num.Int{})
-		for _, part := range t.Args {
-			s = s.plus(r.span(part))
+		for i := range t.Args {
+			s = s.plus(r.span(t.arg(i)))
 		}
-	case t.Op == term.OpMul && t.Args[0].IsConst():
-		s = r.span(t.Args[1]).times(t.Args[0].Val)
+	case t.Op == term.OpMul && !t.IsNonlinear():
+		s = r.span(t.arg(1)).times(t.Args[0].Val)
 	case t.Op == term.OpIte:
 		s = r.choice(t)
 	case len(t.Args) == 2 && t.Args[1].Sort == term.Int && t.Args[1].IsConst() && t.Args[1].Val.Sign() > 0:
-		s = r.division(t.Op, t.Args[0], t.Args[1].Val)
+		s = r.division(t.Op, t.arg(0), t.Args[1].Val)
 	}
 	return s.meet(r.known[t])
 }
 
 // choice returns bounds on an if-then-else, from each branch that may be taken.
-func (r *propagator) choice(t *term.Term) (s span) {
+func (r *propagator) choice(t instance) (s span) {
 	mark, taken := len(r.trail), false
-	for i, branch := range t.Args[1:] {
-		if possible := r.assume(literal{t.Args[0], i == 0}); possible && taken {
+	for i, branch := range []instance{t.arg(1), t.arg(2)} {
+		if possible := r.assume(literal{t.arg(0), i == 0}); possible && taken {
 			s = s.join(r.span(branch))
 		} else if possible {
 			s, taken = r.span(branch), true
@@ -205,7 +189,7 @@ func (r *propagator) choice(t *term.Term) (s span) {
 }
 
 // division returns bounds on a quotient or a remainder by a positive k, and none on any other operation.
-func (r *propagator) division(op term.Op, dividend *term.Term, k num.Int) (s span) {
+func (r *propagator) division(op term.Op, dividend instance, k num.Int) (s span) {
 	most := k.Sub(num.Of(1))
 	switch op {
 	case term.OpDiv:

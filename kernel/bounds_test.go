@@ -2,9 +2,11 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"bicorn/internal/testenv"
+	"bicorn/logic/chc"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -51,12 +53,18 @@ func TestWhatBoundsRefuteIsUnsatisfiable(t *testing.T) {
 	f := formulas{rand.New(rand.NewPCG(1, 2)), []*term.Term{term.NewVar("x", term.Int), term.NewVar("y", term.Int)}, term.NewVar("b", term.Bool)}
 	var r propagator
 	var refuted []*term.Term
-	for len(refuted) < 4000 {
-		parts := []*term.Term{f.truth(2), f.truth(2)}
+	pred := &chc.Pred{Name: "p", Params: append(slices.Clone(f.vars), f.flag)}
+	atom := func() chc.Atom {
+		return chc.Atom{Pred: pred, Args: []*term.Term{f.number(f.IntN(2)), f.number(0), f.truth(0)}}
+	}
+	for len(refuted) < 2000 {
+		var bounds []*term.Term
 		for _, v := range f.vars {
-			parts = append([]*term.Term{term.Le(term.Num(-f.Int64N(5)), v), term.Lt(v, term.Num(1+f.Int64N(7)))}[f.IntN(2):], parts...)
+			bounds = append(bounds, []*term.Term{term.Le(term.Num(-f.Int64N(5)), v), term.Lt(v, term.Num(1+f.Int64N(7)))}[f.IntN(2):]...)
 		}
-		if formula := term.And(parts...); formula != term.False && r.refutes(formula) {
+		known, m := chc.Model{pred: term.And(bounds...)}, chc.Model{pred: f.truth(2)}
+		c := &chc.Clause{Body: []chc.Atom{atom()}, Constraint: f.truth(2), Head: new(atom())}
+		if formula := term.And(m.Violation(c), known.At(c.Body[0])); formula != term.False && r.refutesViolation(c, known, m) {
 			refuted = append(refuted, formula)
 		}
 	}
@@ -73,7 +81,7 @@ func TestBoundsGiveUpOnAHugeTree(t *testing.T) {
 	for range 200 {
 		sum = term.Ite(term.Lt(sum, x), term.Add(sum, sum), sum)
 	}
-	if new(propagator).refutes(term.Eq(sum, term.Num(1))) {
+	if new(propagator).refutesViolation(&chc.Clause{Constraint: term.Eq(sum, term.Num(1))}, nil, nil) {
 		t.Error("x = 1 satisfies it")
 	}
 }

@@ -73,6 +73,10 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		if errs[i] = cmp.Or(k.Solver.Err(), k.requireClosed(c, known), k.requireClosed(c, m)); errs[i] != nil {
 			continue
 		}
+		if len(clauses) >= manyQueries && k.functions == nil && k.refutesViolation(c, known, m) {
+			k.issue(digests[i], false, nil)
+			continue
+		}
 		linear := k.linear(c)
 		violation := []*term.Term{m.Violation(linear.clause)}
 		for _, a := range linear.clause.Body {
@@ -81,8 +85,6 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		if formula := term.And(violation...); k.functions != nil && term.Callees(formula) != nil {
 			k.remember(c, linear)
 			errs[i] = k.refuteByCitations(linear, formula)
-		} else if len(linear.Operations) == 0 && len(clauses) >= manyQueries && k.refutes(formula) {
-			k.issue(digests[i], false, nil)
 		} else if len(linear.Operations) == 0 && lemma.IsPlain(formula) {
 			batch, batched = append(batch, formula), append(batched, i)
 		} else {

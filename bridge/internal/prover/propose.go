@@ -47,13 +47,17 @@ func (v *Prover) Claim(c *cfg.Check, claimed verdict.Verdict) *Question {
 func (v *Prover) Certify(name string, a Analysis, checks []*cfg.Check, limit time.Duration) {
 	v.progress("checking the invariants of %s", name)
 	start := time.Now()
+	verdicts := make([]verdict.Verdict, len(checks)) // taken now, so that the analysis is garbage during the check
+	for i, c := range checks {
+		verdicts[i] = a.Verdict(c)
+	}
 	err := v.Propose(name, v.Encoding.Model(a.Invariant), limit)
 	if IsRejection(err) {
 		v.Notes = append(v.Notes, fmt.Sprintf("some invariants of %s failed their check, and were dropped: %v", name, err))
 	}
 	var claims []*Question
-	for _, c := range checks {
-		if q := v.Claim(c, a.Verdict(c)); q != nil && !v.Ask(c, horn.Reached).Never {
+	for i, c := range checks {
+		if q := v.Claim(c, verdicts[i]); q != nil && !v.Ask(c, horn.Reached).Never {
 			claims = append(claims, q)
 		}
 	}

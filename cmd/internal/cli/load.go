@@ -171,7 +171,6 @@ func (l *loader) program(ctx context.Context, path string) (*source.File, fronte
 	if err != nil {
 		return nil, frontend.Options{}, err
 	}
-	readings[0].Memo = nil // the caller may read another text with these options
 	return f, readings[0], nil
 }
 
@@ -209,6 +208,9 @@ func (l *loader) readings(ctx context.Context, path string) (f *source.File, rea
 		for _, o.Entry = range params.Distinct(flags.entries) {
 			readings = append(readings, o)
 		}
+	}
+	if len(readings) == 1 {
+		readings[0].Memo = nil // it would only keep the tree alive, and the caller may read another text with these options
 	}
 	return f, readings, cmp.Or(err, unread)
 }

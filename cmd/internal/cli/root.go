@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -55,8 +54,8 @@ var commands = []func(*app) *cobra.Command{
 // Main runs the command line of this process and returns its exit code.
 // The first interrupt ends the work in hand as a deadline would; a second kills the process.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // most of the heap is a graph that lives to the end, so frequent collections free little
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

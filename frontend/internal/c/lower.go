@@ -93,28 +93,40 @@ func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
 		return nil, err
 	}
 	l, err := lowerUnit(f, unit, sites, o, 0)
-	if err == nil && len(l.Guards) > 0 && len(o.Probes) == 0 {
-		l.Variant = func(v cfg.Variant) (*cfg.Program, error) {
-			other, err := lowerUnit(f, unit, nil, o, v)
-			if err != nil {
+	if err != nil || len(o.Probes) > 0 {
+		return l, err
+	}
+	if len(l.Nodes) > hugeGraph {
+		unit = nil
+	}
+	again := func(o Options, v cfg.Variant) (_ *cfg.Program, err error) {
+		tree := unit
+		if tree == nil {
+			if tree, _, err = parse(context.WithoutCancel(ctx), f, o); err != nil {
 				return nil, err
 			}
-			return other.Program, nil
 		}
+		other, err := lowerUnit(f, tree, nil, o, v)
+		if err != nil {
+			return nil, err
+		}
+		return other.Program, nil
 	}
-	if err == nil && l.Program.Entry != "" && len(o.Probes) == 0 && !l.Threads {
+	if len(l.Guards) > 0 {
+		l.Variant = func(v cfg.Variant) (*cfg.Program, error) { return again(o, v) }
+	}
+	if l.Program.Entry != "" && !l.Threads && unit != nil {
 		l.Edited = func(edit func(*cfg.Program)) (*cfg.Program, error) {
 			edited := o
 			edited.edit = edit
-			other, err := lowerUnit(f, unit, nil, edited, 0)
-			if err != nil {
-				return nil, err
-			}
-			return other.Program, nil
+			return again(edited, 0)
 		}
 	}
-	return l, err
+	return l, nil
 }
+
+// A hugeGraph has so many nodes that it is not worth keeping its syntax tree, which is twice as large, for a variant.
+const hugeGraph = 50_000
 
 func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site, o Options, variant cfg.Variant) (*lowering, error) {
 	name := cmp.Or(o.Entry, "main")
