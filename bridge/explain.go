@@ -62,12 +62,12 @@ func Explain(ctx context.Context, r *Report, o ExplainOptions) (_ []Point, err e
 	q.Lines = func(line int) bool { return o.EveryLine || line == o.Line || o.Line == 0 && heads[line] }
 	for _, f := range r.Findings {
 		counts := !f.Check.Kind.IsDivisor()
-		if q.Lines(f.Check.Pos.Line) && (counts || f.Check.Cond != term.True) || o.Line == 0 && (counts && !pervasive || !f.Verdict.Holds()) {
+		if q.Lines(f.Check.Pos.OwnLine()) && (counts || f.Check.Cond != term.True) || o.Line == 0 && (counts && !pervasive || !f.Verdict.Holds()) {
 			q.Findings[f.Check] = explain.Finding{Verdict: f.Verdict, Engine: f.Engine, Reason: f.Reason, Counterexample: f.Counterexample}
 		}
 	}
 	for _, h := range r.Hints {
-		if h.Hint.Kind == cfg.Invariant && (q.Lines(h.Hint.Pos.Line) || o.Line == 0 && !h.Proved) {
+		if h.Hint.Kind == cfg.Invariant && (q.Lines(h.Hint.Pos.OwnLine()) || o.Line == 0 && !h.Proved) {
 			q.Hints = append(q.Hints, h.Hint)
 		}
 	}
@@ -91,17 +91,17 @@ func nextLine(p *cfg.Program, line int) (int, error) {
 	}
 	for _, n := range p.Nodes {
 		if explain.IsPoint(n) {
-			offer(n.Pos.Line)
+			offer(n.Pos.OwnLine())
 		}
 	}
 	for _, c := range p.Checks {
 		if c.Cond != term.True {
-			offer(c.Pos.Line)
+			offer(c.Pos.OwnLine())
 		}
 	}
 	for _, h := range p.Hints {
 		if h.Kind == cfg.Invariant {
-			offer(h.Pos.Line)
+			offer(h.Pos.OwnLine())
 		}
 	}
 	if next == math.MaxInt {

@@ -42,6 +42,14 @@ func (p Pos) UnitOr(own string) string {
 	return cmp.Or(p.Unit, own)
 }
 
+// OwnLine returns the line of p in the program's own file, or -1 if it lies in another unit.
+func (p Pos) OwnLine() int {
+	if p.UnitOr("") != "" {
+		return -1
+	}
+	return p.Line
+}
+
 // Plain returns the two numbers of p.
 func (p Pos) Plain() Pos { return Pos{Line: p.Line, Column: p.Column} }
 

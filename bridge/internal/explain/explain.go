@@ -102,7 +102,7 @@ func IsPoint(n *cfg.Node) bool { return n.Is(cfg.Statement|cfg.SourceLoop) || n 
 
 func (e *explainer) wants(n *cfg.Node) bool {
 	return slices.ContainsFunc(n.Checks, func(c *cfg.Check) bool { return e.Findings[c].Verdict != "" }) && e.listed < e.MaxFacts ||
-		IsPoint(n) && e.Lines(n.Pos.Line) && e.listed < e.MaxFacts/2
+		IsPoint(n) && e.Lines(n.Pos.OwnLine()) && e.listed < e.MaxFacts/2
 }
 
 func (e *explainer) procedure(ctx context.Context, proc *cfg.Proc) {

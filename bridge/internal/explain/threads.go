@@ -39,12 +39,12 @@ func ThreadPoints(ctx context.Context, z3 *smt.Z3, questions []ThreadQuestion, w
 	defer judge.close()
 	points := []Point{}
 	for _, q := range questions {
-		if c := q.Check; c != nil && wants(c.Pos.Line) && ctx.Err() == nil {
+		if c := q.Check; c != nil && wants(c.Pos.OwnLine()) && ctx.Err() == nil {
 			points = append(points, q.checkPoint(judge))
 		}
 		var seen []*cfg.Edge
 		for _, a := range q.Accesses {
-			if a.Var == q.Race && wants(a.Edge.Pos.Line) && !slices.Contains(seen, a.Edge) && ctx.Err() == nil {
+			if a.Var == q.Race && wants(a.Edge.Pos.OwnLine()) && !slices.Contains(seen, a.Edge) && ctx.Err() == nil {
 				seen, points = append(seen, a.Edge), append(points, q.accessPoint(judge, a))
 				if points[len(points)-1].Checks[0].Counterexample != nil {
 					q.Counterexample = nil // it is shown once

@@ -52,6 +52,7 @@ func (b *bench) run() (err error) {
 	}
 	b.againstEva()
 	b.scaling()
+	b.projects()
 	return errors.Join(b.err, os.RemoveAll(b.dir))
 }
 
@@ -65,6 +66,7 @@ func (b *bench) againstEva() {
 	}
 	versus("analyze, VIMP", b.analyze(b.generate("plain.vimp", b.lines)))
 	versus("analyze, C", b.analyze(c))
+	versus("check --certificate, C", b.verify("check", c, "--certificate", filepath.Join(b.dir, "proof.smt2")))
 	hard := b.generate("hard.vimp", b.lines, "--hard", "20")
 	versus("check --certificate, VIMP with --hard 20", b.verify("check", hard, "--certificate", filepath.Join(b.dir, "proof.smt2")))
 }
@@ -95,11 +97,7 @@ func (b *bench) row(what string, u usage, remark string) {
 }
 
 func (b *bench) generate(name string, lines int, flags ...string) string {
-	path := filepath.Join(b.dir, name)
-	if u := b.measure("python3", append([]string{b.generator, strconv.Itoa(lines)}, flags...)...); b.err == nil {
-		b.err = os.WriteFile(path, u.output, 0o600)
-	}
-	return path
+	return b.save(name, b.measure("python3", append([]string{b.generator, strconv.Itoa(lines)}, flags...)...).output)
 }
 
 func (b *bench) analyze(path string) usage {

@@ -35,10 +35,11 @@ func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Decide each check of a program, with checked evidence",
-		Long: `Decide each check of a program with both engines. A proof has been checked by SMT, and a counterexample replayed.
+		Long: `Decide each check of a program with both engines. A proof has been checked, and any SMT solver can check it again. A counterexample has been replayed.
 A folder stands for the programs in it. The exit code is 0 if everything holds, 10 if something is violated, and else 11.`,
 		Example: `  bicorn check program.vimp
   bicorn check program.c --certificate proof.smt2 && z3 proof.smt2
+  bicorn check --project build --property assertions,no-ub
   bicorn check --json --timeout 60 *.vimp
   bicorn export program.vimp -o p.smt2; golem --print-witness p.smt2 > out; bicorn check program.vimp --answer out`,
 		Args: cobra.MinimumNArgs(1),
