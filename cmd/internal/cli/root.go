@@ -54,7 +54,7 @@ var commands = []func(*app) *cobra.Command{
 // Main runs the command line of this process and returns its exit code.
 // The first interrupt ends the work in hand as a deadline would; a second kills the process.
 func Main() int {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+	if os.Getenv("GOGC") == "" {
 		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
