@@ -44,7 +44,9 @@ func NewExplanation(r *bridge.Report, points []bridge.Point, line int, command [
 	p, found := r.Program, layOut(r, command)
 	return &Explanation{
 		Version: 1, File: found.File, Result: r.Result, Points: points, Hints: found.Hints, Warnings: append(analysis.Warnings(p), vacuityWarnings(r)...), Assumptions: p.Assumptions,
-		Cycles:    slices.DeleteFunc(found.Checks, func(c Check) bool { return c.Temporal == nil && (c.Termination == nil || line != 0 && line != c.OwnLine()) }),
+		Cycles: slices.DeleteFunc(found.Checks, func(c Check) bool {
+			return c.Temporal == nil && (c.Termination == nil || line != 0 && line != c.OwnLine())
+		}),
 		Undefined: slices.DeleteFunc(found.Diagnostics, func(d Diagnostic) bool { return !d.stops }),
 		program:   p, command: command, found: found,
 	}

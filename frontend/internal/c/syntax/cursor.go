@@ -112,10 +112,9 @@ func (p *parser) unexpected(wanted string) {
 	panic(fault)
 }
 
-// skipParentheses passes a pair of them, and returns the tokens within.
-func (p *parser) skipParentheses() []cpp.Token {
+// skipParentheses passes a pair of them.
+func (p *parser) skipParentheses() {
 	p.expect("(")
-	start := p.index
 	for depth := 1; depth > 0; p.take() {
 		switch {
 		case p.token.Kind == cpp.EOF:
@@ -126,7 +125,6 @@ func (p *parser) skipParentheses() []cpp.Token {
 			depth--
 		}
 	}
-	return p.tokens[start : p.index-1]
 }
 
 // skipFrom moves past the end of the declaration or statement that starts at an index, and has a fault at the token in hand.
