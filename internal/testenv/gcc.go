@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -49,10 +50,13 @@ var triples = map[string]string{
 	"riscv32": "riscv32-unknown-elf", "riscv64": "riscv64-linux-gnu", "avr": "avr", "msp430": "msp430",
 }
 
+// likeGCC has the flags by which clang follows gcc where their defaults differ.
+var likeGCC = map[string][]string{"msp430": {"-funsigned-char"}}
+
 // Clang is GCC for clang, on one of our targets and with only clang's own headers.
 func Clang(t testing.TB, target, text string, flags ...string) string {
 	t.Helper()
-	clang := exec.CommandContext(t.Context(), "clang", append(flags, "--target="+triples[target], "-ffreestanding", "-nostdlibinc", "-w", "-x", "c", "-")...)
+	clang := exec.CommandContext(t.Context(), "clang", append(slices.Concat(likeGCC[target], flags), "--target="+triples[target], "-ffreestanding", "-nostdlibinc", "-w", "-x", "c", "-")...)
 	var messages bytes.Buffer
 	clang.Stdin, clang.Stderr = strings.NewReader(text), &messages
 	out, err := clang.Output()

@@ -59,6 +59,7 @@ func (m *Target) Define(t *Type, fields []*Field, p Packing) bool {
 		}
 		f.Packed, r.plain = f.Packed || p.Packed, r.plain && f.Align < f.Type.PreferredAlign() && f.Type.isPlain()
 		if f.BitField {
+			f.Packed = f.Packed || m.tightBits
 			at = f.placeBits(at, p.Most)
 			end = max(end, at+int64(f.Width))
 		} else {

@@ -23,6 +23,7 @@ type Target struct {
 	wideChar      Kind
 	unsignedWide  bool
 	paddingAligns bool // a bit-field without a name aligns its struct, as in Arm's ABIs
+	tightBits     bool // a bit-field starts right after the last, whatever its type
 
 	scalars [Pointer + 1]scalar
 	basic   [Pointer][2]Type // signed and unsigned
@@ -62,8 +63,8 @@ var (
 	})
 	RISCV32 = newTarget(Target{Name: "riscv32", UnsignedChar: true, MaxAlign: 16, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(16, 4, 4, 8, 16)})
 	RISCV64 = newTarget(Target{Name: "riscv64", Linux: true, UnsignedChar: true, MaxAlign: 16, Word: Long, wideChar: Int, VaList: plainList, scalars: sized(16, 4, 8, 8, 16)})
-	AVR     = newTarget(Target{Name: "avr", MaxAlign: 1, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(1, 2, 2, 4, 4)})
-	MSP430  = newTarget(Target{Name: "msp430", MaxAlign: 2, Word: Int, wideChar: Int, VaList: plainList, scalars: sized(2, 2, 2, 8, 8)})
+	AVR     = newTarget(Target{Name: "avr", MaxAlign: 1, Word: Int, wideChar: Int, tightBits: true, VaList: plainList, scalars: sized(1, 2, 2, 4, 4)})
+	MSP430  = newTarget(Target{Name: "msp430", UnsignedChar: true, MaxAlign: 2, Word: Int, wideChar: Long, VaList: plainList, scalars: sized(2, 2, 2, 8, 8)})
 
 	// Targets lists them, the default first.
 	Targets = []*Target{AMD64, I386, AArch64, Arm, RISCV32, RISCV64, AVR, MSP430}

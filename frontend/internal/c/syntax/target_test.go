@@ -24,6 +24,9 @@ func agreeWithClang(t *testing.T, flags project.Flags, declarations string, expr
 		declarations = strings.NewReplacer("short m", "int m", "= -200", "= -70000").Replace(declarations)
 		expressions = slices.DeleteFunc(slices.Clone(expressions), func(e string) bool { return strings.Contains(e, "short") })
 	}
+	if flags.Target == "msp430" { // Its wchar_t is an int, where gcc has a long.
+		expressions = slices.DeleteFunc(slices.Clone(expressions), regexp.MustCompile(`wchar_t|WCHAR|L'`).MatchString)
+	}
 	values := testenv.ClangValues(t, flags.Target, declarations, expressions, clang...)
 	for i, e := range expressions {
 		declarations += fmt.Sprintf("\nchar agrees%d[1 + ((long long)(%s) == (long long)%sULL)];", i, e, values[i])
@@ -75,7 +78,9 @@ func TestMacrosAgreeWithClang(t *testing.T) {
 	onEachTarget(t, func(t *testing.T, flags project.Flags) {
 		var text strings.Builder
 		for _, m := range regexp.MustCompile(`(?m)^#define (\w+) (\(?-?\d+U?L*\)?|__ORDER_\w+)$`).FindAllStringSubmatch(testenv.Clang(t, flags.Target, "", "-dM", "-E"), -1) {
-			if name := m[1]; needed.MatchString(name) {
+			if name := m[1]; flags.Target == "msp430" && strings.Contains(name, "WCHAR") {
+				continue
+			} else if needed.MatchString(name) {
 				fmt.Fprintf(&text, "#if !defined %s || %[1]s != %s\nint differs%[1]s;\n#endif\n", name, m[2])
 			} else if !differs.MatchString(name) {
 				fmt.Fprintf(&text, "#if defined %s && %[1]s != %s\nint differs%[1]s;\n#endif\n", name, m[2])
@@ -96,7 +101,7 @@ func TestLayoutsAgreeWithClang(t *testing.T) {
 			for range 1 + d.IntN(5) {
 				d.members++
 				member := d.pick(integerTypes+"|float|double|long double|void *") + " m%d" + d.seldom("[3]") + d.seldom(" __attribute__((aligned(4)))")
-				if d.IntN(2) == 0 {
+				if d.IntN(2) == 0 && flags.Target != "avr" { // where clang's bit-fields are not those of gcc
 					member = d.pick("char m%d:3|short m%d:9|int m%d:1|unsigned m%d:16|long m%d:20|long long m%d:33|int :0/*%d*/|long :5/*%d*/")
 				}
 				declarations += fmt.Sprintf(member+";", d.members)
@@ -136,5 +141,19 @@ func TestInstalledLibrariesParse(t *testing.T) {
 				t.Errorf("the headers count as the user's: %v", unit.Warnings)
 			}
 		})
+	}
+}
+
+// The values are those of avr-gcc, and of gcc's description of the MSP430.
+func TestTargetsFollowGCCWhereClangDoesNot(t *testing.T) {
+	for target, holds := range map[string]string{
+		"avr": `sizeof(struct { char a : 3; unsigned b : 16; _Bool c : 1; char d, e; }) == 5 &&
+			sizeof(struct { int a : 1; unsigned b : 16; long c : 20; char d; long : 5; char e; }) == 8`,
+		"msp430": `(char)-1 > 0 && sizeof(L'a') == 4`,
+	} {
+		globals := parse(t, "char agrees[1 + ("+holds+")];", syntax.Options{Flags: project.Flags{Target: target}}).Globals
+		if globals[len(globals)-1].C.Len != 2 {
+			t.Errorf("on %s it is not so that %s", target, holds)
+		}
 	}
 }
