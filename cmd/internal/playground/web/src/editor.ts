@@ -42,6 +42,15 @@ function layer() {
   return { field, set: (ranges: Range<Decoration>[]) => replace.of(Decoration.set(ranges, true)) };
 }
 
+/** Replaces a selection by what is typed. If Chromium did that, it could leave the text of an annotation behind in the program. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export interface Marks {
   findings: Finding[];
   diagnostics: Diagnostic[];
@@ -56,7 +65,7 @@ export class Editor {
   constructor(parent: Element, doc: string, on: { edit: (source: string) => void; move: () => void }) {
     const extensions = [
       [lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), EditorView.lineWrapping],
-      [history(), indentOnInput(), bracketMatching(), keymap.of([...defaultKeymap, ...historyKeymap])],
+      [history(), indentOnInput(), bracketMatching(), typeOverSelection, keymap.of([...defaultKeymap, ...historyKeymap])],
       [language, syntaxHighlighting(classHighlighter), this.annotations.field, this.spotlight.field],
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, startState }) => {

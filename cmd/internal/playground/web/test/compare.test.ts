@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertFits, bicorn, photograph, reach, scratch, screens, serveFiles, visit } from "./harness";
+import { assertFits, bicorn, files, photograph, reach, scratch, screens, visit } from "./harness";
 
 mkdirSync(join(scratch, "tasks"));
 for (let i = 10; i < 50; i++) writeFileSync(join(scratch, "tasks", `task #${i}.vimp`), `fun main() { x = ${i}; __voblint_check(x > 12); }`);
 bicorn("compare", "tasks", "--config", "native=analyze", "--out-dir", "report");
-const address = `${await serveFiles()}report/index.html`;
+const address = `${files}report/index.html`;
 
 for (const screen of screens) {
   const name = `${screen.browser}-${screen.width}`;

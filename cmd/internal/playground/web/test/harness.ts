@@ -56,7 +56,7 @@ after(async () => {
 });
 
 /** Serves the files of the scratch folder as any web server would, and returns its address. */
-export async function serveFiles(): Promise<string> {
+async function serveFiles(): Promise<string> {
   const server = createServer((request, response) => {
     const path = join(scratch, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
     response.setHeader("Content-Type", path.endsWith(".html") ? "text/html" : "text/plain");
@@ -98,8 +98,11 @@ export async function visit(t: TestContext, address: string, { browser, ...viewp
   return page;
 }
 
-/** A link to a program that takes no time to check. */
-export const blank = "#source=fun+main()+{}";
+// No file of tests may await at its top: the runner could take that pause for the end of all tests.
+export const [address, files] = await Promise.all([serve("serve"), serveFiles()]);
+
+/** The playground on a program that takes no time to check. */
+export const blank = `${address}#source=fun+main()+{}`;
 
 /** Opens a playground, and waits for its results. */
 export async function open(t: TestContext, address: string, screen: Screen = { browser: "Chromium", ...wide }): Promise<Page> {

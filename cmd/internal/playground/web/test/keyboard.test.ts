@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, open, photograph, reach, screens, serve, settled } from "./harness";
-
-const address = await serve("serve");
+import { address, assertFits, open, photograph, reach, screens, settled } from "./harness";
 
 for (const screen of screens) {
   const name = `${screen.browser}-${screen.width}`;

@@ -3,9 +3,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Locator, Page } from "playwright-core";
-import { blank, clickLine, example, open, scratch, serve, tab, verdicts, write } from "./harness";
+import { address, blank, clickLine, example, open, scratch, serve, tab, verdicts, write } from "./harness";
 
-const address = await serve("serve");
 const chain = ["fun main() {", "x = __voblint_nondet_int();", "y = x + 1;", "z = 7;", "y = y + 2;", "__voblint_check(x < y);", "}"];
 const loop = ["fun main() {", "i = 0;", "while (i < 3) {", "i = i + 1;", "}", "__voblint_check(i != 3);", "}"];
 
@@ -33,7 +32,7 @@ void test("editing gives a verdict, a sequent with its core, and errors", async 
 });
 
 void test("a hint that is not inductive shows where its induction fails", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await write(page, "fun main() {", "i = 0;", "while (i < 9) {", "__voblint_invariant(i < 5);", "i = i + 1;", "}", "}");
   await page.getByRole("button", { name: "not inductive" }).click();
   await page.getByRole("heading", { name: "after an iteration" }).waitFor();
@@ -41,7 +40,7 @@ void test("a hint that is not inductive shows where its induction fails", async 
 });
 
 void test("the graph and the source are linked both ways", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await example(page, "Calling contexts");
   await clickLine(page, 4);
   await page.getByRole("heading", { name: "Before line 4" }).waitFor();
@@ -54,7 +53,7 @@ void test("the graph and the source are linked both ways", async (t) => {
 });
 
 void test("the replay steps, scrubs and plays", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await write(page, ...loop);
   const panel = await tab(page, "Replay");
   await panel.locator(".node.current").waitFor();
@@ -80,7 +79,7 @@ void test("the replay steps, scrubs and plays", async (t) => {
 });
 
 void test("a counterexample is stepped to its failing check", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await write(page, ...loop);
   await clickLine(page, 6);
   await page.getByRole("button", { name: "Step through the run" }).click();
@@ -93,7 +92,7 @@ void test("a counterexample is stepped to its failing check", async (t) => {
 });
 
 void test("a data race is stepped to its two accesses", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await example(page, "A data race in C");
   assert.deepEqual(await verdicts(page), ["PROVED", "VIOLATED"]);
   assert.match((await page.locator(".verdict.proved").textContent()) ?? "", /holding lock/);
@@ -103,7 +102,7 @@ void test("a data race is stepped to its two accesses", async (t) => {
 });
 
 void test("a link holds the program and its settings", async (t) => {
-  const page = await open(t, address + blank);
+  const page = await open(t, blank);
   await write(page, ...chain);
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("checkbox", { name: "parity" }).check();

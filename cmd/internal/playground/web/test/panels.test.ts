@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Analysis } from "../src/protocol";
-import { blank, clickLine, example, open, photograph, serve, settled, tab, verdicts, write } from "./harness";
-
-const address = (await serve("serve")) + blank;
+import { blank, clickLine, example, open, photograph, settled, tab, verdicts, write } from "./harness";
 
 void test("the widening example widens and narrows, and the replay keeps its place", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await example(page, "Widening and narrowing");
   const panel = await tab(page, "Replay");
   for (const told of [/widens from .*\[0,0\].* to .*\[0,\+∞\]/, /narrows from .* to .*\[0,106\]/]) {
@@ -22,7 +20,7 @@ void test("the widening example widens and narrows, and the replay keeps its pla
 });
 
 void test("the replay of the worklist solver has its states, and a cut trace is not called finished", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await write(page, "// PARAM: --solver worklist", "fun main() { i = 0; while (i < 9) { i = i + 1; } }");
   const panel = await tab(page, "Replay");
   await panel.locator(".node.current").waitFor();
@@ -38,13 +36,14 @@ void test("the replay of the worklist solver has its states, and a cut trace is 
     await route.fulfill({ json: { ...analysis, trace: analysis.trace && { ...analysis.trace, truncated: true } } });
   });
   await write(page, "fun main() { x = 1; }");
+  assert.deepEqual(await verdicts(page), [], "the value hint of the last line has become part of the program");
   await panel.getByText("this is its beginning").waitFor();
   await panel.getByLabel("Position").press("End");
   assert.match(await panel.locator(".event").innerText(), /The trace is cut here/);
 });
 
 void test("the graph keeps its place at a zoom and a click", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await example(page, "Calling contexts");
   const panel = await tab(page, "Graph");
   await panel.locator(".node.current").first().waitFor();
@@ -66,7 +65,7 @@ void test("the graph keeps its place at a zoom and a click", async (t) => {
 });
 
 void test("C with memory is checked for several properties, and its run speaks C", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await example(page, "Memory in C");
   assert.deepEqual(await verdicts(page), ["VIOLATED", "VIOLATED"]);
   assert.match(await page.getByRole("status").innerText(), /^UNSAFE valid-memcleanup, no-ub/);
@@ -82,7 +81,7 @@ void test("C with memory is checked for several properties, and its run speaks C
 });
 
 void test("the facts of a line are shown once", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await write(page, "fun main() {", "a = 5;", "b = 2; __voblint_check(a / b > 1); __voblint_check(a > b);", "}");
   await clickLine(page, 3);
   await settled(page);

@@ -3,10 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { ask, bicorn, example, open, photograph, scratch, serveFiles, settled, tab, verdicts, wide, write } from "./harness";
+import { ask, bicorn, example, files, open, photograph, scratch, settled, tab, verdicts, wide, write } from "./harness";
 
 bicorn("serve", "--html", "static.html");
-const files = await serveFiles();
 
 for (const browser of ["Chromium", "Firefox"] as const) {
   void test(`in ${browser} the static page analyses, from a plain web server, and says what needs bicorn serve`, async (t) => {

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, blank, clickLine, example, open, photograph, serve, tab, verdicts, write } from "./harness";
-
-const address = (await serve("serve")) + blank;
+import { ask, blank, clickLine, example, open, photograph, tab, verdicts, write } from "./harness";
 
 void test("each loop gets a verdict on termination, with its evidence", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await ask(page, "termination");
   await write(page, "fun main() {", "while (i < n) {", "i = i + 1;", "}", "while (n > 3) {", "n = n + 2;", "}", "f(n);", "}", "fun f(k) {", "if (k < 9) { f(k + 1); }", "}");
   assert.deepEqual(await verdicts(page), ["PROVED", "VIOLATED", "PROVED"]);
@@ -21,7 +19,7 @@ void test("each loop gets a verdict on termination, with its evidence", async (t
 });
 
 void test("temporal formulas get verdicts, and a run that breaks one", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await example(page, "Temporal formulas");
   assert.deepEqual(await verdicts(page), ["VIOLATED", "PROVED"]);
   await photograph(page, "temporal");

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, blank, example, open, serve, settled, verdicts, write } from "./harness";
+import { ask, blank, example, open, settled, verdicts, write } from "./harness";
 
-const address = (await serve("serve")) + blank;
 const mine = "fun main() { mine = 1; __voblint_check(mine == 1); }";
 
 void test("the program, its settings and the theme outlast a reload and an example", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   const program = page.getByRole("textbox", { name: "Program" });
   await write(page, mine);
   await ask(page, "assertions", "termination");
@@ -27,7 +26,7 @@ void test("the program, its settings and the theme outlast a reload and an examp
 });
 
 void test("nothing checked is not safe", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await write(page, mine);
   await ask(page, "termination");
   assert.equal(await page.getByRole("status").innerText(), "NOTHING TO CHECK termination");
@@ -35,7 +34,7 @@ void test("nothing checked is not safe", async (t) => {
 });
 
 void test("pasted C is read as C, and each syntax error is listed", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await write(page, "int main(void) {", "int x = ;", "return (x;", "}");
   assert.equal(await page.getByLabel("Language").inputValue(), "c");
   assert.deepEqual(await page.locator(".finding .where").allTextContents(), ["2:9", "3:10"]);
@@ -44,7 +43,7 @@ void test("pasted C is read as C, and each syntax error is listed", async (t) =>
 });
 
 void test("a number is typed as it is, however slowly", async (t) => {
-  const page = await open(t, address);
+  const page = await open(t, blank);
   await write(page, mine);
   await page.getByRole("button", { name: "Settings" }).click();
   const bound = page.getByLabel("narrow-bound");
