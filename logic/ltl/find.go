@@ -10,11 +10,11 @@ import (
 var (
 	// commentOrLiteral matches literals too, so that what looks like a comment within them is passed over.
 	commentOrLiteral = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	stated           = regexp.MustCompile(`(?is)^/[/*]+\s*ltl\s*:(.*?)(?:\*/)?$`)
+	stated           = regexp.MustCompile(`(?s)^/[/*]+[@\s]*(?i:ltl)(?:\s*:(.*?)|\s+([GF!(\s]*".*?))[;\s]*(?:\*/)?$`)
 	checkLine        = regexp.MustCompile(`CHECK\s*\(\s*init\s*\(\s*main\s*\(\s*\)\s*\)\s*,\s*LTL\s*\(((?:"[^"]*"|[^"])*?)\)\s*\)\s*(?:\n|$)`)
 )
 
-// InComments returns the formula of each comment of a program that starts with "ltl:".
+// InComments returns the formula of each comment of a program that starts with "ltl:". The colon may be left out before a formula.
 func InComments(f *source.File) ([]*Spec, error) {
 	var found [][2]int
 	if !strings.Contains(strings.ToLower(f.Text), "ltl") {
@@ -22,7 +22,7 @@ func InComments(f *source.File) ([]*Spec, error) {
 	}
 	for _, at := range commentOrLiteral.FindAllStringIndex(f.Text, -1) {
 		if within := stated.FindStringSubmatchIndex(f.Text[at[0]:at[1]]); within != nil {
-			found = append(found, [2]int{at[0] + within[2], at[0] + within[3]})
+			found = append(found, [2]int{at[0] + max(within[2], within[4]), at[0] + max(within[3], within[5])})
 		}
 	}
 	return parseEach(f, found)

@@ -125,8 +125,8 @@ func TestFormulasInFiles(t *testing.T) {
 		}
 		return found
 	}
-	program := &source.File{Text: "char *s = \"// ltl: no\"; // ltl: G \"a\"\n/* LTL: F\n \"b\" */ // about ltl: nothing"}
-	if got := places(ltl.InComments(program)); !slices.Equal(got, []string{`1:33 G "a"`, `2:9 F "b"`}) {
+	program := &source.File{Text: "char *s = \"// ltl: no\"; // ltl: G \"a\"\n/* LTL: F\n \"b\" */ // about ltl: nothing\n//@ ltl G (\"c\");\n// LTL (a logic) has \"atoms\""}
+	if got := places(ltl.InComments(program)); !slices.Equal(got, []string{`1:33 G "a"`, `2:9 F "b"`, `4:9 G ("c")`}) {
 		t.Errorf("in comments: %q", got)
 	}
 	prp := &source.File{Text: "CHECK( init(main()), LTL( G (\"(a))\" U (\"b\")) ) )\nCHECK(init(main()),LTL(F \"b\"))"}

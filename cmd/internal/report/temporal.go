@@ -161,7 +161,7 @@ func (t *Temporal) addStates(states []bridge.State) {
 		}
 		label := "at the start"
 		if s.After != "" {
-			label = "after " + s.Pos.String() + " " + s.After
+			label = "after " + s.String() + " " + s.After
 		}
 		rows, width = append(rows, [2]string{label, strings.Join(values, ", ")}), max(width, min(len(label), maxColumn))
 	}
@@ -203,7 +203,7 @@ func (r *Recurrence) conditions(isLasso bool) (lines []string) {
 		lines = append(lines, "if each round takes the inputs "+replay.FormatInputs(r.Inputs))
 	}
 	for _, c := range r.Choices {
-		text := "if the input at " + c.Pos.String() + " is " + c.Value
+		text := "if the input at " + c.String() + " is " + c.Value
 		if c.isLocal {
 			text += ", coming from " + c.From.String() + " and with the values there"
 		}

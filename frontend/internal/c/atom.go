@@ -126,7 +126,7 @@ func (l *lowering) checkAtoms() error {
 		}
 		isRefused := func(r remark) bool { return r.err != nil && r.node.Proc == atom.Proc }
 		if slices.ContainsFunc(atom.Proc.Nodes, isBeyond) || slices.ContainsFunc(l.remarks, isRefused) {
-			return l.Options.Formula.Reject(l.Options.Formula.Atoms[i], 0, "this atom needs more than to read globals and to compute, which is not supported")
+			return l.Options.Formula.Reject(l.Options.Formula.Atoms[i], 0, "this atom does more than to read globals and compute; if it reads a volatile input, name a global that holds a copy")
 		}
 	}
 	return nil
