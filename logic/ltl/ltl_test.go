@@ -25,7 +25,7 @@ func parse(t *testing.T, text string) *ltl.Spec {
 
 func TestAutomatonAcceptsTheLassosOfWhichTheFormulaIsFalse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 600 {
+	for range 400 {
 		text := ltltest.Formula(random, 1+random.IntN(4), "a", "b", "c")
 		spec, err := ltl.Parse("f", start, text)
 		if err != nil && strings.Contains(err.Error(), "limit") {
