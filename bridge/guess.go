@@ -31,7 +31,7 @@ func (s *session) guess(wanted []*prover.Question) {
 		s.Guess(templates, limit, wanted, func(ctx context.Context) (func(*cfg.Node) *term.Term, error) {
 			return absint.Guess(ctx, s.Encoding.Program, isCut, cases)
 		})
-		if time.Since(start) > limit/2 { // the next attempt takes several times as long
+		if time.Since(start) > limit { // the next attempt takes several times as long
 			return
 		}
 	}

@@ -208,8 +208,8 @@ func (x *step) choice(s *state, t *term.Term) linear.Expr {
 	}
 	var outer []linear.Expr
 	for _, a := range t.Args[1:] {
-		if a.Op == term.OpVar {
-			outer = append(outer, s.get(a))
+		if !a.IsConst() && a.Op != term.OpIte {
+			outer = append(outer, x.value(s, a))
 		}
 	}
 	for i, a := range t.Args[1:] {

@@ -18,19 +18,20 @@ type landmarks struct {
 	last map[[2]int][]num.Int
 }
 
-// note records where e, a guard in s, turns negative.
+// note records where e, a guard in s that is not constant, turns negative.
 func (m *landmarks) note(s *state, live []*cfg.Var, e linear.Expr) {
-	if len(e.Summands) == 0 || len(e.Summands) > 2 {
-		return
-	}
 	e = linear.Constraint{Expr: e, Test: linear.NonNegative()}.Normal().Expr
 	type reader struct {
 		id int
 		linear.Expr
 	}
+	var alone []reader // perhaps parallel to e
 	var readers [2][]reader
 	for _, v := range live {
-		if value := s.get(v.Term); len(value.Summands) == 1 {
+		switch value := s.get(v.Term); {
+		case len(value.Summands) == len(e.Summands):
+			alone = append(alone, reader{v.ID, value})
+		case len(value.Summands) == 1 && len(e.Summands) == 2:
 			if i := slices.IndexFunc(e.Summands, func(t linear.Summand) bool { return t.Var == value.Summands[0].Var }); i >= 0 {
 				readers[i] = append(readers[i], reader{v.ID, value})
 			}
@@ -45,10 +46,10 @@ func (m *landmarks) note(s *state, live []*cfg.Var, e linear.Expr) {
 			}
 		}
 	}
+	for _, a := range alone {
+		mark([2]int{a.id, -1}, a.Expr)
+	}
 	for _, a := range readers[0] {
-		if len(e.Summands) == 1 {
-			mark([2]int{a.id, -1}, a.Expr)
-		}
 		for _, b := range readers[1] {
 			if a.id < b.id {
 				mark([2]int{a.id, b.id}, a.Minus(b.Expr))

@@ -147,6 +147,9 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 		meets, covers := meets, covers
 		if _, ok := f.prefix(plane); ok && (!w.isUniform || w.set == one && covers != meets) {
 			byCells := w.isAligned(f)
+			if f.start() > 0 {
+				byCells = term.And(byCells, term.Le(term.Num(f.start()), w.target.at.Term))
+			}
 			w.extend(f, plane, term.And(meets, byCells))
 			if meets, covers = term.And(meets, term.Not(byCells)), term.And(covers, term.Not(byCells)); meets == term.False {
 				return

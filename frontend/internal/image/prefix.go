@@ -47,18 +47,21 @@ func (f Field) holdsByte(at offset) (inside, index *term.Term) {
 	return inside, index
 }
 
-// prefix returns the table of a plane of f, if it is a hull that knows the first cells of a row which reaches to the end of its object.
+// prefix returns the table of a plane of f, if it is a hull that knows the first cells of a row.
 func (f *field) prefix(plane int) (hull, bool) {
 	t, ok := f.tables[plane].(hull)
-	return t, ok && t.filled != nil && f.Count == 0 && f.At+f.Cell.Bytes() <= f.Stride
+	return t, ok && t.filled != nil && f.At%f.Stride+f.Cell.Bytes() <= f.Stride
 }
+
+// start returns the multiple of the stride at which the first cell of a row lies, or just before it.
+func (f Field) start() int64 { return f.At - f.At%f.Stride }
 
 // known returns how many bytes from the start of the sources lie in the cells of which their tables know, or more if they know all.
 func known(sources []target, c cfg.Cell, plane int, more *term.Term) *term.Term {
 	bytes := more
 	for _, t := range sources {
 		for _, f := range t.fields {
-			if table, ok := f.prefix(plane); ok && Alike(f.Cell, c) {
+			if table, ok := f.prefix(plane); ok && f.Count == 0 && f.start() == 0 && Alike(f.Cell, c) {
 				bytes = term.Ite(t.guard, term.Sub(term.Mul(term.Num(f.Stride), table.filled.Term), t.at.Term), bytes)
 				break
 			}
@@ -70,7 +73,8 @@ func known(sources []target, c cfg.Cell, plane int, more *term.Term) *term.Term 
 func least(a, b *term.Term) *term.Term    { return term.Ite(term.Le(a, b), a, b) }
 func greatest(a, b *term.Term) *term.Term { return term.Ite(term.Le(a, b), b, a) }
 
-// extend writes whole cells of one plane of f, if guard holds. They join the prefix that the table knows if they start
+// extend writes whole cells of one plane of f from its start on or later, if guard holds.
+// They join the prefix that the table knows if they start
 // within it or just after it, as far as the supply knows them. Other cells need no note.
 func (w *rowWrite) extend(f *field, plane int, guard *term.Term) {
 	t, _ := f.prefix(plane)
@@ -78,7 +82,7 @@ func (w *rowWrite) extend(f *field, plane int, guard *term.Term) {
 		count, _ := pointsto.Divide(bytes, num.Of(f.Stride))
 		return w.save(count)
 	}
-	first, count := cells(w.target.at.Term), cells(w.length.Term)
+	first, count := cells(term.Sub(w.target.at.Term, term.Num(f.start()))), cells(w.length.Term)
 	taken := count
 	if bytes := known(w.sources, f.Cell, plane, w.length.Term); bytes != w.length.Term {
 		taken = w.save(least(w.save(greatest(cells(bytes), zero)), count))
@@ -91,7 +95,7 @@ func (w *rowWrite) extend(f *field, plane int, guard *term.Term) {
 		}
 		k := w.chance(nil)
 		w.assume(term.Implies(adds, term.And(term.Le(zero, k), term.Lt(k, taken))))
-		return w.cell(adds, offset{term.Add(term.Num(f.At), term.Mul(term.Num(f.Stride), k)), f.Places()}, f.Cell, plane)
+		return w.cell(adds, offset{term.Add(term.Num(f.At-f.start()), term.Mul(term.Num(f.Stride), k)), f.Places()}, f.Cell, plane)
 	}
 	lo, hi := some(), some()
 	w.writes = append(w.writes, func() {
