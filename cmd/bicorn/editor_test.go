@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,6 +125,17 @@ func (e *editor) hover(name string, line, character int) string {
 	var hover struct{ Contents struct{ Value string } }
 	e.must(json.Unmarshal([]byte(e.call("textDocument/hover", object{"textDocument": e.document(name), "position": object{"line": line, "character": character}})), &hover))
 	return hover.Contents.Value
+}
+
+// awaitHover asks until a hover has all the parts: on a busy machine one is sent before its sequents are ready.
+func (e *editor) awaitHover(name string, line, character int, parts ...string) {
+	e.Helper()
+	var got string
+	lacks := func(part string) bool { return !strings.Contains(got, part) }
+	for tries := 0; tries < 30 && slices.ContainsFunc(parts, lacks); tries++ {
+		got = e.hover(name, line, character)
+	}
+	e.expect(got, parts...)
 }
 
 // published returns the next diagnostics as text: a line with the file and its version, and one for each place.

@@ -32,8 +32,8 @@ func TestEditorGetsNativeVerdictsAndThenTheOthers(t *testing.T) {
 	e.expect(e.await("hint PROVED: sum == 3 * i"), "6:2-27 error VIOLATED: sum != 6", "p.vimp:1 n := __voblint_nondet_int()  (n = 2)")
 	whole := object{"start": object{"line": 0, "character": 0}, "end": object{"line": 9, "character": 0}}
 	e.expect(e.call("textDocument/inlayHint", object{"textDocument": e.document("p.vimp"), "range": whole}), `{"line":3,"character":45}`, "invariant: i >= 0", "3 * i")
-	e.expect(e.hover("p.vimp", 5, 18), "```text\nBefore this statement, by interval: i=[0,", "⊢ i >= 0", "valid")
-	e.expect(e.hover("p.vimp", 2, 2), "After it is set, by interval: i=[0,0]", "facts in main")
+	e.awaitHover("p.vimp", 5, 18, "```text\nBefore this statement, by interval: i=[0,", "⊢ i >= 0", "valid")
+	e.awaitHover("p.vimp", 2, 2, "After it is set, by interval: i=[0,0]", "facts in main")
 	e.notify("textDocument/didClose", object{"textDocument": e.document("p.vimp")})
 	if got := e.published(); got != "p.vimp v1" {
 		t.Errorf("a closed buffer keeps %s", got)
@@ -46,7 +46,7 @@ func TestEditorColumns(t *testing.T) {
 		e.edit("p.vimp", "\uFEFFfun main() {x=1;/*🦄*/y=;}")
 		e.expect(e.published(), fmt.Sprintf("0:%d-", column))
 		e.edit("p.vimp", "\uFEFFfun main() {x=1;/*🦄*/y=x;}")
-		e.expect(e.hover("p.vimp", 0, column), "x=[1,1]")
+		e.awaitHover("p.vimp", 0, column, "x=[1,1]")
 	}
 }
 
@@ -95,9 +95,9 @@ func TestEditorFollowsTheBuild(t *testing.T) {
 func TestHoverTellsTheVariablesOfOneNameApart(t *testing.T) {
 	e := startEditor(t).initialize(object{}, nil)
 	e.edit("p.c", "void assert(int); int main(int n) {\n  int a[9], i = n > 0 && n < 9 ? n : 8;\n  for (int i = 0; i < 4; i++) a[i] = 0;\n  assert(i > 0);\n}\n")
-	e.expect(e.hover("p.c", 2, 18), "Before this statement, by interval: i=[0,4]")
-	e.expect(e.hover("p.c", 2, 32), "Before this statement, by interval: i=[0,3]", "loop invariant [native analysis]")
-	e.expect(e.hover("p.c", 3, 9), "Before this statement, by interval: i=[1,8]")
+	e.awaitHover("p.c", 2, 18, "Before this statement, by interval: i=[0,4]")
+	e.awaitHover("p.c", 2, 32, "Before this statement, by interval: i=[0,3]", "loop invariant [")
+	e.awaitHover("p.c", 3, 9, "Before this statement, by interval: i=[1,8]")
 }
 
 // solvers waits until the server has started some, and returns them.

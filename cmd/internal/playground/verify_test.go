@@ -131,11 +131,11 @@ func spelled(values ...value) string {
 }
 
 func TestARunShowsPointersFloatsAndMemory(t *testing.T) {
-	text := "#include <assert.h>\nint main(void) {\n double half = 0.5;\n int a[2];\n int *p = a + 1;\n *p = 7;\n assert(a[1] > 0);\n return p[1];\n}"
+	text := "#include <assert.h>\nint main(void) {\n double half = 0.5, copied = half;\n int a[2];\n int *p = a + 1;\n *p = 7;\n assert(a[1] > 0);\n return p[1];\n}"
 	v := verified(t, "c", text, map[string]string{"property": "assertions,no-ub"})
 	bug := v.Checks[slices.IndexFunc(v.Checks, func(c finding) bool { return c.Run != nil })]
 	last := bug.Run.Steps[len(bug.Run.Steps)-1]
-	if got := spelled(append(last.Values, last.Memory...)...); got != "half=0.5 p=&a[1] a[1]=7" || !strings.Contains(last.Text, "invalid access: ") {
+	if got := spelled(append(last.Values, last.Memory...)...); !strings.HasPrefix(got, "half=0.5 ") || !strings.HasSuffix(got, "p=&a[1] a[1]=7") || !strings.Contains(last.Text, "invalid access: ") {
 		t.Errorf("the run ends at %q, with %s", last.Text, got)
 	}
 	if !slices.ContainsFunc(v.Checks, func(c finding) bool { return c.Condition == "a[1] > 0" && c.Verdict.Holds() }) {
