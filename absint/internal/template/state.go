@@ -291,7 +291,12 @@ func (s *state) equate(e linear.Expr) bool {
 	return true
 }
 
-// confine keeps the runs in which e is within the bounds of a set.
-func (s *state) confine(e linear.Expr, f intset.Set) bool {
-	return (!f.HasLo || s.require(e.Shift(f.Lo.Neg()))) && (!f.HasHi || s.require(e.Neg().Shift(f.Hi)))
+// confine tells s that e is within the bounds of a set.
+func (s *state) confine(e linear.Expr, f intset.Set) {
+	if f.HasLo {
+		s.require(e.Shift(f.Lo.Neg()))
+	}
+	if f.HasHi {
+		s.require(e.Neg().Shift(f.Hi))
+	}
 }

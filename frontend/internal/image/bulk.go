@@ -148,7 +148,7 @@ func (w *rowWrite) many(f *field, meets *term.Term) {
 		if _, ok := f.prefix(plane); ok && (!w.isUniform || w.set == one && covers != meets) {
 			byCells := w.isAligned(f)
 			if f.start() > 0 {
-				byCells = term.And(byCells, term.Le(term.Num(f.start()), w.target.at.Term))
+				byCells = term.And(byCells, term.Le(term.Num(f.start()), w.at.Term))
 			}
 			w.extend(f, plane, term.And(meets, byCells))
 			if meets, covers = term.And(meets, term.Not(byCells)), term.And(covers, term.Not(byCells)); meets == term.False {

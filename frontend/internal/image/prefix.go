@@ -82,7 +82,7 @@ func (w *rowWrite) extend(f *field, plane int, guard *term.Term) {
 		count, _ := pointsto.Divide(bytes, num.Of(f.Stride))
 		return w.save(count)
 	}
-	first, count := cells(term.Sub(w.target.at.Term, term.Num(f.start()))), cells(w.length.Term)
+	first, count := cells(term.Sub(w.at.Term, term.Num(f.start()))), cells(w.length.Term)
 	taken := count
 	if bytes := known(w.sources, f.Cell, plane, w.length.Term); bytes != w.length.Term {
 		taken = w.save(least(w.save(greatest(cells(bytes), zero)), count))
@@ -120,7 +120,7 @@ func (w *rowWrite) fits(f *field) *term.Term {
 // isAligned returns the condition that the row starts and ends between the cells of f.
 func (w *rowWrite) isAligned(f *field) *term.Term {
 	aligned := term.True
-	for _, o := range []offset{w.target.at, w.length} {
+	for _, o := range []offset{w.at, w.length} {
 		if !o.set.Within(pointsto.Every(0, f.Stride)) {
 			_, rest := pointsto.Divide(o.Term, num.Of(f.Stride))
 			aligned = term.And(aligned, term.Eq(rest, zero))

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// tiny is what counts as a coefficient of 0, and Slack by how much a value may be off.
-	tiny  = 1e-9
+	// tiny is what counts as a coefficient of 0.
+	tiny = 1e-9
+	// Slack is by how much a value may be off.
 	Slack = 1e-4
 	// maxPivots ends a search that rounding keeps from ending.
 	maxPivots = 500
@@ -73,7 +74,8 @@ func (t *Tableau) Bound(v int, lo, hi float64) {
 
 // express writes a sum over the variables that are not basic, and also returns its present value.
 func (t *Tableau) express(buffer []float64, sum []Term) (row []float64, value float64) {
-	row = append(buffer[:0], make([]float64, len(t.nonbasic))...)
+	row = slices.Grow(buffer[:0], len(t.nonbasic))[:len(t.nonbasic)]
+	clear(row)
 	for _, s := range sum {
 		x := &t.vars[s.Var]
 		if value += s.Coeff * x.value; x.isBasic {
