@@ -44,7 +44,7 @@ func (q Question) Fault() (Fault, bool) {
 // IsRoutine reports whether the verdict v on q is not worth a line of its own.
 func (q Question) IsRoutine(v verdict.Verdict) bool {
 	_, isOperation := q.Fault()
-	return isOperation && v.Holds()
+	return (isOperation || q.Kind == cfg.Unsupported.String()) && v.Holds()
 }
 
 // Phrase returns what to say after the verdict v on q, given the text of its check. For an operation it names the fault.
@@ -68,7 +68,9 @@ type Routine map[string]int
 func (r Routine) String() string {
 	total, kinds := 0, slices.SortedFunc(maps.Keys(r), func(a, b string) int { return cmp.Or(r[b]-r[a], cmp.Compare(a, b)) })
 	for i, kind := range kinds {
-		total, kinds[i] = total+r[kind], fmt.Sprint(r[kind], " ", kind)
+		if total, kinds[i] = total+r[kind], fmt.Sprint(r[kind], " ", kind); kind == cfg.Unsupported.String() {
+			kinds[i] = fmt.Sprint(r[kind], " that no run reaches something unsupported")
+		}
 	}
 	if total == 1 {
 		return "1 check of an operation holds: " + kinds[0]

@@ -23,6 +23,7 @@ func (f *function) callThrough(e *syntax.Expr, used bool) value {
 		direct.Args = append(direct.Args, f.quote(arg, values[i+1]))
 	}
 	target := values[0].pointer()
+	f.excludeStray(e, target)
 	callees := e.Callees()
 	if f.caller != nil { // a model calls back into the program
 		callees = f.unit.Callees(e)

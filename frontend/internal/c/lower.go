@@ -74,6 +74,7 @@ type lowering struct {
 	rounding  *cfg.Var                 // see findRounding
 	exposes   bool                     // what has been lowered turns a pointer into an integer
 	seesBits  bool                     // the program may look at the bits of a float, in memory or by its sign
+	hasStrays bool                     // see stray.go
 	floats    bool                     // some expression has a floating type
 }
 
@@ -150,6 +151,7 @@ func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site
 	l.findAllocations()
 	l.findRounding()
 	l.findBitReads()
+	l.findStrays()
 	l.start(entry, withProbes)
 	if err := l.lowerAtoms(); err != nil {
 		return nil, err

@@ -133,6 +133,7 @@ func (f *function) foreignBlock(e *syntax.Expr, args []value) value {
 
 // demandBlock demands that p is null or may be freed.
 func (f *function) demandBlock(e *syntax.Expr, p cfg.Pointer) {
+	f.excludeStray(e, p)
 	isBlock := term.False
 	if f.named[p.Object] == nil && !p.Object.Is(0) {
 		isBlock = term.AsBool(f.ask(e, &cfg.Mem{Op: cfg.IsBlock, At: cfg.Pointer{Object: p.Object}}))

@@ -66,6 +66,7 @@ func (f *function) access(p place, length *term.Term, writes bool) {
 	if p.inside || length.Is(0) {
 		return
 	}
+	f.excludeStray(p.e, p.at)
 	query, subject := &cfg.Mem{Op: cfg.Readable, At: cfg.Pointer{Object: p.at.Object}}, &cfg.Mem{Op: cfg.Load, At: p.at, Length: length}
 	if writes {
 		query.Op, subject.Op = cfg.Writable, cfg.Store

@@ -1,10 +1,12 @@
 package c_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"bicorn/frontend"
+	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 )
 
@@ -189,6 +191,25 @@ func TestTheReportSaysWhatAProofRestsOn(t *testing.T) {
 		}
 		if said := strings.Join(p.Assumptions, "\n"); !strings.Contains(said, want) {
 			t.Errorf("%s assumes\n%s\nwant %q", text, said, want)
+		}
+	}
+}
+
+func TestAPointerInMemoryFromOutsideIsNotTakenToBeInvalid(t *testing.T) {
+	const walk = `struct s { struct s *next; }; int length(struct s *p) { int n = 0; for (; p; p = p->next) n++; return n; }`
+	for text, want := range map[string]bool{
+		`void f(struct s *p) { assert(length(p) < 2); }`:                                  true,
+		`struct s *get(void); void f(void) { assert(length(get()) < 2); }`:                true,
+		`extern struct s v; void f(void) { assert(length(&v) < 2); }`:                     true,
+		`void set(struct s *); void f(void) { struct s v; set(&v); assert(length(&v)); }`: true,
+		`void f(int *unrelated) { struct s v = {0}; assert(length(&v) < 2); }`:            false,
+	} {
+		p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: walk + text}, frontend.Options{Entry: "f", Partial: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := slices.ContainsFunc(p.Checks, func(c *cfg.Check) bool { return c.Kind == cfg.Unsupported }); got != want {
+			t.Errorf("%s has an unsupported access: %t", text, got)
 		}
 	}
 }
