@@ -144,10 +144,9 @@ const (
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
-	if s.glance(wanted) {
+	if s.glance(wanted) || !s.Encode() {
 		return
 	}
-	s.Encode()
 	if s.uses(nativeEngine) || !s.options.NoInvariants {
 		s.analyze(checks, wanted)
 	} else {

@@ -6,6 +6,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/horn"
+	"bicorn/internal/deadline"
 	"bicorn/internal/source"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
@@ -48,12 +49,19 @@ func nothing() *cfg.Program {
 	return p
 }
 
-// Encode makes the clauses, if they were put off.
-func (v *Prover) Encode() {
-	if v.options.Late {
-		v.options.Late, v.ledgers = false, nil
-		v.encode(v.options.EncodeOptions)
+// Encode makes the clauses, if they were put off. It reports whether there are some, which fails if time runs out first.
+func (v *Prover) Encode() bool {
+	if !v.options.Late {
+		return true
 	}
+	defer v.phase("encode")()
+	p, o := v.Program, v.options.EncodeOptions
+	e, err := deadline.Run(v.search, func() (*horn.Encoding, error) { return horn.Encode(p, o), nil })
+	if err == nil {
+		v.options.Late, v.ledgers = false, nil
+		v.use(e)
+	}
+	return err == nil
 }
 
 // Refine goes on with clauses that have arrays, in place of those that know them only by bounds. It may be called once.
