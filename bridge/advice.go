@@ -59,8 +59,12 @@ func obstaclesBefore(start *cfg.Node, c *cfg.Check) (o obstacles) {
 
 // advise gives all that r leaves undecided its advice.
 func (r *Report) advise(o CheckOptions) {
+	// Each piece of advice may walk the whole graph, when time is already up. So a large graph gets few.
+	const mostVisits = 250_000
+	left := max(mostVisits/len(r.Program.Nodes), 1)
 	for i, f := range r.Findings[:min(len(r.Findings), manyChecks)] {
-		if f.Reason != "" {
+		if f.Reason != "" && left > 0 {
+			left--
 			r.Findings[i].Advice = advice(f.Reason, f.Check.Node, f.Check, o)
 		}
 	}
