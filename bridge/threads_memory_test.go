@@ -28,6 +28,11 @@ func TestRacesInMemory(t *testing.T) {
 		pair("escaping local", "THREAD(f) { *(int *)arg = 1; return 0; }", "int x; pthread_create(&t, 0, f, &x); JOIN(t) return x;", "JOIN(t)", ""),
 		pair("own slot", "int *slots; THREAD(f) { slots[(long)arg] = 1; return 0; }",
 			anyNumber+"slots = malloc(n * sizeof(int)); for (long i = 0; i < n; i++) pthread_create(&t, 0, f, (void *)i);", "(long)arg", "(long)arg / 2"),
+		pair("index in the argument", "struct job { int index; long result; }; long out[1000]; THREAD(f) { struct job *j = arg; out[j->index] = 1; return 0; }",
+			anyNumber+"struct job *jobs = malloc(n * sizeof *jobs);"+
+				"for (int i = 0; i < n; i++) { jobs[i].index = i; pthread_create(&t, 0, f, &jobs[i]); }", "index = i", "index = i / 2"),
+		pair("index in a block", "int out[1000]; THREAD(f) { out[*(int *)arg] = 1; free(arg); return 0; }",
+			anyNumber+"for (int i = 0; i < n; i++) { int *p = malloc(4); *p = i; pthread_create(&t, 0, f, p); }", "*p = i", "*p = 3"),
 		pair("pool", "", anyNumber+"pthread_t *ids = malloc(n * sizeof *ids); for (int i = 0; i < n; i++) GO(ids[i], locked)"+
 			"for (int i = 0; i < n; i++) JOIN(ids[i]) g = 2;", "i++) JOIN", "i += 2) JOIN"),
 		pair("free", "THREAD(f) { *(int *)arg = 1; return 0; }", "int *p = malloc(4); pthread_create(&t, 0, f, p); JOIN(t) free(p);", "JOIN(t)", ""),

@@ -1,6 +1,7 @@
 package modular
 
 import (
+	"cmp"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -35,9 +36,11 @@ func (w *walk) operate(m *step, e *cfg.Edge) {
 	}
 	switch isNull := func() *term.Term { return term.Eq(op.At.Object, zero) }; op.Op {
 	case cfg.Load:
+		w.recall(m, op, result)
 		w.load(m, e, op, result)
 	case cfg.Store, cfg.Copy, cfg.Fill, cfg.Forget, cfg.Format:
 		w.write(m, e, op)
+		w.note(m, e, op)
 	case cfg.Readable, cfg.Writable:
 		m.assume(term.Implies(isNull(), term.Eq(result.Offset, zero)))
 		if s := w.siteOf(op.At.Object); s != nil {
@@ -146,6 +149,35 @@ func (w *walk) write(m *step, e *cfg.Edge, op *cfg.Mem) {
 		}
 		kept := term.Ite(written.Overlaps(cfg.Span{At: at, Length: term.Num(w.HandleCell.Bytes())}), zero, at.Object)
 		t.setPointer(Slot{Kind: Handle}, cfg.Pointer{Object: term.Ite(isSet, op.At.Object, kept), Offset: term.Ite(isSet, op.At.Offset, at.Offset)})
+	}
+}
+
+// recall says of a result what the notes of the thread tell. The step need not end there:
+// no other thread can restore a note, so one that stands now has stood since it was made.
+func (w *walk) recall(m *step, op *cfg.Mem, result cfg.Pointer) {
+	for i, e := range w.Notes {
+		if at, value := m.self().pointer(Slot{Kind: NoteAt, Index: i}), m.self().pointer(Slot{Kind: NoteValue, Index: i}); e.Mem.Cell == op.Cell {
+			isIt := term.And(same(op.At, at), term.Ne(at.Object, zero))
+			if m.assume(term.Implies(isIt, term.Eq(result.Offset, value.Offset))); op.Cell.Kind == cfg.Address && result.Object != nil {
+				m.assume(term.Implies(isIt, term.Eq(result.Object, value.Object)))
+			}
+		}
+	}
+}
+
+// note drops the notes that a write hits, and makes its own.
+func (w *walk) note(m *step, e *cfg.Edge, op *cfg.Mem) {
+	for i, store := range w.Notes {
+		slot := Slot{Kind: NoteAt, Index: i}
+		for _, t := range m.threads {
+			if at := t.pointer(slot); t.Node != nil {
+				t.store[slot.object()] = term.Ite(op.Spans()[0].Overlaps(cfg.Span{At: at, Length: term.Num(store.Mem.Cell.Bytes())}), zero, at.Object)
+			}
+		}
+		if m.last, m.wrote = true, true; store == e {
+			m.self().setPointer(slot, op.At)
+			m.self().setPointer(Slot{Kind: NoteValue, Index: i}, cfg.Pointer{Object: cmp.Or(op.Value.Object, zero), Offset: op.Value.Offset})
+		}
 	}
 }
 

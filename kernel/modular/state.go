@@ -24,6 +24,8 @@ type Abstraction struct {
 	Handles    map[*cfg.Edge]bool
 	HandleCell cfg.Cell
 	Joiners    map[*cfg.Edge]bool
+	// Notes has Stores. A thread remembers where and what it last stored by each, until that is overwritten, and its children inherit that.
+	Notes []*cfg.Edge
 	// Pinned has the locals whose value is part of a location whenever it is a constant.
 	Pinned map[*cfg.Var]bool
 }
@@ -45,6 +47,8 @@ const (
 	Identity              // the id of the thread
 	Detached              // 1 if the thread has been
 	Handle                // a place in memory that holds its id, unless the object is 0
+	NoteAt                // the place of its Index-th note, unless the object is 0
+	NoteValue             // what that place holds
 	HeldAt                // the address of the lock that it holds as the Index-th
 	Child                 // the id of its Index-th child
 )
@@ -145,6 +149,7 @@ func (s *System) slotsOf(c *Control) []Slot {
 			slots = append(slots, Slot{Kind: HeldAt, Index: i}, Slot{Kind: HeldAt, Index: i, IsObject: true})
 		}
 	}
+	slots = append(slots, s.noteSlots()...)
 	for i := range c.Children {
 		slots = append(slots, Slot{Kind: Child, Index: i})
 	}
@@ -162,6 +167,16 @@ func (s *System) slotsOf(c *Control) []Slot {
 			if v.Proc != nil && v != result {
 				slots = append(slots, Slot{Var: v, Index: depth, IsObject: v.IsObject})
 			}
+		}
+	}
+	return slots
+}
+
+func (s *System) noteSlots() (slots []Slot) {
+	for i, e := range s.Notes {
+		at, value := Slot{Kind: NoteAt, Index: i}, Slot{Kind: NoteValue, Index: i}
+		if slots = append(slots, at, at.object(), value); e.Mem.Cell.Kind == cfg.Address {
+			slots = append(slots, value.object())
 		}
 	}
 	return slots
@@ -256,6 +271,9 @@ func (x *state) first(v *cfg.Var) *term.Term {
 func (s *System) newThread(x *state, site *cfg.Edge, f *cfg.Proc) *thread {
 	t := &thread{Control{Site: site, Node: f.Entry}, store{{Kind: Identity}: x.any("id", nil), {Kind: Detached}: zero}}
 	t.setPointer(Slot{Kind: Handle}, null)
+	for _, slot := range s.noteSlots() {
+		t.store[slot] = zero
+	}
 	for _, v := range slices.Concat(s.Program.Globals, f.Locals) {
 		if !v.IsShared() && v.Arbitrary {
 			t.store[t.slot(v)] = x.first(v)
@@ -284,6 +302,10 @@ func (s *System) Name(slot Slot, l *Location) (name string) {
 		name = s.Program.Locks[slot.Index].Name + ".state"
 	case HeldAt:
 		name = "&" + l.Held[slot.Index].Lock.Name
+	case NoteAt:
+		name = fmt.Sprint("&stored@", s.Notes[slot.Index].Pos)
+	case NoteValue:
+		name = fmt.Sprint("stored@", s.Notes[slot.Index].Pos)
 	case Child:
 		name = fmt.Sprint("child@", l.Children[slot.Index].Pos.Line)
 	default:

@@ -50,6 +50,9 @@ func (w *walk) spawn(m *step, e *cfg.Edge) {
 	for i, arg := range e.Args {
 		child.store[child.slot(e.Callee.Params[i])] = w.eval(m, arg)
 	}
+	for _, slot := range w.noteSlots() {
+		child.store[slot] = t.store[slot]
+	}
 	m.set(e.Var, child.id())
 	if m.last = true; !w.Children || w.detaches {
 		return

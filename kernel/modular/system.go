@@ -82,6 +82,9 @@ func New(p *cfg.Program, a Abstraction) (*System, error) {
 			track(Slot{Kind: LockState, Index: l.ID}, free)
 		}
 	}
+	if slices.ContainsFunc(a.Notes, func(e *cfg.Edge) bool { return e.Kind != cfg.Memory || e.Mem.Op != cfg.Store }) {
+		return nil, errors.New("a note is of no store")
+	}
 	s.newThread(x, nil, p.Main)
 	s.Rules = []*chc.Clause{{Constraint: term.And(x.conds...), Head: new(s.atom(x, 0)), Note: "The program starts"}}
 	return s, nil

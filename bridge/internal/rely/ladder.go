@@ -13,32 +13,36 @@ import (
 // maxElements is the length up to which all of an array is tracked, if a load may be from any element.
 const maxElements = 4
 
+// maxNotes bounds the stores that threads remember. Each adds three or four variables to each thread.
+const maxNotes = 3
+
 // A ladder yields abstractions that track more and more:
 //
 //  1. no shared state, which leaves locksets and the order of creations and joins;
 //  2. what addresses and ids are computed from, and the once controls;
-//  3. the locks, and the threads that have ended;
-//  4. what branches and checks depend on.
+//  3. the same, and what a creator has stored for its threads;
+//  4. in place of that, the locks and the threads that have ended;
+//  5. all this, and what branches and checks depend on.
 type ladder struct {
 	program  *cfg.Program
 	rung     int
-	last     modular.Abstraction
+	tried    []modular.Abstraction
 	accesses []modular.Access // under the last abstraction, which tell the addresses that are constant
 }
 
 func newLadder(p *cfg.Program) *ladder { return &ladder{program: p} }
 
-// next returns the next abstraction that differs from the last.
+// next returns the next abstraction that differs from those before.
 func (l *ladder) next() (_ modular.Abstraction, ok bool) {
-	rungs := []func() modular.Abstraction{l.coarsest, l.addresses, l.synchronisation, l.finest}
+	rungs := []func() modular.Abstraction{l.coarsest, l.addresses, l.arguments, l.synchronisation, l.finest}
 	for l.rung < len(rungs) {
 		a := rungs[l.rung]()
-		if l.rung++; l.rung == 1 || !reflect.DeepEqual(a, l.last) {
-			l.last = a
+		if l.rung++; !slices.ContainsFunc(l.tried, func(b modular.Abstraction) bool { return reflect.DeepEqual(a, b) }) {
+			l.tried = append(l.tried, a)
 			return a, true
 		}
 	}
-	return l.last, false
+	return modular.Abstraction{}, false
 }
 
 func edges(p *cfg.Program) iter.Seq[*cfg.Edge] {
@@ -66,10 +70,19 @@ func (l *ladder) coarsest() modular.Abstraction {
 }
 
 func (l *ladder) addresses() modular.Abstraction {
+	return withoutNotes(l.arguments())
+}
+
+func (l *ladder) arguments() modular.Abstraction {
 	return l.tracking(nil, func(lock *cfg.Lock) bool { return lock.Kind == cfg.Once })
 }
 
-func (l *ladder) synchronisation() modular.Abstraction { return l.beyond(nil) }
+func (l *ladder) synchronisation() modular.Abstraction { return withoutNotes(l.beyond(nil)) }
+
+func withoutNotes(a modular.Abstraction) modular.Abstraction {
+	a.Notes = nil
+	return a
+}
 
 func (l *ladder) finest() modular.Abstraction { return l.beyond(l.program.Conditions()) }
 
@@ -114,6 +127,8 @@ func (l *ladder) tracking(terms []*term.Term, tracks func(*cfg.Lock) bool) modul
 		case e.Mem.Op != cfg.Load || !needed[e.Var] && !needed[e.Var.Object]:
 		case e.Mem.Cell == idCell(p) && ids[e.Var] && !isFixed:
 			handles[e], joiners[access.From.Site] = true, true
+		case cellsOf(p, access) == nil:
+			a.Notes = l.notesFor(access, a.Notes, ids)
 		default:
 			a.Cells = append(a.Cells, slices.DeleteFunc(cellsOf(p, access), func(c modular.Cell) bool { return slices.Contains(a.Cells, c) })...)
 		}
@@ -122,6 +137,28 @@ func (l *ladder) tracking(terms []*term.Term, tracks func(*cfg.Lock) bool) modul
 		a.Handles, a.HandleCell, a.Joiners = handles, idCell(p), joiners
 	}
 	return a
+}
+
+// notesFor adds the stores by which a creator may have left what a load finds.
+func (l *ladder) notesFor(load modular.Access, notes []*cfg.Edge, ids map[any]bool) []*cfg.Edge {
+	creators := map[*cfg.Edge]bool{}
+	for _, a := range l.accesses {
+		creators[a.From.Site] = creators[a.From.Site] || slices.ContainsFunc(a.Edge.From.Proc.Nodes, func(n *cfg.Node) bool {
+			return len(n.Out) == 1 && isSync(n.Out[0], cfg.Spawn)
+		})
+	}
+	for _, a := range l.accesses {
+		e := a.Edge
+		if e.Kind != cfg.Memory || e.Mem.Op != cfg.Store || e.Mem.Cell != load.Edge.Mem.Cell || !creators[a.From.Site] || load.From.Site == nil {
+			continue
+		}
+		isID := e.Mem.Value.Offset.Op == term.OpVar && ids[l.program.VarOf(e.Mem.Value.Offset)]
+		isElsewhere := a.At.Object.IsConst() && load.At.Object.IsConst() && !a.At.Object.Val.Eq(load.At.Object.Val)
+		if !isID && !isElsewhere && !e.From.Proc.Model && len(notes) < maxNotes && !slices.Contains(notes, e) {
+			notes = append(notes, e)
+		}
+	}
+	return notes
 }
 
 // idCell is the shape of a pthread_t.

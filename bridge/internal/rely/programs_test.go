@@ -23,7 +23,7 @@ void init(void) { probe = 1; g = 1; }
 var themes = [][]string{
 	{"g = K;", "g = 0;", "if (g == K) {_}", "if (!g) {_}", "pthread_mutex_lock(&m); _ pthread_mutex_unlock(&m);",
 		"if (!pthread_mutex_trylock(&m)) {_ pthread_mutex_unlock(&m);} else {_}"},
-	{"*p = K;", "cells[I] = K;", "if (cells[I] == K) {_}", "if (!cells[BIT]) {_}", "((char *)cells)[K] = 1;", "memset(cells, 0, 5);", "x = *p;"},
+	{"*p = K;", "cells[I] = K;", "if (cells[I] == K) {_}", "if (!cells[BIT]) {_}", "((char *)cells)[I] = 1; if (cells[0]) {_}", "memset(cells, 0, 5);", "x = *p;"},
 	{"p = malloc(4); *p = 0;", "p = malloc(4); shared = p; *p = 1;", "if ((q = shared)) *q = 1;", "shared = p;", "x = *p;", "q = malloc(4); shared = q; free(q);"},
 	{"x = BIT; pthread_mutex_lock(&boxes[x].lock); boxes[x].value = 1; probe = 1; pthread_mutex_unlock(&boxes[x].lock);",
 		"pthread_mutex_lock(&boxes[I].lock); _ pthread_mutex_unlock(&boxes[0].lock);", "boxes[I].value = 2;",
@@ -35,7 +35,8 @@ var themes = [][]string{
 		"__VERIFIER_atomic_begin(); g = K; probe = 1; __VERIFIER_atomic_end();", "if (g == K) {_}", "sem_wait(&sem); _ sem_post(&sem);", "sem_post(&sem);"},
 	{"SPAWN(u) _ pthread_join(u, 0);", "SPAWN(u) if (BIT) pthread_join(u, 0);", "SPAWN(t)", "pthread_join(t, 0);", "if (BIT) pthread_exit(0);", "g = K;",
 		"if (g == K) {_}", "pthread_mutex_lock(&m); _ pthread_mutex_unlock(&m);"},
-	{"pthread_join(ids[BIT], 0);", "ids[I] = ids[1];", "ids[BIT] = 0;", "*(char *)ids = 0;", "*p = 1;", "x = *p;"},
+	{"*p = K;", "if (*p == K) {_}", "if (*p != 1) {_}", "*(char *)p = 2; if (*p == 2) {_}"},
+	{"pthread_join(ids[BIT], 0);", "pthread_create(&ids[I], 0, f2, 0);", "pthread_create(&t, 0, f2, 0); ids[I] = t;", "*p = 1;", "x = *p;"},
 }
 
 // A programWriter writes a small random program. A store to probe follows each statement,
@@ -53,10 +54,14 @@ func randomProgram(seed uint64) string {
 	const locals = "int x = 0, *q = 0; pthread_t u = 0;"
 	text += "void *f2(void *p) { probe = 1; g = 2; return 0; }\n"
 	w.function = 1
-	text += "void *f1(void *arg) { " + locals + " int *p = arg;\n" + w.block(w.IntN(2)) + w.block(1+w.IntN(2)) + "return 0; }\n"
+	body, isPool := w.block(w.IntN(2))+w.block(1+w.IntN(2)), strings.Contains(w.theme[0], "ids")
+	if isPool {
+		body = "*p = 1; probe = 1;"
+	}
+	text += "void *f1(void *arg) { " + locals + " int *p = arg;\n" + body + "return 0; }\n"
 	w.function = 0
 	start := w.pick("SPAWN(t) _ pthread_join(t, 0);", "SPAWN(t) _", "SPAWN(u) SPAWN(t) _ pthread_join(u, 0);", "POOL _", "POOL _ JOINS")
-	if strings.Contains(w.theme[0], "ids") {
+	if isPool {
 		start = "POOL _ JOINS"
 	}
 	start = strings.NewReplacer(
@@ -66,6 +71,9 @@ func randomProgram(seed uint64) string {
 	setup := ""
 	if strings.Contains(strings.Join(w.theme, ""), "sem") {
 		setup = "sem_init(&sem, 0, 1);\n"
+	}
+	if strings.HasPrefix(w.theme[len(w.theme)-1], "*(char *)p") {
+		setup, start = "p = calloc(2, 4); p[1] = 1; *p = 1;\n", strings.ReplaceAll(start, "cells", "p")
 	}
 	w.spawns += strings.Count(start, "SPAWN")
 	return text + "int main(void) { " + locals + " int *p = cells; " + setup + w.fill(start, w.IntN(2)) + " probe = 1;\n" + w.block(1+w.IntN(2)) + "}\n"

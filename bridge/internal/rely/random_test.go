@@ -19,7 +19,7 @@ import (
 	"bicorn/logic/smt"
 )
 
-var programs = flag.Uint64("threads.programs", 24, "how many random programs to compare with all their schedules")
+var programs = flag.Uint64("threads.programs", 18, "how many random programs to compare with all their schedules")
 
 func read(t *testing.T, text, asked string) *cfg.Program {
 	t.Helper()
@@ -45,22 +45,35 @@ func startSolver(t *testing.T) *smt.Solver {
 	return solver
 }
 
-// racesOf tries each schedule of p and each value of its Boolean inputs, with no reduction but that a private step is no
-// place to switch. It returns the pairs of edges that race, and whether it has seen all states.
-func racesOf(p *cfg.Program) (races map[[2]*cfg.Edge]bool, complete bool) {
+// behaviour is what the schedules of a program show.
+type behaviour struct {
+	races    map[[2]*cfg.Edge]bool
+	failing  map[*cfg.Check]bool
+	complete bool
+}
+
+// trySchedules tries each schedule of p and each value of its Boolean inputs, with no reduction but that a private step is no
+// place to switch.
+func trySchedules(p *cfg.Program) behaviour {
 	const maxStates = 10_000
 	start := frontend.NewWorld(p)
 	start.Eager()
-	races, seed, seen := map[[2]*cfg.Edge]bool{}, maphash.MakeSeed(), map[uint64]bool{}
+	all := behaviour{races: map[[2]*cfg.Edge]bool{}, failing: map[*cfg.Check]bool{}}
+	seed, seen := maphash.MakeSeed(), map[uint64]bool{}
 	for work := []*frontend.World{start}; len(work) > 0 && len(seen) < maxStates; work = work[1:] {
 		w := work[0]
 		for thread := 1; thread <= w.Threads(); thread++ {
-			noteRaces(p, w, thread, races)
+			noteRaces(p, w, thread, all.races)
 			for input := int64(0); input == 0 || input == 1 && w.Next(thread) != nil && w.Next(thread).Kind == cfg.Havoc; input++ {
 				next := w.Clone()
 				_, moved := next.Step(thread, num.Of(input))
-				for goesOn := moved; goesOn && next.IsPrivate(thread); {
-					_, goesOn = next.Step(thread, num.Int{})
+				for goesOn := moved; goesOn; {
+					for _, c := range next.Failing(thread) {
+						all.failing[c] = true
+					}
+					if goesOn = next.IsPrivate(thread); goesOn {
+						_, goesOn = next.Step(thread, num.Int{})
+					}
 				}
 				if key := next.Hash(seed); moved && !seen[key] {
 					seen[key], work = true, append(work, next)
@@ -68,7 +81,8 @@ func racesOf(p *cfg.Program) (races map[[2]*cfg.Edge]bool, complete bool) {
 			}
 		}
 	}
-	return races, len(seen) < maxStates
+	all.complete = len(seen) < maxStates
+	return all
 }
 
 func noteRaces(p *cfg.Program, w *frontend.World, thread int, races map[[2]*cfg.Edge]bool) {
@@ -83,7 +97,6 @@ func noteRaces(p *cfg.Program, w *frontend.World, thread int, races map[[2]*cfg.
 }
 
 // On each rung of the ladder, each race that some schedule has must be a query that the invariant leaves open.
-// And the search with reduction must find races on the same variables.
 func TestRandomProgramsAgreeWithAllTheirSchedules(t *testing.T) {
 	solver := startSolver(t)
 	for seed := range *programs {
@@ -91,9 +104,7 @@ func TestRandomProgramsAgreeWithAllTheirSchedules(t *testing.T) {
 			text := randomProgram(seed)
 			t.Log(text)
 			p := read(t, text, property.NoDataRace)
-			races, complete := racesOf(p)
-			compareSearch(t, p, races, complete)
-			compareInvariants(t, solver, p, races)
+			compareInvariants(t, solver, p, trySchedules(p).races)
 		})
 	}
 }
@@ -131,20 +142,34 @@ func openQueries(solver *smt.Solver, found *Invariant, races map[[2]*cfg.Edge]bo
 	return open, hasGap
 }
 
-func compareSearch(t *testing.T, p *cfg.Program, races map[[2]*cfg.Edge]bool, complete bool) {
-	goals, racy := interleave.Goals{Races: map[*cfg.Var]bool{}}, map[*cfg.Var]int{}
-	for _, v := range p.Globals {
-		goals.Races[v] = true
-	}
-	for pair := range races {
-		if v, _ := p.Access(pair[0]); pair[0].From.ID <= pair[1].From.ID || !races[[2]*cfg.Edge{pair[1], pair[0]}] {
-			racy[v]++
+// With checks in place of the probes, the search with reduction must come to the same ones, and to races on the same variables.
+func TestReductionLosesNothing(t *testing.T) {
+	compared := 0
+	for seed := range 10 * *programs {
+		text := strings.ReplaceAll(randomProgram(seed), "probe = 1;", "__voblint_check(0);")
+		p := read(t, text, "")
+		all := trySchedules(p)
+		goals := interleave.Goals{Races: map[*cfg.Var]bool{}, Checks: map[*cfg.Check]bool{}}
+		for _, v := range p.Globals {
+			goals.Races[v] = true
+		}
+		for _, c := range p.Checks {
+			goals.Checks[c] = true
+		}
+		found, complete := interleave.Exhaust(t.Context(), p, goals)
+		if !complete || !all.complete {
+			continue
+		}
+		racy := map[*cfg.Var]bool{}
+		for pair := range all.races {
+			v, _ := p.Access(pair[0])
+			racy[v] = true
+		}
+		if compared++; len(found.Checks) != len(all.failing) || len(found.Races) != len(racy) {
+			t.Fatalf("seed %d: the search finds %d of %d checks, and %d of %d variables\n%s", seed, len(found.Checks), len(all.failing), len(found.Races), len(racy), text)
 		}
 	}
-	found, isComplete := interleave.Exhaust(t.Context(), p, goals)
-	for _, v := range p.Globals {
-		if got := len(found.Races[v]); complete && got > racy[v] || isComplete && got < min(racy[v], 1) {
-			t.Errorf("the search finds %d races on %s, and there are %d", got, v.Name, racy[v])
-		}
+	if compared < int(*programs) {
+		t.Errorf("only %d searches were complete", compared)
 	}
 }

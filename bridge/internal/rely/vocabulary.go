@@ -93,7 +93,8 @@ func (v *vocabulary) roleOf(p modular.Parameter) role {
 		return mark
 	case p.Kind == modular.Contents && v.ids[v.Cells[p.Index].Object] && v.Cells[p.Index].Cell == idCell(v.Program):
 		return identity
-	case p.Kind == modular.Variable && p.Var.Object == nil, p.Kind == modular.Contents && v.Cells[p.Index].Kind != cfg.Address:
+	case p.Kind == modular.Variable && p.Var.Object == nil, p.Kind == modular.Contents && v.Cells[p.Index].Kind != cfg.Address,
+		p.Kind == modular.NoteValue && v.Notes[p.Index].Mem.Cell.Kind != cfg.Address:
 		return number
 	}
 	return offset
@@ -148,7 +149,7 @@ func (v *vocabulary) bounds(p modular.Parameter, x int, r role) (facts []*fact) 
 func (v *vocabulary) relations(x, y int, first, second role) (facts []*fact) {
 	switch {
 	case first == mark:
-	case first == second && first == number:
+	case first == second && (first == number || first == offset && len(v.Notes) > 0):
 		facts = append(facts, &fact{x: x, y: y, factor: 1, adapts: true, isCoarse: true})
 		fallthrough
 	case first == second:
@@ -158,6 +159,9 @@ func (v *vocabulary) relations(x, y int, first, second role) (facts []*fact) {
 		for _, stride := range v.strides {
 			size, _ := stride.Int64()
 			facts = append(facts, &fact{x: x, y: y, factor: size}, &fact{x: x, y: y, factor: size, constant: stride})
+			if len(v.Notes) > 0 {
+				facts = append(facts, &fact{x: x, y: y, factor: size, adapts: true, isCoarse: true})
+			}
 		}
 	}
 	return facts
