@@ -247,9 +247,12 @@ func TestPublicRaceProgramsAreDecided(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := checkThreads(t, string(text), property.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
-			t.Errorf("%s: got %s, and its label is %s", name, got, label)
-		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := checkThreads(t, string(text), property.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
+				t.Errorf("got %s, and its label is %s", got, label)
+			}
+		})
 	}
 }
 

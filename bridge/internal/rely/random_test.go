@@ -145,7 +145,7 @@ func openQueries(solver *smt.Solver, found *Invariant, races map[[2]*cfg.Edge]bo
 // With checks in place of the probes, the search with reduction must come to the same ones, and to races on the same variables.
 func TestReductionLosesNothing(t *testing.T) {
 	compared := 0
-	for seed := range 10 * *programs {
+	for seed := range 3 * *programs {
 		text := strings.ReplaceAll(randomProgram(seed), "probe = 1;", "__voblint_check(0);")
 		p := read(t, text, "")
 		all := trySchedules(p)

@@ -23,11 +23,12 @@ func (f *function) routines(e *syntax.Expr, i, arguments int) (each func(lower f
 			!slices.ContainsFunc(g.Params, func(p *syntax.Var) bool { return !p.Type.IsPointer() })
 	}
 	if arg := uncast(e.Args[i]); arg.Op == syntax.Address && arg.Func != nil {
-		if arg.Func.Body == nil {
+		switch {
+		case arg.Func.Body == nil:
 			f.refuseArgument(e, i, "a function that this file defines")
-		} else if !fits(arg.Func) {
+		case !fits(arg.Func):
 			f.refusef(arg.Pos, "%s is not supported as the routine of %s", arg.Func.Name, e.Func.Name)
-		} else {
+		default:
 			return func(lower func(*function)) { lower(f.function(arg.Func)) }
 		}
 		return func(func(*function)) {}
