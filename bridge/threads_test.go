@@ -249,7 +249,15 @@ func TestPublicRaceProgramsAreDecided(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if got := checkThreads(t, string(text), property.NoDataRace).Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
+			p, err := readThreads(string(text), property.NoDataRace)
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := bridge.CheckThreads(t.Context(), p, bridge.ThreadOptions{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := r.Result; got != map[string]verdict.Result{"true": safe, "false": unsafe}[label] {
 				t.Errorf("got %s, and its label is %s", got, label)
 			}
 		})
