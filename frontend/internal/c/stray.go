@@ -20,7 +20,7 @@ func (l *lowering) findStrays() {
 		return
 	}
 	does := l.summary(l.entry)
-	if l.asks("") && !does.checks && len(l.Options.Probes) == 0 { // nothing would be proved
+	if l.asks("") && !does.checks && len(l.Probes) == 0 { // nothing would be proved
 		return
 	}
 	isArgument := func(p *syntax.Var) bool { return l.entry.Name != "main" && p.Used && bringsPointers(p.C) }
