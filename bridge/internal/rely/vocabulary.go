@@ -60,6 +60,9 @@ func newVocabulary(s *modular.System) *vocabulary {
 		}
 	}
 	for _, site := range p.Objects {
+		if len(p.Objects) < maxObjects { // so that facts can describe any set of them
+			objects = append(objects, term.Num(int64(site.Object)))
+		}
 		for _, d := range site.Data {
 			objects = append(objects, term.Num(int64(d.Object)))
 		}
