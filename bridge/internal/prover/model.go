@@ -44,6 +44,9 @@ func (v *Prover) Propose(engine string, m chc.Model, limit time.Duration) error 
 	return v.Checking(limit, func() error {
 		rejection := v.Learn(m)
 		if rejection != nil {
+			if err := v.Checker.Solver.Err(); err != nil {
+				return err
+			}
 			m = v.inductivePart(m)
 			if err := cmp.Or(v.Checker.Solver.Err(), v.Learn(m)); err != nil {
 				return err
@@ -83,6 +86,9 @@ func (v *Prover) inductivePart(m chc.Model) chc.Model {
 		candidates[p] = term.Conjuncts(def)
 	}
 	return inductive.Subset(v.Encoding.Rules.Clauses, candidates, func(rules []*chc.Clause, premises, goals chc.Model) (proved []bool) {
+		if v.Checker.Solver.Err() != nil {
+			return make([]bool, len(rules))
+		}
 		known := chc.Model{}
 		for _, c := range rules {
 			for _, a := range c.Body {
