@@ -1,15 +1,15 @@
-function find(selector) {
+function find(selector, kind) {
     const element = document.querySelector(selector);
-    if (element === null)
+    if (!(element instanceof kind))
         throw new Error(`the page has no ${selector}`);
     return element;
 }
 const pageSize = 200;
-const tasks = JSON.parse(find("#data").textContent);
+const tasks = JSON.parse(find("#data", HTMLElement).textContent);
 const headers = Array.from(document.querySelectorAll("#tasks th"));
-const search = find("#search");
-const kind = find("#kind");
-const more = find("#more");
+const search = find("#search", HTMLInputElement);
+const kind = find("#kind", HTMLSelectElement);
+const more = find("#more", HTMLButtonElement);
 let shown = pageSize;
 let sorting = 0;
 const solvers = (task) => task.cells.filter((cell) => cell.solved).length;
@@ -36,12 +36,12 @@ function element(tag, ...content) {
     return made;
 }
 function showRuns(title, runs) {
-    find("#run-title").textContent = title;
-    find("#repeats").replaceChildren(...runs.flatMap(({ details, log }, i) => [
+    find("#run-title", HTMLElement).textContent = title;
+    find("#repeats", HTMLElement).replaceChildren(...runs.flatMap(({ details, log }, i) => [
         runs.length > 1 ? element("h3", `Repeat ${i + 1}`) : "",
         element("dl", ...details.flatMap(([heading, text]) => [element("dt", heading), element("dd", text)]), element("dt", "Log"), element("dd", log ? Object.assign(element("a", "What the run printed"), { href: log }) : "It was not found beside the results file.")),
     ]));
-    find("#run").showModal();
+    find("#run", HTMLDialogElement).showModal();
 }
 function row(task) {
     const tr = document.createElement("tr");
@@ -67,8 +67,8 @@ function draw() {
     const [column, sign] = [Math.abs(sorting) - 1, Math.sign(sorting)];
     matching.sort((a, b) => (sorting === 0 ? Number(b.disputed) - Number(a.disputed) : sign * compare(column, a, b)));
     headers.forEach((header, i) => (header.ariaSort = i !== column ? null : sign > 0 ? "ascending" : "descending"));
-    find("#tasks tbody").replaceChildren(...matching.slice(0, shown).map(row));
-    find("#count").textContent = `${matching.length} of ${tasks.length} tasks`;
+    find("#tasks tbody", HTMLElement).replaceChildren(...matching.slice(0, shown).map(row));
+    find("#count", HTMLElement).textContent = `${matching.length} of ${tasks.length} tasks`;
     more.hidden = matching.length <= shown;
 }
 function restore() {

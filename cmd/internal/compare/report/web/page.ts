@@ -21,18 +21,18 @@ interface Task {
   cells: Cell[];
 }
 
-function find<E extends Element>(selector: string): E {
-  const element = document.querySelector<E>(selector);
-  if (element === null) throw new Error(`the page has no ${selector}`);
+function find<E extends Element>(selector: string, kind: new () => E): E {
+  const element = document.querySelector(selector);
+  if (!(element instanceof kind)) throw new Error(`the page has no ${selector}`);
   return element;
 }
 
 const pageSize = 200;
-const tasks = JSON.parse(find("#data").textContent) as Task[];
+const tasks = JSON.parse(find("#data", HTMLElement).textContent) as Task[];
 const headers = Array.from(document.querySelectorAll<HTMLElement>("#tasks th"));
-const search = find<HTMLInputElement>("#search");
-const kind = find<HTMLSelectElement>("#kind");
-const more = find<HTMLButtonElement>("#more");
+const search = find("#search", HTMLInputElement);
+const kind = find("#kind", HTMLSelectElement);
+const more = find("#more", HTMLButtonElement);
 let shown = pageSize;
 /** The column by which the table is sorted, from 1. It is negative for a descending order, and 0 for none. */
 let sorting = 0;
@@ -66,15 +66,15 @@ function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, ...content: 
 }
 
 function showRuns(title: string, runs: Run[]): void {
-  find("#run-title").textContent = title;
-  find("#repeats").replaceChildren(...runs.flatMap(({ details, log }, i) => [
+  find("#run-title", HTMLElement).textContent = title;
+  find("#repeats", HTMLElement).replaceChildren(...runs.flatMap(({ details, log }, i) => [
     runs.length > 1 ? element("h3", `Repeat ${i + 1}`) : "",
     element("dl",
       ...details.flatMap(([heading, text]) => [element("dt", heading), element("dd", text)]),
       element("dt", "Log"),
       element("dd", log ? Object.assign(element("a", "What the run printed"), { href: log }) : "It was not found beside the results file.")),
   ]));
-  find<HTMLDialogElement>("#run").showModal();
+  find("#run", HTMLDialogElement).showModal();
 }
 
 function row(task: Task): HTMLTableRowElement {
@@ -101,8 +101,8 @@ function draw(): void {
   const [column, sign] = [Math.abs(sorting) - 1, Math.sign(sorting)];
   matching.sort((a, b) => (sorting === 0 ? Number(b.disputed) - Number(a.disputed) : sign * compare(column, a, b)));
   headers.forEach((header, i) => (header.ariaSort = i !== column ? null : sign > 0 ? "ascending" : "descending"));
-  find("#tasks tbody").replaceChildren(...matching.slice(0, shown).map(row));
-  find("#count").textContent = `${matching.length} of ${tasks.length} tasks`;
+  find("#tasks tbody", HTMLElement).replaceChildren(...matching.slice(0, shown).map(row));
+  find("#count", HTMLElement).textContent = `${matching.length} of ${tasks.length} tasks`;
   more.hidden = matching.length <= shown;
 }
 

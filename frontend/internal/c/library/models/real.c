@@ -7,6 +7,9 @@ typedef __float128 quad;
 /* An exponent beyond this gives zero or infinity, and no text is long enough to make up for it. */
 enum { FAR = 100000000 };
 
+/* More than the relative error of the computation. Where that decides the rounding, an input chooses either way. */
+#define SLACK ((quad)0x1p-100)
+
 /* Returns how many letters s shares with a word in lower case. */
 static int shared(const char *s, const char *word) {
   int n = 0;
@@ -52,7 +55,11 @@ static quad finite(const char **at, _Bool *found) {
     given = negative ? -given : given;
   }
   *at = s;
-  return scaled(x, hex ? 2 : 10, (hex ? 4 * exponent : exponent) + given);
+  exponent = (hex ? 4 * exponent : exponent) + given;
+  x = scaled(x, hex ? 2 : 10, exponent);
+  /* Within these bounds x is exact, or one quotient that cannot be mistaken for a midpoint between doubles. */
+  if (hex ? kept <= 28 : exponent >= -25 && 10 * kept + 7 * (exponent > 0 ? exponent : 0) <= 335) return x;
+  return x * (__bicorn_fails() ? 1 - SLACK : 1 + SLACK);
 }
 
 /* Reads a number, and sets errno if it is finite and its magnitude lies outside two bounds. */
