@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"bicorn/cmd/internal/sarif"
 	"bicorn/cmd/internal/terminal"
+	"bicorn/internal/deadline"
 	"bicorn/internal/source"
 )
 
@@ -24,6 +26,8 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
+	// interrupt ends at Ctrl-C.
+	interrupt context.Context
 	// files, if not nil, is read in place of the disk, as in frontend.Options.
 	files fs.FS
 
@@ -36,17 +40,28 @@ type console struct {
 // read returns the text of a file, or of standard input for "-".
 func (c *console) read(path string) (*source.File, error) {
 	if path == "-" {
-		return source.Read(path, c.stdin)
+		return c.await(path, func() (*source.File, error) { return source.Read(path, c.stdin) })
 	}
 	if err := c.spare(path); err != nil {
 		return nil, err
 	}
-	f, err := c.open(path)
-	if err != nil {
-		return nil, err
+	return c.await(path, func() (*source.File, error) {
+		f, err := c.open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		return source.Read(path, f)
+	})
+}
+
+// await returns what read does, unless Ctrl-C comes first. A pipe or a terminal may keep read waiting for ever.
+func (c *console) await(path string, read func() (*source.File, error)) (*source.File, error) {
+	f, err := deadline.Run(c.interrupt, read)
+	if errors.Is(err, context.Canceled) {
+		err = fmt.Errorf("%s: interrupted while it was read%w", path, exitUndecided)
 	}
-	defer f.Close()
-	return source.Read(path, f)
+	return f, err
 }
 
 func (c *console) open(path string) (fs.File, error) {

@@ -55,7 +55,7 @@ func (f *lspCmd) register(cmd *cobra.Command) {
 
 // planFor reads a buffer with the flags that were given and the settings of the editor.
 func planFor(ctx context.Context, r lsp.Request, limits resources, given lsp.Settings) (*lsp.Job, error) {
-	f := &lspCmd{app: newApp(&console{stdout: io.Discard, stderr: io.Discard, files: r.Files}, &limits)}
+	f := &lspCmd{app: newApp(&console{stdout: io.Discard, stderr: io.Discard, interrupt: context.Background(), files: r.Files}, &limits)}
 	if err := f.settle(r, given); err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func Main() int {
 	defer stop()
 	defer child.Sweep()
 	context.AfterFunc(ctx, stop)
-	streams := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	streams := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, interrupt: ctx}
 	return streams.exitCode(rootCommand(newApp(streams, &resources{})).ExecuteContext(ctx))
 }
 

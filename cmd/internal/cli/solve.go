@@ -107,8 +107,8 @@ func (f *solveCmd) answer(ctx context.Context, path string, phase func(string, t
 		}
 		return chcio.ReadScript(file)
 	})
-	if phase("parse", time.Since(began)); deadline.Reason(err) != "" {
-		return chc.GiveUp(deadline.Reason(err)), nil, nil
+	if phase("parse", time.Since(began)); err != nil && ctx.Err() != nil {
+		return chc.GiveUp(deadline.Reason(ctx.Err())), nil, nil
 	} else if err != nil {
 		return chc.Answer{}, nil, err
 	}
