@@ -41,6 +41,11 @@ func TestRacesInMemory(t *testing.T) {
 		pair("array of locks", "struct { pthread_mutex_t m; int x; } bs[8]; THREAD(f) { int i = __VERIFIER_nondet_uint() % 8; L(bs[i].m) bs[i].x = 1; U(bs[i].m) return 0; }", two, "bs[i].x", "bs[0].x"),
 		pair("thread-local", "__thread int own[2] = {1}; THREAD(f) { own[1]++; return 0; }", two, "__thread", ""),
 		pair("printed", "char text[4]; THREAD(f) { puts(text); return 0; }", "strcpy(text, \"a\"); GO(t, f)", "strcpy(text, \"a\"); GO(t, f)", "GO(t, f) strcpy(text, \"a\");"),
+		pair("written out", "char text[4]; THREAD(f) { fwrite(text, 1, 2, stdout); return 0; }", "GO(t, f) text[2] = 1;", "text[2]", "text[1]"),
+		pair("bit-fields", "struct { unsigned a:20, b:4, :0, c:8; } x; THREAD(f) { x.a = 1; return 0; }", "GO(t, f) return x.c;", ":0,", ""),
+		pair("deadline", "struct timespec end; THREAD(f) { pthread_mutex_timedlock(&m, &end); return 0; }", "GO(t, f) JOIN(t) end.tv_nsec = 1;", "JOIN(t)", ""),
+		pair("deadline of a semaphore", "sem_t e; struct timespec end; THREAD(f) { sem_timedwait(&e, &end); return 0; }", "GO(t, f) JOIN(t) end.tv_nsec = 1;", "JOIN(t)", ""),
+		pair("initialised atomic", "atomic_int a; THREAD(f) { a = 1; return 0; }", "GO(t, f) atomic_store(&a, 0);", "atomic_store", "atomic_init"),
 		pair("routine by pointer", "", "void *(*f)(void *) = rand() ? idle : locked; GO(s, f) GO(t, f)", "idle", "bare"),
 		pair("semaphore", "sem_t e; THREAD(f) { sem_wait(&e); g++; sem_post(&e); return 0; }", "sem_init(&e, 0, 1); for (;;) GO(t, f)", "0, 1", "0, 2"),
 		pair("barrier", "pthread_barrier_t b; THREAD(f) { g = 1; pthread_barrier_wait(&b); return 0; }",
@@ -62,6 +67,9 @@ func TestValuesPassBetweenThreads(t *testing.T) {
 		pair("counter", "THREAD(f) { __sync_fetch_and_add(&g, 2); return 0; }", "GO(s, f) GO(t, f) JOIN(s) JOIN(t) assert(g == 4);", "__sync_fetch_and_add(&g, 2)", "g += 2"),
 		pair("atomics wrap", "atomic_schar c = 127;", "GO(t, idle) assert(atomic_fetch_add(&c, 1) == 127 && c == -128 && __sync_nand_and_fetch(&g, 5) == -1);", "-128", "128"),
 		pair("exchange", "atomic_int a = 3;", "GO(t, idle) int e = 2; assert(!atomic_compare_exchange_strong(&a, &e, 9) && atomic_compare_exchange_strong(&a, &e, 9) && a == 9);", "strong", "weak"),
+		pair("order of operands", "_Atomic int x, y; THREAD(f) { x = 1; y = 1; return 0; }", "GO(t, f) int seen = y; assert(seen <= x);", "seen <=", "y <="),
+		pair("order of members", "struct { _Atomic int x, y; } a; THREAD(f) { a.x++; a.y++; return 0; }", "GO(t, f) int seen = a.y; assert(seen <= a.x);", "seen <=", "a.y <="),
+		pair("timed relock", "pthread_mutex_t e = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP; struct timespec end;", "L(e) assert(pthread_mutex_timedlock(&e, &end) != 0);", "!= 0", "!= 35"),
 		pair("kind in memory", "struct { pthread_mutex_t m; } b = {PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};", "L(b.m) assert(pthread_mutex_lock(&b.m) == 35);", "ERRORCHECK", "RECURSIVE"),
 	)
 }

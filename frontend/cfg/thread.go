@@ -55,6 +55,8 @@ type Action struct {
 	Lock *Lock
 	// Reader acquires a lock together with other readers. Try fails with Busy where it would wait.
 	Reader, Try bool
+	// Timed marks a Try that stands for a wait. A Checked mutex refuses that with Deadlock, as it does any wait.
+	Timed bool
 }
 
 // A LockKind says how a lock treats a thread that takes it twice, or gives it up without holding it.

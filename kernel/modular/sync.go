@@ -145,7 +145,8 @@ func (w *walk) acquire(m *step, e *cfg.Edge) {
 	}
 	if m.last = true; a.Try {
 		w.finish(m.fork(term.True), e, cfg.Busy)
-	} else if a.Lock.Kind == cfg.ReadWrite && !a.Reader || w.Program.ErrorChecks && a.Lock.Kind != cfg.Section && a.Op == cfg.Acquire {
+	}
+	if refuses := a.Lock.Kind == cfg.ReadWrite && !a.Reader || w.Program.ErrorChecks && a.Lock.Kind != cfg.Section; refuses && a.Op == cfg.Acquire && (a.Timed || !a.Try) {
 		w.finish(m.fork(again), e, cfg.Deadlock)
 	}
 	for _, other := range m.threads {

@@ -137,7 +137,8 @@ func (t step) acquire(e *cfg.Edge, p path) (after []path) {
 	}
 	if a.Try {
 		after = append(after, t.yield(e, p, cfg.Busy))
-	} else if held && (!counts || kinds.checked) {
+	}
+	if held && (!a.Try && !counts || kinds.checked && (a.Timed || !a.Try)) {
 		after = append(after, t.doubt(e, p))
 	}
 	return after

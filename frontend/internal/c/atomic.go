@@ -20,6 +20,9 @@ func isAtomicCall(name string) bool {
 // sequential is __ATOMIC_SEQ_CST.
 const sequential = 5
 
+// initAtomic is what the built-in header makes of atomic_init, whose store is not atomic.
+const initAtomic = "__atomic_init"
+
 // An atomicCall takes a pointer, so many operands, and so many orders.
 type atomicCall struct {
 	operands, orders int
@@ -32,6 +35,7 @@ func atomicCallOf(name string) (c atomicCall, ok bool) {
 	c, ok = map[string]atomicCall{
 		"__atomic_load_n":              {0, 1, func(f *function, _ *syntax.Expr, p place, _ []value) value { return f.fetch(p, nil) }},
 		"__atomic_store_n":             {1, 1, (*function).storeAtomic},
+		initAtomic:                     {1, 0, (*function).storeAtomic},
 		"__atomic_clear":               {0, 1, (*function).storeAtomic},
 		"__sync_lock_release":          {0, 0, (*function).storeAtomic},
 		"__atomic_exchange_n":          {1, 1, (*function).exchange},
@@ -68,7 +72,7 @@ func (f *function) callAtomic(e *syntax.Expr) value {
 	}
 	args := f.unsequenced(e, e.Args, func(i int) value { return f.save(f.value(e.Args[i]), e.Args[i].Brief()) })
 	p := f.pointee(f.quote(e.Args[0], args[0]))
-	if p.atomic = true; name == "__atomic_clear" || name == "__atomic_test_and_set" {
+	if p.atomic = name != initAtomic; name == "__atomic_clear" || name == "__atomic_test_and_set" {
 		p.typ = f.unit.Target.Basic(ctype.Bool)
 	}
 	if t := syntax.TypeOf(p.typ); !t.IsInteger() && (!t.IsPointer() || fetching.MatchString(name)) {

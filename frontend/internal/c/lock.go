@@ -7,6 +7,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
 	"bicorn/logic/term"
 )
 
@@ -102,15 +103,28 @@ func (f *function) useLock(e *syntax.Expr) value {
 	words := strings.Split(e.Func.Name, "_")
 	family, verb := words[1], words[2]
 	l, isTimed := f.lock(e, 0, family), strings.HasPrefix(verb, "timed")
-	a := cfg.Action{Op: cfg.Acquire, Lock: l.Lock, Try: isTimed || strings.HasPrefix(verb, "try"), Reader: strings.HasSuffix(verb, "rdlock")}
+	a := cfg.Action{Op: cfg.Acquire, Lock: l.Lock, Try: isTimed || strings.HasPrefix(verb, "try"), Timed: isTimed, Reader: strings.HasSuffix(verb, "rdlock")}
 	if verb == "unlock" {
 		a.Op = cfg.Release
 	}
 	if !isTimed {
 		return f.syncResult(e, a, l.edge(), syntax.Int())
 	}
-	f.pass(e.Args[1])
-	return choose(f.holds(f.syncResult(e, a, l.edge(), syntax.Int())), integer(timedOut), integer(0))
+	f.readDeadline(e.Args[1])
+	result := f.syncResult(e, a, l.edge(), syntax.Int())
+	return choose(term.Eq(result.term, term.Num(cfg.Busy)), integer(timedOut), result)
+}
+
+// readDeadline evaluates the pointer to the time of a timed call, and reads that time if it may race.
+func (f *function) readDeadline(arg *syntax.Expr) {
+	v := handle(arg)
+	if !f.asks(property.NoDataRace) || arg.IsNull() || !arg.Type.IsPointer() || !arg.C.Elem.IsComplete() || v != nil && (!v.Static || !v.Used) {
+		f.pass(arg)
+		return
+	}
+	p := f.pointee(arg)
+	f.access(p, f.sizeOf(p.typ), false)
+	f.readSpan(p.e, p.at, f.sizeOf(p.typ))
 }
 
 const initAssumption = "no lock is initialised while it is held"
@@ -144,7 +158,7 @@ func (f *function) waitForCondition(e *syntax.Expr) value {
 	f.pass(e.Args[0])
 	mutex, late := f.lock(e, 1, "mutex"), integer(0)
 	if len(e.Args) > 2 {
-		f.pass(e.Args[2])
+		f.readDeadline(e.Args[2])
 		late = choose(f.holds(f.callFails(e, nil)), integer(timedOut), late)
 	}
 	failure := f.syncResult(e, mutex.action(cfg.Release), mutex.edge(), syntax.Int())

@@ -29,6 +29,7 @@ type accesses struct {
 	checks, halts bool
 	computes      bool // in a signed type
 	loads, stores bool // in memory
+	atomics       bool // it accesses an atomic object
 	loops         bool // it may never end
 	jumps         bool // perhaps out of a statement expression
 }
@@ -42,6 +43,7 @@ func accessesOf(e *syntax.Expr) *accesses {
 	a := newAccesses()
 	a.addTraits(e.Traits)
 	e.Walk(func(e *syntax.Expr) {
+		a.atomics = a.atomics || isAtomicObject(e) || isAtomicObject(e.Target)
 		switch e.Op {
 		case syntax.Name:
 			a.reads[e.Var] = true
@@ -200,7 +202,7 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 			stateful = append(stateful, i)
 		}
 	}
-	if !effects || len(active) < 2 {
+	if len(active) < 2 || !effects && (!f.Threads || len(stateful) < 2) {
 		return nil
 	}
 	does := make([]*accesses, len(operands))
@@ -227,6 +229,9 @@ func (f *function) dependent(e *syntax.Expr, operands []*syntax.Expr) []int {
 			f.assumption("operands that touch memory are evaluated in the usual order of gcc")
 			break
 		}
+	}
+	if f.Threads && !f.asks(property.NoDataRace) {
+		f.assumption("operands that race with another thread are read in one order: from the left, and arguments from the right")
 	}
 	found := slices.DeleteFunc(slices.Clone(stateful), func(i int) bool {
 		return !slices.ContainsFunc(stateful, func(j int) bool {

@@ -147,6 +147,7 @@ func (f *function) write(p place, v value, text string) {
 	}
 	f.unlessRegister(p, func() {
 		f.access(p, length, true)
+		f.writeNeighbours(p)
 		f.operateOn(p.e, nil, op, text)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/library"
 	"bicorn/frontend/internal/c/syntax"
+	"bicorn/frontend/property"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -185,7 +186,9 @@ func (f *function) precondition(e *syntax.Expr, args []value) value {
 }
 
 func (f *function) readBytes(e *syntax.Expr, args []value) value {
-	f.access(place{at: args[0].pointer(), e: e}, args[1].term, false)
+	if f.access(place{at: args[0].pointer(), e: e}, args[1].term, false); f.asks(property.NoDataRace) {
+		f.readSpan(cmp.Or(f.caller, e), args[0].pointer(), args[1].term)
+	}
 	return integer(0)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/c/ctype"
 	"bicorn/frontend/internal/c/syntax"
 	"bicorn/frontend/property"
 	"bicorn/internal/source"
@@ -152,12 +153,26 @@ func (f *function) load(g *cfg.Var, t syntax.Type, pos source.Pos) value {
 // readAll reads v, the value of e, if it is a struct or a union and that may race. Nothing else would, since its copy is not used.
 func (f *function) readAll(e *syntax.Expr, v value) value {
 	if f.asks(property.NoDataRace) && e.Type.IsRecord() && e.C.IsComplete() {
-		copied, size := f.temporary(syntax.Pointer()), f.sizeOf(e.C)
-		site, at := f.allocate(e, copied, size, cfg.Stack, cfg.Uninitialised), startOf(copied).pointer()
-		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Copy, At: at, Value: v.pointer(), Length: size}, "read "+e.Brief())
-		f.operateOn(e, nil, &cfg.Mem{Op: cfg.Free, At: at, Site: site}, "end its copy")
+		f.readSpan(e, v.pointer(), f.sizeOf(e.C))
 	}
 	return v
+}
+
+// readSpan reads bytes whose values are of no use, so that the read can race.
+func (f *function) readSpan(e *syntax.Expr, from cfg.Pointer, size *term.Term) {
+	copied := f.temporary(syntax.Pointer())
+	site, at := f.allocate(e, copied, size, cfg.Stack, cfg.Uninitialised), startOf(copied).pointer()
+	f.operateOn(e, nil, &cfg.Mem{Op: cfg.Copy, At: at, Value: from, Length: size}, "read "+e.Brief())
+	f.operateOn(e, nil, &cfg.Mem{Op: cfg.Free, At: at, Site: site}, "end its copy")
+}
+
+// writeNeighbours rewrites the bit-fields that are one location with p, so that a store to p races with an access to any.
+func (f *function) writeNeighbours(p place) {
+	if p.field == nil || !f.asks(property.NoDataRace) || p.field.Before+p.field.After == 0 {
+		return
+	}
+	at, length := moved(p.at, term.Num(-p.field.Before)), p.field.Before+cellOf(p.typ, p.field).Bytes()+p.field.After
+	f.operateOn(p.e, nil, &cfg.Mem{Op: cfg.Copy, At: at, Value: at, Length: term.Num(length)}, "rewrite the bit-fields around "+p.e.Brief())
 }
 
 // put writes a variable at pos.
@@ -208,6 +223,10 @@ func (l *lowering) isAtomic(g *syntax.Func) bool {
 	return l.Threads && strings.HasPrefix(g.Name, "__VERIFIER_atomic_") && g.Name != atomicBegin && g.Name != atomicEnd
 }
 
+func isAtomicObject(e *syntax.Expr) bool {
+	return e != nil && e.C != nil && e.C.Qualifiers&ctype.Atomic != 0
+}
+
 // interferes reports whether one operand can synchronise, wait or end the run, so that
 // it matters on which side of it another operand makes its shared accesses, its writes and its checks.
 func (l *lowering) interferes(a, b *accesses) bool {
@@ -225,7 +244,7 @@ func (l *lowering) interferes(a, b *accesses) bool {
 				return true
 			}
 		}
-		return acts(x) || len(x.writes) > 0 || l.canFail(x)
+		return acts(x) || x.atomics || len(x.writes) > 0 || l.canFail(x)
 	}
-	return l.Threads && (acts(a) && touches(b) || acts(b) && touches(a))
+	return l.Threads && (a.atomics && b.atomics || acts(a) && touches(b) || acts(b) && touches(a))
 }

@@ -172,10 +172,10 @@ func (w *World) acquire(l *lock, number int, a *cfg.Action) (result int64, ok bo
 	case l.holder == 0 && len(l.readers) == 0, l.holder == number && (l.kind == cfg.Recursive || l.kind == cfg.Section):
 		l.holder = number
 		l.depth++
+	case l.holder == number && l.kind == cfg.Checked && (a.Timed || !a.Try):
+		return cfg.Deadlock, true
 	case a.Try:
 		return cfg.Busy, true
-	case l.holder == number && l.kind == cfg.Checked:
-		return cfg.Deadlock, true
 	case l.holder == number || reads:
 		return 0, !w.doubts(errLock)
 	default:

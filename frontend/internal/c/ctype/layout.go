@@ -26,6 +26,8 @@ type Field struct {
 	// A bit-field has the Width bits from bit Bit of the byte at Offset on, the least significant first.
 	BitField   bool
 	Bit, Width int
+	// Adjacent bit-fields are one memory location (C11 3.14). That has so many bytes Before and After those of this one.
+	Before, After int64
 
 	Packed bool
 	Align  int64 // what the declaration asks for, or 0; after the layout, what the member has
@@ -76,12 +78,30 @@ func (m *Target) Define(t *Type, fields []*Field, p Packing) bool {
 		r.Variable = r.Variable || f.Type.IsVariable()
 		r.name(f)
 	}
+	if t.Kind != Union {
+		locateBits(fields)
+	}
 	r.size, r.Complete = roundUp(roundUp(end, 8)/8, r.align), true
 	// gcc aligns what it can hold as a long long no more than one, which shows on i386 if a member is atomic.
 	if r.preferred = r.align; r.plain && r.size == m.scalars[LongLong].size {
 		r.align = min(r.align, m.scalars[LongLong].align)
 	}
 	return true
+}
+
+// locateBits sets Before and After.
+func locateBits(fields []*Field) {
+	end := func(f *Field) int64 { return f.Offset + roundUp(int64(f.Bit+f.Width), 8)/8 }
+	for len(fields) > 0 {
+		n := 0
+		for n < len(fields) && fields[n].BitField && fields[n].Width > 0 {
+			n++
+		}
+		for _, f := range fields[:n] {
+			f.Before, f.After = f.Offset-fields[0].Offset, end(fields[n-1])-end(f)
+		}
+		fields = fields[max(n, 1):]
+	}
 }
 
 func (t *Type) isPlain() bool {

@@ -44,7 +44,7 @@ typedef enum {
 #define ATOMIC_FLAG_INIT {0}
 #define ATOMIC_VAR_INIT(value) (value)
 #define kill_dependency(value) (value)
-#define atomic_init(object, value) __atomic_store_n(object, value, __ATOMIC_SEQ_CST)
+#define atomic_init(object, value) __atomic_init(object, value)
 #define atomic_is_lock_free(object) __atomic_is_lock_free(sizeof *(object), object)
 #define atomic_thread_fence(order) __atomic_thread_fence(order)
 #define atomic_signal_fence(order) __atomic_signal_fence(order)

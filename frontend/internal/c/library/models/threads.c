@@ -39,7 +39,11 @@ int sem_wait(sem_t *s) {
 
 int sem_trywait(sem_t *s) { return take(s) ? 0 : (__bicorn_errno(EAGAIN), -1); }
 
-int sem_timedwait(sem_t *s, const struct timespec *until) { return take(s) ? 0 : (__bicorn_errno(ETIMEDOUT), -1); }
+int sem_timedwait(sem_t *s, const struct timespec *until) {
+  if (take(s)) return 0;
+  __bicorn_read(until, sizeof *until);
+  return __bicorn_errno(ETIMEDOUT), -1;
+}
 
 int sem_getvalue(sem_t *s, int *units) {
   *units = *UNITS(s);
