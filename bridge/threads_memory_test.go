@@ -70,6 +70,8 @@ func TestValuesPassBetweenThreads(t *testing.T) {
 		pair("order of operands", "_Atomic int x, y; THREAD(f) { x = 1; y = 1; return 0; }", "GO(t, f) int seen = y; assert(seen <= x);", "seen <=", "y <="),
 		pair("order of members", "struct { _Atomic int x, y; } a; THREAD(f) { a.x++; a.y++; return 0; }", "GO(t, f) int seen = a.y; assert(seen <= a.x);", "seen <=", "a.y <="),
 		pair("timed relock", "pthread_mutex_t e = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP; struct timespec end;", "L(e) assert(pthread_mutex_timedlock(&e, &end) != 0);", "!= 0", "!= 35"),
+		pair("results of two calls", "THREAD(f) { for (;;) g = 1; } int get(void) { int r = g; for (int i = 0; i < 2; i++) r += g; return 1; } _Bool __VERIFIER_nondet_bool(void);",
+			"GO(t, f) int x = 0, y = 0; if (__VERIFIER_nondet_bool()) x = get(); else y = get(); assert(!x || !y);", "!x || !y", "!x"),
 		pair("kind in memory", "struct { pthread_mutex_t m; } b = {PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};", "L(b.m) assert(pthread_mutex_lock(&b.m) == 35);", "ERRORCHECK", "RECURSIVE"),
 	)
 }
@@ -80,4 +82,8 @@ func TestAWeakerOrderProvesNothing(t *testing.T) {
 		{"ordered under sequential consistency", unknown, publishes, "GO(t, f) if (ready) g = 2;"},
 		{"racy even so", unsafe, publishes, "GO(t, f) g = 2;"},
 	})
+}
+
+func TestNoProofRestsOnTheBytesOfAnID(t *testing.T) {
+	runThreadCases(t, "", []threadCase{{"first byte", unknown, "", "t = pthread_self(); assert(*(unsigned char *)&t == 0x40);"}})
 }

@@ -11,6 +11,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/kernel/encode"
+	"bicorn/kernel/product"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -64,6 +65,7 @@ type Trap struct {
 	copies  map[level]*chc.Pred
 	chosen  map[Site]*term.Term
 	choices []Choice // those that some rule mentions
+	within  *product.Product
 }
 
 // A level is a point in the activation that holds the loop, or else in a call.
@@ -89,6 +91,17 @@ func (c *Cycle) Trap(head *cfg.Node, state term.Env, strategy func(Site) *term.T
 		}
 	}
 	return t
+}
+
+// Confine demands that the run passes only points that matter to p, whose program this is.
+// It could otherwise stay for ever in a call, in a state of the automaton that does not accept.
+func (t *Trap) Confine(p *product.Product) {
+	for i, copied := range t.system.Preds {
+		if !p.Matters(t.Point(i)) {
+			t.add([]chc.Atom{{Pred: copied, Args: copied.Params}}, term.True, nil, "the run avoids "+t.levels[i].point.Note+", where it is not accepted")
+		}
+	}
+	t.within = p
 }
 
 // System returns the clauses. The run starts in the first of their predicates.
@@ -186,7 +199,7 @@ func (t *Trap) ProveEndless(ctx context.Context, stem cfg.Choices, steps int64, 
 	if !arrived || !slices.Contains(t.cycle.Heads, t.head) {
 		return Verdict{}, nil, errors.New("the stem does not lead to the first state of the recurrent set")
 	}
-	v.run = newRun(outcome.Choices, trace)
+	v.run, v.proof.within = newRun(outcome.Choices, trace), t.within
 	state := map[*term.Term]num.Int{}
 	for x, value := range t.state {
 		state[x] = value.Int

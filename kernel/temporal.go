@@ -55,10 +55,12 @@ func (t *Temporal) Prove(l *Ledger, verdicts []Verdict) Verdict {
 }
 
 // Refute returns VIOLATED if v says so of a check, or of a cycle that matters. Its run is one of that product.
+// A lasso comes back to its head, but a recurrent set must have been confined.
 func (t *Temporal) Refute(v Verdict) Verdict {
 	check, _ := v.subject.(*cfg.Check)
 	cycle, _ := v.subject.(*Cycle)
-	if v.says != verdict.Violated || !slices.Contains(t.finite.Program.Checks, check) && (cycle == nil || !t.Matters(cycle)) {
+	isAccepted := cycle != nil && t.Matters(cycle) && (v.proof == nil || v.proof.within == t.endless)
+	if v.says != verdict.Violated || !slices.Contains(t.finite.Program.Checks, check) && !isAccepted {
 		return Verdict{}
 	}
 	return Verdict{subject: t.formula, says: verdict.Violated, run: v.run}

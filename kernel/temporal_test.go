@@ -8,11 +8,13 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
+	"bicorn/horn"
 	"bicorn/internal/source"
 	"bicorn/internal/testenv"
 	"bicorn/kernel"
 	"bicorn/kernel/encode"
 	"bicorn/kernel/symex"
+	"bicorn/logic/chc"
 	"bicorn/logic/ltl"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -153,5 +155,34 @@ func TestOnlyAnAcceptedRunBreaksAFormula(t *testing.T) {
 		if found == nil || breaks != (q == question) {
 			t.Errorf("%s: of %d lassos, one breaks it: %v", f.Text, len(found), breaks)
 		}
+	}
+}
+
+func TestARecurrentSetMayNotHideInACallThatIsNotAccepted(t *testing.T) {
+	const program = `int a, c; void f(int n) { if (!n) f(1); a = 1; for (;;) c = 1, c = 0; } int main() { f(0); }`
+	question, _ := formulaAbout(t, `F ("a" && G F "c")`, program)
+	product, hidden := question.Endless(), 0
+	for _, c := range ledgerOf(t, product.Program).Cycles() {
+		if !question.Matters(c) || c.IsLoop() {
+			continue
+		}
+		state := term.Env{}
+		for _, x := range kernel.Readable(product.Program, c.Heads[0]) {
+			state.Set(x.Term, num.Int{})
+		}
+		trap := c.Trap(c.Heads[0], state, func(kernel.Site) *term.Term { return term.Num(0) })
+		isEndless := func() bool {
+			clauses := trap.System()
+			return horn.Solve(t.Context(), &clauses, horn.SolveOptions{Z3: testenv.Z3(t)}).Status == chc.Sat
+		}
+		if isEndless() {
+			hidden++
+		}
+		if trap.Confine(product); isEndless() {
+			t.Errorf("%s breaks a formula that holds", c)
+		}
+	}
+	if hidden == 0 {
+		t.Error("no run stays in the call")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"bicorn/frontend/verdict"
+	"bicorn/kernel/product"
 	"bicorn/logic/chc"
 )
 
@@ -21,6 +22,8 @@ type proof struct {
 	ledger *Ledger
 	chc.System
 	model chc.Model
+	// A recurrent set may be confined to the points that matter to a product.
+	within *product.Product
 	// In place of all that, a proof may be a complete exploration.
 	exploration *Exploration
 	// For threads, the rules and their model stand in place of the ledger.

@@ -31,6 +31,9 @@ type trap struct {
 // proveEndless decides f if it finds such a set.
 func (s *search) proveEndless(ctx context.Context, f *task, run *suspect) {
 	t := &trap{search: s, Trap: f.Trap(run.head, run.state, run.strategy.choice), suspect: run}
+	if s.options.Product != nil {
+		t.Confine(s.options.Product)
+	}
 	t.clauses = t.System()
 	t.guess()
 	engine := "recurrence"

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/internal/memory"
+	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
 
@@ -45,6 +48,17 @@ func (w *World) watchIDs(r *routine) {
 	}
 	for _, in := range r.code {
 		if (isID(in.a) || in.op != term.OpNot && isID(in.b)) && (in.op != term.OpEq || !isAlike(in.a) || !isAlike(in.b)) {
+			w.doubts(errID)
+		}
+	}
+}
+
+// watchParts doubts a Load of some bytes of the id of a thread.
+func (w *World) watchParts(at memory.Pointer, c cfg.Cell) {
+	word := cfg.Cell{Bits: uint8(w.machine.program.PointerBits)}
+	if offset, _ := at.Offset.Int64(); w.eager != nil && c.Bits < word.Bits {
+		at.Offset = num.Of(offset - offset%word.Bytes())
+		if whole, _ := w.memory.Peek(at, word); w.numberOf(whole.Offset) != 0 {
 			w.doubts(errID)
 		}
 	}

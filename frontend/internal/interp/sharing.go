@@ -30,6 +30,9 @@ func (w *World) operate(t *thread, e *cfg.Edge, operands []cell) bool {
 	}
 	m.memory, m.allocas = w.memory, m.allocas[:0]
 	w.fetch(t, &m.block(t.node).print)
+	if e.Mem.Op == cfg.Load {
+		w.watchParts(m.pointerAt(operands), e.Mem.Cell)
+	}
 	r := run{Machine: m, Options: Options{Draw: func(*cfg.Var) num.Int { return num.Int{} }}}
 	if r.operate(e, operands); w.doubts(r.out.Err) || r.out.End != "" {
 		return false

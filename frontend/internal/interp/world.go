@@ -242,6 +242,7 @@ func (w *World) Hash(seed maphash.Seed) uint64 {
 			}
 			if i > 0 {
 				n = t.frames[i].call.To
+				put(t.frames[i].call.From.ID) // two calls that go on at one point may keep their results apart
 			}
 		}
 	}
