@@ -54,6 +54,10 @@ func (f *function) lockInMemory(arg *syntax.Expr, family string) lockRef {
 	if l.InMemory = true; family == "mutex" {
 		l.KindAt = int64(f.threadType().Bits+2*syntax.Int().Bits) / 8 // in the built-in header, and in the GNU C library
 	}
+	if f.asks(property.NoDataRace) { // a use writes the lock atomically, so it races with a copy, a fill or a free
+		use := &cfg.Mem{Op: cfg.Fill, At: p.at, Value: cfg.Pointer{Offset: term.Num(0)}, Length: term.Num(1), Atomic: true}
+		f.operateOn(p.e, nil, use, "use "+l.Name)
+	}
 	return lockRef{l, p.at}
 }
 
