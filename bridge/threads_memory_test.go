@@ -47,6 +47,9 @@ func TestRacesInMemory(t *testing.T) {
 		pair("deadline of a semaphore", "sem_t e; struct timespec end; THREAD(f) { sem_timedwait(&e, &end); return 0; }", "GO(t, f) JOIN(t) end.tv_nsec = 1;", "JOIN(t)", ""),
 		pair("initialised atomic", "atomic_int a; THREAD(f) { a = 1; return 0; }", "GO(t, f) atomic_store(&a, 0);", "atomic_store", "atomic_init"),
 		pair("lock overwritten", "struct { pthread_mutex_t m; } b; THREAD(f) { L(b.m) U(b.m) return 0; }", "GO(t, f) JOIN(t) memset(&b, 0, sizeof b);", "JOIN(t)", ""),
+		pair("condition freed", "THREAD(f) { pthread_cond_signal(arg); return 0; }",
+			"pthread_cond_t *c = malloc(sizeof *c); pthread_create(&t, 0, f, c); JOIN(t) free(c);", "JOIN(t)", ""),
+		pair("cause printed", "char text[4]; THREAD(f) { perror(0); perror(text); return 0; }", "GO(t, f) JOIN(t) text[0] = 1;", "JOIN(t)", ""),
 		pair("routine by pointer", "", "void *(*f)(void *) = rand() ? idle : locked; GO(s, f) GO(t, f)", "idle", "bare"),
 		pair("semaphore", "sem_t e; THREAD(f) { sem_wait(&e); g++; sem_post(&e); return 0; }", "sem_init(&e, 0, 1); for (;;) GO(t, f)", "0, 1", "0, 2"),
 		pair("barrier", "pthread_barrier_t b; THREAD(f) { g = 1; pthread_barrier_wait(&b); return 0; }",
@@ -85,6 +88,9 @@ func TestAWeakerOrderProvesNothing(t *testing.T) {
 	})
 }
 
-func TestNoProofRestsOnTheBytesOfAnID(t *testing.T) {
-	runThreadCases(t, "", []threadCase{{"first byte", unknown, "", "t = pthread_self(); assert(*(unsigned char *)&t == 0x40);"}})
+func TestNoProofRestsOnWhatPOSIXLeavesOpen(t *testing.T) {
+	runThreadCases(t, "", []threadCase{
+		{"a byte of an id", unknown, "", "t = pthread_self(); assert(*(unsigned char *)&t == 0x40);"},
+		{"a writer reads", unknown, "pthread_rwlock_t l;", "pthread_rwlock_wrlock(&l); assert(!pthread_rwlock_rdlock(&l));"},
+	})
 }

@@ -140,14 +140,17 @@ func (w *walk) finish(m *step, e *cfg.Edge, result int64) {
 // acquire takes each lock for a recursive one too, so that no proof rests on a deadlock of a thread with itself.
 func (w *walk) acquire(m *step, e *cfg.Edge) {
 	t, a, at, again := m.self(), e.Action, w.address(m, e), term.False
-	for i := range t.Held {
-		again = term.Or(again, t.holds(i, a.Lock, at))
+	excludes := term.False // itself: it holds the lock, and not just as one more reader
+	for i, h := range t.Held {
+		if again = term.Or(again, t.holds(i, a.Lock, at)); !h.Reader || !a.Reader {
+			excludes = term.Or(excludes, t.holds(i, a.Lock, at))
+		}
 	}
 	if m.last = true; a.Try {
 		w.finish(m.fork(term.True), e, cfg.Busy)
 	}
-	if refuses := a.Lock.Kind == cfg.ReadWrite && !a.Reader || w.Program.ErrorChecks && a.Lock.Kind != cfg.Section; refuses && a.Op == cfg.Acquire && (a.Timed || !a.Try) {
-		w.finish(m.fork(again), e, cfg.Deadlock)
+	if refuses := a.Lock.Kind == cfg.ReadWrite || w.Program.ErrorChecks && a.Lock.Kind != cfg.Section; refuses && a.Op == cfg.Acquire && (a.Timed || !a.Try) {
+		w.finish(m.fork(excludes), e, cfg.Deadlock)
 	}
 	for _, other := range m.threads {
 		for i, h := range other.Held {

@@ -54,11 +54,28 @@ func (f *function) lockInMemory(arg *syntax.Expr, family string) lockRef {
 	if l.InMemory = true; family == "mutex" {
 		l.KindAt = int64(f.threadType().Bits+2*syntax.Int().Bits) / 8 // in the built-in header, and in the GNU C library
 	}
-	if f.asks(property.NoDataRace) { // a use writes the lock atomically, so it races with a copy, a fill or a free
-		use := &cfg.Mem{Op: cfg.Fill, At: p.at, Value: cfg.Pointer{Offset: term.Num(0)}, Length: term.Num(1), Atomic: true}
-		f.operateOn(p.e, nil, use, "use "+l.Name)
-	}
+	f.markUse(p)
 	return lockRef{l, p.at}
+}
+
+// markUse writes a lock or a condition in memory atomically, so that a call on it races with a copy, a fill or a free.
+func (f *function) markUse(p place) {
+	if f.asks(property.NoDataRace) {
+		use := &cfg.Mem{Op: cfg.Fill, At: p.at, Value: cfg.Pointer{Offset: term.Num(0)}, Length: term.Num(1), Atomic: true}
+		f.operateOn(p.e, nil, use, "use "+p.e.Brief())
+	}
+}
+
+// useCondition evaluates the first argument of a call on a condition.
+func (f *function) useCondition(e *syntax.Expr) value {
+	if v := handle(e.Args[0]); !f.asks(property.NoDataRace) || !e.Args[0].Type.IsPointer() || v != nil && (!v.Used || !v.InMemory()) {
+		f.pass(e.Args[0])
+	} else {
+		p := f.pointee(e.Args[0])
+		f.access(p, term.Num(1), true)
+		f.markUse(p)
+	}
+	return integer(0)
 }
 
 var familyKinds = map[string]cfg.LockKind{"rwlock": cfg.ReadWrite, "once": cfg.Once}
@@ -159,7 +176,7 @@ func (f *function) intAt(at cfg.Pointer, e *syntax.Expr) place {
 // waitForCondition gives up the mutex and takes it again. That is exact, because a wait may end without a signal.
 // If the mutex knows that the thread does not hold it, the call fails and does not take it.
 func (f *function) waitForCondition(e *syntax.Expr) value {
-	f.pass(e.Args[0])
+	f.useCondition(e)
 	mutex, late := f.lock(e, 1, "mutex"), integer(0)
 	if len(e.Args) > 2 {
 		f.readDeadline(e.Args[2])

@@ -31,6 +31,12 @@ func (f *function) print(e *syntax.Expr, args []value, target *cfg.Var, used boo
 	if used && !strings.HasPrefix(p.params, "b") { // a program that looks for a failure may ask for its cause
 		f.setErrno(e, integer(errnoAnyOrNone))
 	}
+	if plainName(e.Func) == "perror" && len(args) == 1 && (f.checks(cfg.ValidAccess) || f.asks(property.NoDataRace)) {
+		var none flow
+		none, f.pending = f.fork(isNull(args[0].pointer()), e.Args[0].Brief()+" == NULL")
+		f.readString(e, args[0], term.Num(-1))
+		f.join(none)
+	}
 	if p.params == "" || len(args) < len(p.params) {
 		return f.outside(e, prints, target, used)
 	}

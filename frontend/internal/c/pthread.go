@@ -66,8 +66,8 @@ func threadCallOf(name string) (threadCall, bool) {
 
 		"pthread_cond_init":      {2, (*function).ignore},
 		"pthread_cond_destroy":   {1, (*function).ignore},
-		"pthread_cond_signal":    {1, (*function).ignore},
-		"pthread_cond_broadcast": {1, (*function).ignore},
+		"pthread_cond_signal":    {1, (*function).useCondition},
+		"pthread_cond_broadcast": {1, (*function).useCondition},
 		"pthread_cond_wait":      {2, (*function).waitForCondition},
 		"pthread_cond_timedwait": {3, (*function).waitForCondition},
 
@@ -199,6 +199,11 @@ func (f *function) once(e *syntax.Expr) value {
 	var later flow
 	f.pending, later = f.fork(f.holds(first), "first at "+control.Name)
 	each(func(callee *function) {
+		for g := range f.summary(callee.decl).calls {
+			if g.Name == "pthread_exit" { // after which another thread would run the routine again
+				f.assumption(callee.decl.Name + " does not end its thread within pthread_once")
+			}
+		}
 		callee.calls = append(callee.calls, f.step(&cfg.Edge{Kind: cfg.Call, Callee: callee.proc, Pos: e.Pos, Text: callee.decl.Name + "()"}))
 	})
 	f.sync(e, control.action(cfg.LeaveOnce), control.edge())
