@@ -55,7 +55,7 @@ func (w *World) watchIDs(r *routine) {
 
 // watchParts doubts a Load of some bytes of the id of a thread.
 func (w *World) watchParts(at memory.Pointer, c cfg.Cell) {
-	word := cfg.Cell{Bits: uint8(w.machine.program.PointerBits)}
+	word := cfg.Cell{Bits: w.machine.program.PointerBits}
 	if offset, _ := at.Offset.Int64(); w.eager != nil && c.Bits < word.Bits {
 		at.Offset = num.Of(offset - offset%word.Bytes())
 		if whole, _ := w.memory.Peek(at, word); w.numberOf(whole.Offset) != 0 {
