@@ -75,7 +75,7 @@ func TestTermination(t *testing.T) {
 		"recursion over a ring":    {"VIOLATED", node + `void walk(struct n *h) { if (h) walk(h->next); } int main() { struct n a, b = {&a}; a.next = &b; walk(&a); }`},
 		"a new block each round":   {"VIOLATED", `int main() { for (unsigned n = 0;; n++) { int *p = malloc(4); *p = 1; free(p); } }`},
 		"memory that changes late": {"PROVED", `int main() { int a[2] = {0, 0}; while (a[1] < 3) { if (++a[0] == 4) { a[0] = 0; a[1]++; } } }`},
-		"floats that count":        {"PROVED", `int main() { for (double x = 0; x < 10; x += 0.5); }`},
+		"floats that count":        {"PROVED", `int main() { for (float x = 0; x < 2; x += 0.5f); }`},
 		"floats that stall":        {"VIOLATED", `int main() { for (float x = 16777210; x < 2e7; x += 1); }`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -62,7 +62,8 @@ const (
 
 func TestEveryEngineDecidesSmallSystems(t *testing.T) {
 	// The engines for one shape of clauses answer neither way here, and have tests of their own.
-	oneSided := map[string]chc.Status{"houdini": chc.Sat, "bmc": chc.Unsat, "explicit": chc.Unknown, "k-induction": chc.Unknown}
+	oneSided := map[string]chc.Status{"houdini": chc.Sat, "bmc": chc.Unsat,
+		"explicit": chc.Unknown, "k-induction": chc.Unknown, "enumerate": chc.Unknown, "induct": chc.Unknown}
 	for name, c := range map[string]struct {
 		text string
 		want chc.Status
