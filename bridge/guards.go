@@ -28,6 +28,8 @@ const (
 // An Undefined is an operation that is undefined whenever it is reached, and that is not shown unreachable.
 type Undefined struct {
 	Guard *cfg.Guard
+	// Presumed is set for an access that is only invalid in each run that was found to reach it.
+	Presumed bool
 	// Finding is on the check that no run breaks the guard. It has a counterexample, unless none was found in time.
 	Finding
 }
@@ -63,8 +65,9 @@ func (r *Report) examineGuards(ctx context.Context, decide decider) {
 	}
 	// Only where the answer can change the result is a solver worth starting on a mere chance.
 	atStake := r.Result == verdict.Safe && !property.Named(r.Program.Property).PresumesDefined
-	if r.Undefined = findUndefined(ctx, r.Program, decide, atStake); atStake && len(r.Undefined) > 0 {
-		r.Result = verdict.Undecided
+	r.Undefined = findUndefined(ctx, r.Program, decide, r.Result == verdict.Safe, atStake)
+	if slices.ContainsFunc(r.Undefined, func(u Undefined) bool { return !property.Named(r.Program.Property).Excuses(u.Guard) }) {
+		r.Result = r.Result.With(verdict.Unknown)
 	}
 	r.blame(ctx, decide, atStake)
 }
@@ -123,7 +126,9 @@ func randomRuns(ctx context.Context, p *cfg.Program, visit func(*frontend.Outcom
 	}
 }
 
-func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake bool) (found []Undefined) {
+// findUndefined takes the word of the runs for an invalid access, if p seems safe and no run is found in which it is valid.
+// A machine goes on past such an access, so the burden of proof is on the claim that what follows is verified.
+func findUndefined(ctx context.Context, p *cfg.Program, decide decider, seemsSafe, atStake bool) (found []Undefined) {
 	isAssumed := func(g *cfg.Guard) bool { return g.Kind == cfg.Assumed }
 	if !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool { return !isAssumed(g) }) {
 		return nil
@@ -134,21 +139,27 @@ func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake 
 	}
 	open, suspect := sift(ctx, observed, slices.DeleteFunc(slices.Clone(observed.Guards), isAssumed))
 	limit, engines := moment, []string(nil)
-	switch {
-	case !atStake:
-		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return !suspect[g] })
-	case len(suspect) > 0:
+	isStray := func(g *cfg.Guard) bool { return seemsSafe && g.Kind == cfg.Accessible && suspect[g] == brokenByRun }
+	if !atStake {
+		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return suspect[g] == unsuspected })
+	}
+	if atStake = atStake || slices.ContainsFunc(open, isStray); atStake && len(suspect) > 0 {
 		limit = suspectTime
-	default: // no run has come this far, and the other engines would spend the moment looking for one
+	} else if atStake { // no run has come this far, and the other engines would spend the moment looking for one
 		engines = []string{nativeEngine}
 	}
 	var kept, broken []*cfg.Check
 	for _, g := range open {
 		kept = append(kept, g.Kept)
 	}
-	for i, f := range decide.findings(ctx, limit, observed, kept, engines...) {
-		if f.Verdict == verdict.Proved {
-			found, broken = append(found, Undefined{Guard: open[i]}), append(broken, open[i].Broken)
+	keeping := decide.findings(ctx, min(limit, max(moment, timeLeft(ctx)*3/4)), observed, kept, engines...)
+	for i, g := range open {
+		says := verdict.Unknown
+		if keeping != nil {
+			says = keeping[i].Verdict
+		}
+		if says == verdict.Proved || says != verdict.Violated && isStray(g) {
+			found, broken = append(found, Undefined{Guard: g, Presumed: says != verdict.Proved}), append(broken, g.Broken)
 		}
 	}
 	if atStake {
@@ -162,9 +173,18 @@ func findUndefined(ctx context.Context, p *cfg.Program, decide decider, atStake 
 	return found
 }
 
+// A suspicion says why a guard may be broken whenever it is reached.
+type suspicion int
+
+const (
+	unsuspected suspicion = iota
+	brokenByRun
+	neverKept // by the native analysis
+)
+
 // sift returns the guards that no random run keeps and that the native analysis does not prove.
 // Those of them are suspects that a run breaks, or that the analysis says no run keeps.
-func sift(ctx context.Context, observed *cfg.Program, open []*cfg.Guard) (_ []*cfg.Guard, suspect map[*cfg.Guard]bool) {
+func sift(ctx context.Context, observed *cfg.Program, open []*cfg.Guard) (_ []*cfg.Guard, suspect map[*cfg.Guard]suspicion) {
 	broken := map[*cfg.Guard]bool{}
 	randomRuns(ctx, observed, func(out *frontend.Outcome) bool {
 		open = slices.DeleteFunc(open, func(g *cfg.Guard) bool {
@@ -177,10 +197,12 @@ func sift(ctx context.Context, observed *cfg.Program, open []*cfg.Guard) (_ []*c
 		return nil, nil
 	}
 	holds := nativeProofs(ctx, observed)
-	open, suspect = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return holds(g.Broken) }), map[*cfg.Guard]bool{}
+	open, suspect = slices.DeleteFunc(open, func(g *cfg.Guard) bool { return holds(g.Broken) }), map[*cfg.Guard]suspicion{}
 	for _, g := range open {
-		if broken[g] || holds(g.Kept) {
-			suspect[g] = true
+		if broken[g] {
+			suspect[g] = brokenByRun
+		} else if holds(g.Kept) {
+			suspect[g] = neverKept
 		}
 	}
 	return open, suspect

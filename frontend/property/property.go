@@ -120,3 +120,7 @@ func Parse(f *source.File) (string, error) {
 	return "", f.Rejectf(source.Pos{Line: 1, Column: 1}, "unsupported property %.80q: the supported ones are %s and %s, from main",
 		strings.TrimSpace(f.Text), strings.Join(supported[:last], ", "), supported[last])
 }
+
+// Excuses reports whether the property may hold although g is broken whenever it is reached.
+// An invalid access is never excused: tasks with one are in use, and are labelled by what a machine does after it.
+func (p Property) Excuses(g *cfg.Guard) bool { return p.PresumesDefined && g.Kind != cfg.Accessible }

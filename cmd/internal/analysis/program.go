@@ -97,7 +97,7 @@ func QuestionOf(p *cfg.Program, c *cfg.Check) Question {
 
 // Undefined returns the severity and the message for an operation of p that is undefined whenever it is reached.
 func Undefined(p *cfg.Program, g *cfg.Guard) (severity, message string) {
-	if severity = "error"; property.Named(p.Property).PresumesDefined {
+	if severity = "error"; property.Named(p.Property).Excuses(g) {
 		severity = "warning"
 	}
 	return severity, "undefined whenever it is reached, so nothing after it is verified: " + g.Breach()

@@ -118,7 +118,7 @@ func (out *Report) addGuards(r *absint.Result) {
 		if g.Kind == cfg.Assumed {
 			continue
 		}
-		if !property.Named(p.Property).PresumesDefined {
+		if !property.Named(p.Property).Excuses(g) {
 			out.Result = out.Result.With(verdict.Unknown)
 		}
 		d := Diagnostic{Pos: g.Pos, Question: QuestionIn(p, string(g.Kind), g.Pos), Point: g.Node.String(), Operation: string(g.Kind)}

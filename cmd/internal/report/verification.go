@@ -186,7 +186,10 @@ func (out *Verification) addUndefined(p *cfg.Program, u bridge.Undefined, comman
 	g := u.Guard
 	d := Diagnostic{Operation: string(g.Kind), stops: true,
 		Check: Check{Pos: g.Pos, Question: analysis.QuestionIn(p, string(g.Kind), g.Pos), Condition: g.Text, Verdict: verdict.Refuted, Engine: u.Engine}}
-	if d.Severity, d.Message = analysis.Undefined(p, g); u.Counterexample != nil {
+	if d.Severity, d.Message = analysis.Undefined(p, g); u.Presumed {
+		d.Verdict, d.Message = verdict.Unknown, "undefined in each run found to reach it, so nothing after it is verified: "+g.Breach()
+	}
+	if u.Counterexample != nil {
 		d.Verdict, d.Certified, d.Counterexample = verdict.Violated, u.Certified(), newCounterexample(p, u.Counterexample, command, "")
 	}
 	operation := func(d Diagnostic) analysis.Subject {

@@ -76,6 +76,7 @@ func (f *function) createKey(e *syntax.Expr) value {
 		f.keys.count = f.NewVar(nil, "the number of keys", e.Pos)
 		f.keys.count.Hidden, f.keys.count.Atomic = true, true
 	}
+	f.assumption("thread-specific keys count from 0, as those of the GNU library do if nothing else has made one")
 	keep, end := f.keeper(uncast(e.Args[0]), "the new key"), f.atomically(e.Pos)
 	key := f.load(f.keys.count, syntax.Int(), e.Pos)
 	f.gap(e, term.Lt(key.term, term.Num(int64(f.keys.room))), "more keys are created than the source has calls of "+e.Func.Name)

@@ -20,7 +20,7 @@ const outward = `rand srand rand_r random srandom arc4random arc4random_buf sran
 const inward = `ungetc vscanf vfscanf vsscanf asprintf vasprintf dprintf vdprintf fmemopen open_memstream freopen fgets_unlocked
 	fread_unlocked getcwd readlink readv gethostname getlogin ttyname tmpnam getopt swab sbrk brk mmap munmap mremap
 	asctime asctime_r ctime ctime_r gmtime gmtime_r localtime localtime_r mktime timegm difftime strftime strptime
-	readdir sigsetjmp sigaction sigemptyset sigfillset sigaddset sigdelset sigismember`
+	pause readdir sigsetjmp sigaction sigemptyset sigfillset sigaddset sigdelset sigismember`
 
 // declaredIn returns the functions of some built-in headers.
 func declaredIn(headers string) map[string]bool {
