@@ -23,11 +23,12 @@ type Matcher struct {
 func NewMatcher(formulas ...*term.Term) *Matcher {
 	m := &Matcher{parent: map[*term.Term]*term.Term{}, indices: map[*term.Term]*term.Set{}, named: map[string][]*term.Term{}}
 	term.Walk(func(t *term.Term) {
-		if t.Op == term.OpVar {
+		switch {
+		case t.Op == term.OpVar:
 			m.named[t.Name] = append(m.named[t.Name], t)
-		} else if t.Op == term.OpEq && IsArray(t.Args[0]) {
+		case t.Op == term.OpEq && IsArray(t.Args[0]):
 			m.unite(t.Args[0], t.Args[1])
-		} else if IsArray(t) {
+		case IsArray(t):
 			for _, a := range t.Args {
 				m.unite(t, a)
 			}

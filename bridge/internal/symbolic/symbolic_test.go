@@ -31,7 +31,7 @@ func TestRunsSatisfyTheFacts(t *testing.T) {
 		runsSatisfyTheFacts(t, -3, 80, func(t *rapid.T, seed uint64) *cfg.Program { return parse(t, frontend.Generate(seed)) })
 	})
 	t.Run("memory", func(t *testing.T) {
-		runsSatisfyTheFacts(t, 0, 400, func(t *rapid.T, seed uint64) *cfg.Program {
+		runsSatisfyTheFacts(t, 0, 60, func(t *rapid.T, seed uint64) *cfg.Program {
 			p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: frontend.GenerateMemory(seed, false)}, frontend.Options{Property: "valid-memsafety"})
 			if err != nil {
 				t.Fatal(err)

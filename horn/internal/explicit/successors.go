@@ -39,10 +39,10 @@ func definitions(conjuncts []*term.Term) term.Binding {
 	known, isTarget := term.Binding{}, map[*term.Term]bool{}
 	for _, c := range conjuncts {
 		v, value := c, term.True
-		switch {
-		case c.Op == term.OpNot:
+		switch c.Op {
+		case term.OpNot:
 			v, value = c.Args[0], term.False
-		case c.Op == term.OpEq:
+		case term.OpEq:
 			v, value = solved(c)
 		}
 		if v.Op == term.OpVar && known[v] == nil && !isTarget[v] && (value.IsConst() || value.Op == term.OpVar && known[value] == nil) {

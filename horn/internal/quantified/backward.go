@@ -104,7 +104,8 @@ func (p *splitter) cases(formula *term.Term) (cubes []*cube) {
 func (p *splitter) branches(formula *term.Term) []*term.Term {
 	either := func(c *term.Term) []*term.Term { return []*term.Term{c, term.Not(c)} }
 	isLocal := func(v *term.Term) bool { return v.Op == term.OpVar && !p.from.params[v] && !isIndex(v) }
-	for _, t := range term.Collect(func(t *term.Term) bool { return t.Op == term.OpIte || t.Sort == term.Bool && isLocal(t) }, formula) {
+	if choices := term.Collect(func(t *term.Term) bool { return t.Op == term.OpIte || t.Sort == term.Bool && isLocal(t) }, formula); len(choices) > 0 {
+		t := choices[0]
 		if t.Op != term.OpIte {
 			return either(t)
 		}
