@@ -29,6 +29,9 @@ const (
 	arraysShare = 4  // for a first turn of the engines on arrays, which mostly answer at once or never
 )
 
+// rangesEngine proves most of what loops do to arrays, and takes five times as long when it shares a core with the other engines.
+const rangesEngine = "quantified"
+
 func (s *session) solveCoarsely(checks []*cfg.Check, wanted, others []*prover.Question) {
 	if s.choosesFreely() {
 		s.Search(wanted, min(s.Left()/coarseShare, maxGamble))
@@ -51,6 +54,7 @@ func (s *session) solveWithArrays(wanted, others, divisors []*prover.Question) {
 		s.Conclude("smt", open, s.Left()/stepShare)
 	}
 	if s.choosesFreely() && !shape.IsLinked(s.Program) {
+		s.SolveBy(rangesEngine, others, min(s.Left()/arraysShare, maxGamble))
 		s.solve(others, s.Left()/arraysShare)
 		s.search(wanted, s.Left()/searchShare)
 	}

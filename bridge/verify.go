@@ -24,7 +24,7 @@ type VerifyOptions struct {
 }
 
 // Verify decides several graphs, such as those of one file under several properties or from several entries, and returns
-// a report on each. Of o.Checks each graph takes its own. Up to o.Jobs graphs are worked on at once, but the functions in o
+// a report on each. Of o.Checks each graph takes its own. Up to o.Jobs graphs, or two, are worked on at once, but the functions in o
 // are called one at a time. The graphs share the time until ctx ends, so that a hard one starves no other.
 func Verify(ctx context.Context, programs []*cfg.Program, o VerifyOptions) ([]*Report, error) {
 	o.serialise()
@@ -53,10 +53,15 @@ type attempt struct {
 	wantsMore bool
 }
 
+// leastAtOnce lets two graphs share one core. The harder then goes on when the other ends, where in turns it would start afresh.
+const leastAtOnce = 2
+
 // round gives each of waiting its share of the cores and of the time that is left when its turn comes.
 func (o VerifyOptions) round(ctx context.Context, waiting []*attempt) error {
-	workers := min(max(o.Jobs, 1), len(waiting))
-	o.Jobs /= workers
+	workers := min(max(o.Jobs, leastAtOnce), len(waiting))
+	if o.Jobs > 0 {
+		o.Jobs = max(o.Jobs/workers, 1)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for k, a := range waiting {
