@@ -161,7 +161,9 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 		s.solveCoarsely(checks, wanted, others)
 		s.solveWithArrays(wanted, others, divisors)
 	} else {
-		s.search(wanted, s.Left()/searchShare)
+		if len(prover.Open(wanted)) > 0 {
+			s.search(wanted, s.Left()/s.pathsShare())
+		}
 		s.followMachine(wanted)
 		s.solveInOrder(others, divisors, s.Left()-s.inliningTime())
 		s.solveInlined(others)

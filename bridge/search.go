@@ -30,12 +30,24 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	}
 }
 
-// twiddles reports whether the program has bit operations or divides by a variable, which its paths make circuits of.
-func (s *session) twiddles() bool {
-	var terms []*term.Term
+// pathsShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
+func (s *session) pathsShare() time.Duration {
+	if !s.Program.UsesMemory && lemma.Twiddles(s.terms()...) {
+		return firstShare
+	}
+	return searchShare
+}
+
+func (s *session) terms() (terms []*term.Term) {
 	for _, n := range s.Program.Nodes {
 		terms = append(terms, n.Terms()...)
 	}
+	return terms
+}
+
+// twiddles reports whether the program has bit operations or divides by a variable, which its paths make circuits of.
+func (s *session) twiddles() bool {
+	terms := s.terms()
 	return s.Program.Language == "c" && (lemma.Twiddles(terms...) || term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }, terms...) != nil)
 }
 

@@ -22,7 +22,9 @@ const (
 	// restatedTime is the time for a restated formula.
 	restatedTime = 3 * time.Second
 	// narrow is the width up to which products and quotients are easier as circuits than as arithmetic.
-	narrow = 16
+	narrow = 8
+	// halfWord is the width up to which their circuits are still tried, but after the arithmetic.
+	halfWord = 16
 	// manyFields is the number of shifts to the right from which linear arithmetic is bit twiddling in disguise.
 	manyFields = 4
 )
@@ -66,8 +68,8 @@ func (a *Abstraction) decideWords(s *smt.Solver, formula *term.Term, wanted []*t
 	return s.SolveBy(smt.Bits, 0, formula, wanted...)
 }
 
-// prefersWords reports whether formula twiddles bits, or has only narrow products and quotients.
-func (a *Abstraction) prefersWords(formula *term.Term) bool {
+// suitsWords reports whether formula twiddles bits, or has only products and quotients of at most the given width.
+func (a *Abstraction) suitsWords(formula *term.Term, width int) bool {
 	concrete := a.concrete(formula)
 	if Twiddles(concrete) {
 		return true
@@ -80,7 +82,7 @@ func (a *Abstraction) prefersWords(formula *term.Term) bool {
 		}
 		w.Let(leaf, leaf, r)
 	}
-	isWide := func(t *term.Term) bool { return w.Range(t) == nil || w.Range(t).Type().Width > narrow }
+	isWide := func(t *term.Term) bool { return w.Range(t) == nil || w.Range(t).Type().Width > width }
 	operations := term.Collect((*term.Term).IsNonlinear, concrete)
 	return operations != nil && !slices.ContainsFunc(operations, func(t *term.Term) bool { return slices.ContainsFunc(t.Args, isWide) })
 }
