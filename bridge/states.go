@@ -17,6 +17,9 @@ import (
 // manyBranches is the number from which a program counts as a state machine.
 const manyBranches = 30
 
+// largestMachine is the number of nodes past which a program is better sliced for each check than inlined as a whole.
+const largestMachine = 20_000
+
 // The shares of the time that is left, for a first look at the paths, for the control states, and for more paths.
 const (
 	lookShare   = 40
@@ -48,7 +51,7 @@ func (s *session) isMachine() bool {
 			branches++
 		}
 	}
-	return branches >= manyBranches
+	return branches >= manyBranches && len(s.Program.Nodes) <= largestMachine
 }
 
 // separateStates analyses the program by its control states, with all calls inlined.
