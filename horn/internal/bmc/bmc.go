@@ -27,6 +27,12 @@ const (
 	alikeBits    = 4                      // shortcuts whose lengths agree to so many bits keep their order, which spares restarts
 )
 
+// Runs seldom guess their way through a system with a predicate of manyArguments, so its plain unrolling gets longer turns.
+const (
+	manyArguments = 12
+	wideTurns     = 4
+)
+
 // Engine is the engine "bmc".
 type Engine struct{}
 
@@ -87,6 +93,7 @@ type search struct {
 	shortcuts []*segment
 
 	plain, accelerated *unrolling
+	plainTurns         time.Duration // for each turn of the other searches
 	unrolled           []*chc.Clause // the shortcuts of accelerated
 }
 
@@ -94,6 +101,9 @@ func newSearch(ctx context.Context, p *chc.Problem) *search {
 	s := &search{
 		ctx: ctx, problem: p, linear: p.System.IsLinear(),
 		queries: map[*chc.Pred][]*chc.Clause{}, rounds: map[string]*round{}, segments: segments{},
+	}
+	if s.plainTurns = 1; slices.ContainsFunc(p.System.Preds, func(p *chc.Pred) bool { return len(p.Params) >= manyArguments }) {
+		s.plainTurns = wideTurns
 	}
 	for _, c := range p.System.Clauses {
 		if c.IsQuery() && len(c.Body) == 1 {
@@ -135,7 +145,7 @@ func (s *search) refresh() (err error) {
 
 // advance gives each unrolling a turn. Shortcuts slow the search for a bug that needs none, so the plain one stays.
 func (s *search) advance(turn time.Duration) *chc.Derivation {
-	found := s.plain.advance(time.Now().Add(turn))
+	found := s.plain.advance(time.Now().Add(s.plainTurns * turn))
 	if found == nil && s.accelerated != nil {
 		found = s.accelerated.advance(time.Now().Add(turn))
 	}
