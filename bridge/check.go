@@ -162,7 +162,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 		s.solveWithArrays(wanted, others, divisors)
 	} else {
 		if len(prover.Open(wanted)) > 0 {
-			s.search(wanted, s.Left()/s.pathsShare())
+			s.search(wanted, s.Left()/s.earlySearchShare())
 		}
 		s.followMachine(wanted)
 		s.solveInOrder(others, divisors, s.Left()-s.inliningTime())

@@ -30,8 +30,8 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	}
 }
 
-// pathsShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
-func (s *session) pathsShare() time.Duration {
+// earlySearchShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
+func (s *session) earlySearchShare() time.Duration {
 	if !s.Program.UsesMemory && lemma.Twiddles(s.terms()...) {
 		return firstShare
 	}
@@ -47,8 +47,11 @@ func (s *session) terms() (terms []*term.Term) {
 
 // twiddles reports whether the program has bit operations or divides by a variable, which its paths make circuits of.
 func (s *session) twiddles() bool {
+	if s.Program.Language != "c" {
+		return false
+	}
 	terms := s.terms()
-	return s.Program.Language == "c" && (lemma.Twiddles(terms...) || term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }, terms...) != nil)
+	return lemma.Twiddles(terms...) || term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }, terms...) != nil
 }
 
 // choosesFreely reports whether the options leave the methods to the session.

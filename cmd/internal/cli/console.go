@@ -59,9 +59,13 @@ func (c *console) read(path string) (*source.File, error) {
 func (c *console) await(path string, read func() (*source.File, error)) (*source.File, error) {
 	f, err := deadline.Run(c.interrupt, read)
 	if errors.Is(err, context.Canceled) {
-		err = fmt.Errorf("%s: interrupted while it was read%w", path, exitUndecided)
+		err = interruptedReading(path)
 	}
 	return f, err
+}
+
+func interruptedReading(path string) error {
+	return fmt.Errorf("%s: interrupted while it was read%w", path, exitUndecided)
 }
 
 func (c *console) open(path string) (fs.File, error) {

@@ -133,7 +133,7 @@ func whileReading[T any](ctx context.Context, l *loader, f *source.File, read fu
 	case errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("%s: the time ran out while it was read; raise --timeout%w", f.Name, exitUndecided)
 	case errors.Is(err, context.Canceled):
-		err = fmt.Errorf("%s: interrupted while it was read%w", f.Name, exitUndecided)
+		err = interruptedReading(f.Name)
 	}
 	return result, err
 }
