@@ -2,6 +2,8 @@
 
 PLATFORM := $(shell go env GOOS)-$(shell go env GOARCH)
 export CGO_ENABLED := 0
+# The linter's cache holds absolute paths, so a cache shared with another checkout reports that one's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 .NOTPARALLEL:
 .PHONY: all build bench bench-libraries demo test test-slurm lint dist
