@@ -45,13 +45,19 @@ func Analyze(ctx context.Context, p *cfg.Program, c Config) (*Result, error) {
 
 // AnalyzeImage is Analyze for the source of an image, which must have only integers.
 func AnalyzeImage(ctx context.Context, image *frontend.Image, c Config) (*Result, error) {
+	return AnalyzePart(ctx, image, nil, c)
+}
+
+// AnalyzePart is AnalyzeImage for a part of the image, which takes the contracts at its border for granted.
+// To its result all else is dead, and the Invariant of a node outside is its contract. Globals must not be shared.
+func AnalyzePart(ctx context.Context, image *frontend.Image, part *cfg.Part, c Config) (*Result, error) {
 	p := image.Source
 	c = c.For(p)
 	options, err := c.options()
 	if err != nil {
 		return nil, err
 	}
-	if c.Trace != nil {
+	if options.Part = part; c.Trace != nil {
 		options.Observer = &tracer{config: c}
 	}
 	solution, err := equations.Solve(ctx, image.Program, options)

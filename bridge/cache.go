@@ -32,7 +32,7 @@ type Cache struct {
 type CacheOptions struct {
 	// Key seals the receipts. It must be secret from whoever can write the stored cache, and differ for each build of Bicorn.
 	Key []byte
-	// ForCertificate must be set if a report is to write its certificate.
+	// ForCertificate must be set if a report is to write its certificate, or to list its invariants.
 	ForCertificate bool
 }
 

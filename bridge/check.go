@@ -89,7 +89,8 @@ type session struct {
 	hints         []*prover.Question
 	hintsCutOff   bool
 	answer        *answer
-	guardsMayHold bool // by refutesNoGuard
+	guardsMayHold bool // by suspectsOf
+	resumes       bool // the cache has contracts to start from
 	integers      bool // the first clauses have no other sort
 }
 
@@ -107,13 +108,15 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
 	inner.Cheap, inner.Late = strings.Join(first.Analyses, ","), o.searchesFirst
 	o.Cache.lend(p, &inner)
+	resumes := o.seals(p) && !o.KeepInvariant && !o.Cache.receipts.WithLemmas && inner.Memo != nil && inner.Memo.Contracts != nil
+	inner.Late = inner.Late || resumes
 	inner.SplitRows = o.Answer == nil // an answer is for the clauses as exported
 	inner.NoArrays = o.NoArrays || o.Answer == nil
 	if len(o.Analysis.Analyses) > 0 {
 		// The engine absint would escalate the analysis.
 		inner.Solve, inner.Engines = horn.Solve, slices.DeleteFunc(slices.Clone(o.Engines), func(name string) bool { return name == nativeEngine })
 	}
-	return &session{Prover: prover.New(ctx, p, inner), options: o, integers: inner.NoArrays || !p.UsesMemory && !p.UsesFloats}, nil
+	return &session{Prover: prover.New(ctx, p, inner), options: o, resumes: resumes, integers: inner.NoArrays || !p.UsesMemory && !p.UsesFloats}, nil
 }
 
 // nativeEngine is the name under which SolveOptions.Engines asks for the native analysis.
@@ -144,7 +147,7 @@ const (
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
-	if s.glance(wanted) || !s.Encode() {
+	if s.resume(checks, wanted) || s.glance(wanted) || !s.Encode() {
 		return
 	}
 	if s.uses(nativeEngine) || !s.options.NoInvariants {
@@ -185,14 +188,10 @@ func (s *session) solveInOrder(others, divisors []*prover.Question, limit time.D
 func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 	first := s.analyzer(s.options.Analysis.For(s.Program))
 	result, err := s.Analyze(first, s.Left()/firstShare)
-	// Runs come before the check of the invariants, which on a large program can take all the time.
-	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return err == nil && s.supports(result, q) }))
 	if err == nil {
-		if plain, ok := result.(*absint.Result); ok && len(s.options.Analysis.Analyses) == 0 {
-			s.guardsMayHold = refutesNoGuard(s.Program, plain)
-		}
-		s.Certify(first.Name, result, checks, s.Left()-s.Left()/runShare)
-		s.Conclude(first.Name, s.implied(wanted), s.Left()/firstShare)
+		s.seal(checks, s.certifyFirst(first.Name, result, checks, wanted))
+	} else {
+		s.sample(wanted)
 	}
 	s.Recall(wanted, s.Left()/stepShare)
 	if len(s.Program.Hints) > 0 {
@@ -206,6 +205,18 @@ func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 	if len(s.options.Analysis.Analyses) == 0 && len(s.Program.Nodes) < manyPoints && s.uses(nativeEngine) {
 		s.escalate(checks, wanted)
 	}
+}
+
+// certifyFirst takes the result of the first analysis to the kernel. It returns the procedures in which that finds a guard always broken.
+func (s *session) certifyFirst(name string, result prover.Analysis, checks []*cfg.Check, wanted []*prover.Question) (suspects map[*cfg.Proc]bool) {
+	// Runs come before the check of the invariants, which on a large program can take all the time.
+	s.sample(slices.DeleteFunc(slices.Clone(wanted), func(q *prover.Question) bool { return s.supports(result, q) }))
+	if plain, ok := result.(*absint.Result); ok && len(s.options.Analysis.Analyses) == 0 {
+		suspects, s.guardsMayHold = suspectsOf(s.Encoding, plain)
+	}
+	s.Certify(name, result, checks, s.Left()-s.Left()/runShare)
+	s.Conclude(name, s.implied(wanted), s.Left()/firstShare)
+	return suspects
 }
 
 // escalate tries what the engine absint lacks: the product int, which knows more of non-linear

@@ -11,6 +11,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
+	"bicorn/horn"
 )
 
 // A run ends where it breaks a guard, so a proof can be hollow: all that follows 10 / 0 is DEAD.
@@ -94,12 +95,22 @@ func variantOf(p *cfg.Program, v cfg.Variant) (*cfg.Program, error) {
 	return p.Variant(v)
 }
 
-// refutesNoGuard reports whether p is large, and its first analysis finds no guard always broken. It is asked early, so that the result need not be kept.
-func refutesNoGuard(p *cfg.Program, first *absint.Result) bool {
-	return len(p.Nodes) >= manyPoints && !p.UsesMemory && !p.UsesFloats && !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool {
-		broken, _ := g.Checks()
-		return first.Decide(broken) == verdict.Refuted
-	})
+// suspectsOf returns the procedures of a large program in which its first analysis finds a guard always broken, and whether it finds none.
+// It is asked early, so that the result need not be kept.
+func suspectsOf(e *horn.Encoding, first *absint.Result) (suspects map[*cfg.Proc]bool, none bool) {
+	p := e.Image.Source
+	if len(p.Nodes) < manyPoints || p.UsesMemory || p.UsesFloats {
+		return nil, false
+	}
+	suspects = map[*cfg.Proc]bool{}
+	for _, g := range p.Guards {
+		if f := g.Node.Proc; e.Part.Has(f) && !suspects[f] {
+			if broken, _ := g.Checks(); first.Decide(broken) == verdict.Refuted {
+				suspects[f] = true
+			}
+		}
+	}
+	return suspects, len(suspects) == 0
 }
 
 // timeLeft returns the time until ctx ends.

@@ -75,6 +75,9 @@ func (c *Cycle) String() string {
 
 // Cycles returns all cycles of the program in order of position. If no run stays in any for ever, every run ends.
 func (l *Ledger) Cycles() []*Cycle {
+	if l.rest != nil {
+		panic(errPart)
+	}
 	all := l.recursions()
 	for _, f := range l.encoding.Program.Procs {
 		rank := map[*chc.Pred]int{}

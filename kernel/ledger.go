@@ -23,10 +23,18 @@ type Ledger struct {
 	into, from map[*chc.Pred][]*chc.Clause // the rules by head, and by first atom
 	known      chc.Model
 	split      split
+	rest       *rest
 }
 
-// NewLedger returns a ledger in which nothing is known yet.
+// NewLedger returns a ledger in which nothing is known yet. It panics if e is only that of a part, for which there is [Triples.Resume].
 func NewLedger(e *encode.Encoding) *Ledger {
+	if e.Part != nil {
+		panic(errPart)
+	}
+	return newLedger(e)
+}
+
+func newLedger(e *encode.Encoding) *Ledger {
 	l := &Ledger{encoding: e, into: e.Rules.ByHead(), from: map[*chc.Pred][]*chc.Clause{}, known: chc.Model{}}
 	for _, c := range e.Rules.Clauses {
 		if len(c.Body) > 0 {
@@ -63,6 +71,7 @@ func (l *Ledger) Learn(m chc.Model) error {
 	for p, def := range m {
 		l.known[p] = term.And(l.known.Def(p), def)
 	}
+	l.checkBorder()
 	return nil
 }
 
@@ -124,7 +133,7 @@ func (l *Ledger) Prove(questions ...Question) []Verdict {
 	}
 	errs := l.Checker.CheckEach(slices.Concat(queries...), nil, l.known)
 	for i, q := range questions {
-		if cmp.Or(errs[:len(queries[i])]...) == nil {
+		if cmp.Or(errs[:len(queries[i])]...) == nil && l.rest.denies(q) {
 			verdicts[i] = Verdict{subject: q.subject(), says: never[q.goal()], proof: &proof{ledger: l, System: chc.System{Clauses: queries[i]}}}
 		}
 		errs = errs[len(queries[i]):]
@@ -144,6 +153,9 @@ func (l *Ledger) discharge(subject any, says verdict.Verdict, obligation chc.Sys
 
 // WriteCertificate writes the proofs of verdicts as one SMT-LIB script. Each line of about becomes a comment.
 func (l *Ledger) WriteCertificate(w io.Writer, about []string, verdicts ...Verdict) error {
+	if l.rest != nil {
+		return errPart
+	}
 	system, m := l.encoding.With(), l.known.And(nil)
 	if slices.ContainsFunc(verdicts, l.Gave) {
 		system.Clauses = slices.Concat(l.split.claims, system.Clauses)

@@ -67,14 +67,13 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 		if !c.IsQuery() && m.Def(c.Head.Pred) == term.True {
 			continue
 		}
-		if digests[i] = k.digest(c, known, m); k.honour(digests[i]) {
-			continue
-		}
 		if errs[i] = cmp.Or(k.Solver.Err(), k.requireClosed(c, known), k.requireClosed(c, m)); errs[i] != nil {
 			continue
 		}
 		if len(clauses) >= manyQueries && k.functions == nil && k.refutesViolation(c, known, m) {
-			k.issue(digests[i], false, nil)
+			continue
+		}
+		if digests[i] = k.digest(c, known, m); k.honour(digests[i]) {
 			continue
 		}
 		linear := k.linear(c)
@@ -91,13 +90,13 @@ func (k *Checker) CheckEach(clauses []*chc.Clause, known, m chc.Model) []error {
 			k.remember(c, linear)
 			result, _ := linear.Decide(k.Solver, formula)
 			errs[i] = k.failure(result)
-			k.issue(digests[i], true, errs[i])
+			k.issue(digests[i], ofQueryWithLemmas, errs[i])
 		}
 	}
 	for j, result := range k.solveEach(batch) {
 		i := batched[j]
 		errs[i] = k.failure(result)
-		k.issue(digests[i], false, errs[i])
+		k.issue(digests[i], ofQuery, errs[i])
 	}
 	return errs
 }

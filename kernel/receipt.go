@@ -14,6 +14,7 @@ import (
 
 // A Receipt says that a solver has refuted the denial of one clause under one model. It is a keyed hash of that whole
 // formula, whatever its variables are called. So it fits no other formula, and cannot be made without the key.
+// There are also receipts for whole procedures: see [Triples].
 type Receipt [16]byte
 
 // Receipts spares checkers the queries that have been answered before. Several checkers may share it.
@@ -26,7 +27,7 @@ type Receipts struct {
 	held  map[Receipt]bool // true once it has been issued or honoured
 	used  []Receipt
 
-	honoured, issued int
+	solved, reused int
 }
 
 // NewReceipts returns a store that starts with the given receipts, of which only those made with the same key will ever fit.
@@ -39,12 +40,16 @@ func NewReceipts(key []byte, earlier []Receipt) *Receipts {
 	return r
 }
 
-// Used returns the receipts that were issued or honoured, and how often either happened.
-func (r *Receipts) Used() (used []Receipt, issued, honoured int) {
+// Used returns the receipts that were issued or honoured, and how many queries a solver has refuted and was spared.
+func (r *Receipts) Used() (used []Receipt, solved, reused int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.Clip(r.used), r.issued, r.honoured
+	return slices.Clip(r.used), r.solved, r.reused
 }
+
+func (r *Receipts) issue(receipt Receipt) { r.use(receipt, true) }
+
+func (r *Receipts) honour(receipt Receipt) bool { return r.use(receipt, false) }
 
 // use reports whether a receipt is held, which it is from now on if it is being issued.
 func (r *Receipts) use(receipt Receipt, issuing bool) bool {
@@ -56,13 +61,22 @@ func (r *Receipts) use(receipt Receipt, issuing bool) bool {
 	case !used:
 		r.held[receipt], r.used = true, append(r.used, receipt)
 	}
-	if issuing {
-		r.issued++
-	} else {
-		r.honoured++
-	}
 	return true
 }
+
+func (r *Receipts) count(queries *int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	*queries++
+}
+
+// What a receipt says of its digest.
+const (
+	ofQuery byte = iota
+	ofQueryWithLemmas
+	ofTriple
+	ofCheck
+)
 
 // errLemmasSpared says why there is no certificate.
 var errLemmasSpared = errors.New("receipts stood in for queries whose lemmas a certificate must list")
@@ -127,34 +141,36 @@ func (k *clerk) sum() *digest {
 	return new(digest(sha256.Sum256(k.canon.Bytes)))
 }
 
-func (k *Checker) receipt(d *digest, tookLemmas bool) Receipt {
+func (k *clerk) receipt(r *Receipts, d *digest, says ...byte) Receipt {
 	if k.mac == nil {
-		k.mac = hmac.New(sha256.New, k.Receipts.key)
+		k.mac = hmac.New(sha256.New, r.key)
 	}
 	k.mac.Reset()
-	if k.mac.Write(d[:]); tookLemmas {
-		k.mac.Write([]byte{1})
-	}
+	k.mac.Write(d[:])
+	k.mac.Write(says)
 	return Receipt(k.mac.Sum(nil))
 }
 
 // honour reports whether there is a receipt for the query with the digest d, which may be nil.
 func (k *Checker) honour(d *digest) bool {
+	r := k.Receipts
 	switch {
 	case d == nil:
 		return false
-	case k.Receipts.use(k.receipt(d, false), false):
-		return true
-	case k.Receipts.WithLemmas || !k.Receipts.use(k.receipt(d, true), false):
+	case r.honour(k.receipt(r, d, ofQuery)):
+	case !r.WithLemmas && r.honour(k.receipt(r, d, ofQueryWithLemmas)):
+		k.sparedLemmas = true
+	default:
 		return false
 	}
-	k.sparedLemmas = true
+	r.count(&r.reused)
 	return true
 }
 
 // issue makes the receipt for a query that has been asked, if it was refuted.
-func (k *Checker) issue(d *digest, tookLemmas bool, failure error) {
-	if d != nil && failure == nil {
-		k.Receipts.use(k.receipt(d, tookLemmas), true)
+func (k *Checker) issue(d *digest, says byte, failure error) {
+	if r := k.Receipts; d != nil && failure == nil {
+		r.issue(k.receipt(r, d, says))
+		r.count(&r.solved)
 	}
 }

@@ -145,6 +145,9 @@ func ReplayRace(ctx context.Context, p *cfg.Program, v *cfg.Var, choices cfg.Cho
 // Refute answers q with the run that a refutation of its queries describes. The interpreter makes that run,
 // and then there is an Execution. Only if the run has segments and is too long for that does the check of d suffice.
 func (l *Ledger) Refute(ctx context.Context, z3 *smt.Z3, q Question, d *chc.Derivation) (Verdict, *Execution, error) {
+	if l.rest != nil {
+		return Verdict{}, nil, errPart
+	}
 	if err := CheckRefutation(ctx, z3, l.encoding.With(l.Queries(q)...), d); err != nil {
 		return Verdict{}, nil, err
 	}

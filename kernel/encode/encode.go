@@ -25,6 +25,9 @@ type Encoding struct {
 	Image *frontend.Image
 	// Rules has no queries. A predicate's parameters are the terms of its node's signature.
 	Rules *chc.System
+	// Part and Border are set by NewPart.
+	Part   *cfg.Part
+	Border []*chc.Clause
 
 	preds     []*chc.Pred // by Node.ID
 	nodes     map[*chc.Pred]*cfg.Node
@@ -61,14 +64,25 @@ type question struct {
 // New encodes an image, with a predicate at each cut point. With smallBlock there is one at every
 // node, and with splitRows there are some within each long row of branches or of products.
 func New(image *frontend.Image, smallBlock, splitRows bool) *Encoding {
+	return encodePart(image, nil, smallBlock, splitRows)
+}
+
+func encodePart(image *frontend.Image, part *cfg.Part, smallBlock, splitRows bool) *Encoding {
 	p := image.Program
 	e := &Encoding{
-		Program: p, Image: image, Rules: &chc.System{},
+		Program: p, Image: image, Rules: &chc.System{}, Part: part,
 		preds: make([]*chc.Pred, len(p.Nodes)), nodes: map[*chc.Pred]*cfg.Node{},
 		sightings: make([][]sighting, len(image.Source.Checks)), queries: map[question][]*chc.Clause{}, origins: map[*chc.Clause]origin{},
 	}
 	rank := make([]int, len(p.Nodes))
 	for _, f := range p.Procs {
+		if !part.Has(f) {
+			if part.Borders(f) {
+				e.declare(f.Entry)
+				e.declare(f.Exit)
+			}
+			continue
+		}
 		var splits map[*cfg.Node]bool
 		if splitRows && !smallBlock && len(splitEvery(f, longRow)) > 0 {
 			splits = splitEvery(f, shortRow)
@@ -83,6 +97,9 @@ func New(image *frontend.Image, smallBlock, splitRows bool) *Encoding {
 		}
 	}
 	for _, f := range p.Procs {
+		if !part.Has(f) {
+			continue
+		}
 		for _, n := range f.Order {
 			if e.Pred(n) != nil || n == p.Main.Entry {
 				e.encodeBlock(n, rank)

@@ -27,7 +27,7 @@ func (c *Canon) Add(terms ...*Term) {
 	if c.numbers == nil {
 		c.numbers = map[*Term]int{}
 	}
-	c.number(len(terms))
+	c.Number(len(terms))
 	for _, t := range terms {
 		c.add(t)
 	}
@@ -36,11 +36,11 @@ func (c *Canon) Add(terms ...*Term) {
 // add spells t in prefix form, or by its number from 1 if it has been spelled.
 func (c *Canon) add(t *Term) {
 	n := c.numbers[t]
-	if c.number(n); n > 0 {
+	if c.Number(n); n > 0 {
 		return
 	}
 	c.numbers[t] = len(c.numbers) + 1
-	c.number(int(t.Op))
+	c.Number(int(t.Op))
 	c.sort(t.Sort)
 	switch {
 	case t.Op == OpVar:
@@ -49,8 +49,8 @@ func (c *Canon) add(t *Term) {
 	case t.Op == OpCall:
 		c.Partial = true
 	default:
-		c.number(int(t.Field))
-		c.number(int(t.Index))
+		c.Number(int(t.Field))
+		c.Number(int(t.Index))
 		if c.Add(t.Args...); t.Func != nil {
 			c.Add(t.Func.Params...)
 			c.Add(t.Func.Body)
@@ -61,25 +61,25 @@ func (c *Canon) add(t *Term) {
 func (c *Canon) constant(t *Term) {
 	switch small, isSmall := t.Val.Int64(); {
 	case t.parts != nil && t.Sort != Real:
-		c.number(-1)
+		c.Number(-1)
 		c.Add(t.Expand())
 	case t.parts != nil:
-		c.text(t.parts.ratio.String())
+		c.Text(t.parts.ratio.String())
 	case isSmall:
-		c.text("")
+		c.Text("")
 		c.Bytes = binary.AppendVarint(c.Bytes, small)
 	default:
-		c.text(t.Val.String())
+		c.Text(t.Val.String())
 	}
 }
 
 func (c *Canon) sort(s Sort) {
 	switch s { // the commonest need no name
 	case Int:
-		c.number(-1)
+		c.Number(-1)
 		return
 	case Bool:
-		c.number(-2)
+		c.Number(-2)
 		return
 	}
 	name, known := c.sorts[s]
@@ -90,12 +90,20 @@ func (c *Canon) sort(s Sort) {
 		c.sorts[s] = name
 	}
 	c.Partial = c.Partial || name == ""
-	c.text(name)
+	c.Text(name)
 }
 
-func (c *Canon) number(n int) { c.Bytes = binary.AppendVarint(c.Bytes, int64(n)) }
+// Number appends integers.
+func (c *Canon) Number(numbers ...int) {
+	for _, n := range numbers {
+		c.Bytes = binary.AppendVarint(c.Bytes, int64(n))
+	}
+}
 
-func (c *Canon) text(s string) {
-	c.number(len(s))
-	c.Bytes = append(c.Bytes, s...)
+// Text appends strings, each after its length.
+func (c *Canon) Text(texts ...string) {
+	for _, s := range texts {
+		c.Number(len(s))
+		c.Bytes = append(c.Bytes, s...)
+	}
 }

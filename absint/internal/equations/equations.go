@@ -30,6 +30,8 @@ type Options struct {
 	Worklist      bool
 	// MaxContexts bounds the contexts of a procedure. All further calls share one more.
 	MaxContexts int
+	// Part, if not nil, has the only procedures to solve.
+	Part *cfg.Part
 	// Observer, if not nil, is told each step.
 	Observer Observer
 }
@@ -84,7 +86,7 @@ func Solve(ctx context.Context, p *cfg.Program, o Options) (*Solution, error) {
 	s.Product = domain.NewProduct(o.Analyses, &domain.Setting{Program: p, Original: s.original, Refinement: o.Refinement})
 	s.relational = s.Relational()
 	if !o.PlainWidening {
-		s.thresholds = newThresholds(p).of
+		s.thresholds = newThresholds(p, o.Part).of
 	}
 	how := solver.Options[Unknown, domain.State]{Rule: o.Rule, NarrowBound: o.NarrowBound, Costly: s.relational, Hub: s.isExit}
 	if o.Worklist {
@@ -93,11 +95,28 @@ func Solve(ctx context.Context, p *cfg.Program, o Options) (*Solution, error) {
 	if o.Observer != nil {
 		how.Trace = func(e solver.Event[Unknown, domain.State]) { o.Observer.Step(s, e) }
 	}
-	values, err := solver.Solve(ctx, s, []Unknown{At(s.activation(p.Main, Context{}), p.Main.Exit)}, how)
+	var exits []Unknown
+	for _, f := range p.Procs {
+		if s.isRoot(f) {
+			exits = append(exits, At(s.activation(f, Context{}), f.Exit))
+		}
+	}
+	values, err := solver.Solve(ctx, s, exits, how)
 	if err != nil {
 		return nil, err
 	}
-	return newSolution(s, values), nil
+	return newSolution(s, values, s.activations[:len(exits)]), nil
+}
+
+// isRoot reports whether f is solved although no call in the equations may enter it.
+func (s *System) isRoot(f *cfg.Proc) bool {
+	part := s.options.Part
+	return part.Has(f) && (f == s.Program.Main || part.Borders(f))
+}
+
+// given returns the states that the contract at n allows, over the variables to which rename takes its signature.
+func (s *System) given(n *cfg.Node, rename term.Binding) domain.State {
+	return s.Assume(s.Top(), rename.Apply(s.options.Part.Given[n]), domain.Alone{})
 }
 
 // worklist has the reference solver go forward through each procedure, callees first.
@@ -161,10 +180,12 @@ func (s *System) isExit(x Unknown) bool {
 // before no longer does. When more enters it, that is taken as it is: only what the loop changes is widened.
 func (s *System) Eval(x Unknown, env environment) domain.State {
 	a, n := s.activations[x.activation], s.Program.Nodes[x.item]
-	switch n {
-	case a.Proc.Entry:
+	switch {
+	case !s.options.Part.Has(a.Proc): // of which only the exit is read
+		return s.given(n, nil)
+	case n == a.Proc.Entry:
 		return s.start(a, env)
-	case a.Proc.Exit:
+	case n == a.Proc.Exit:
 		for _, anchor := range s.procs[a.Proc.ID].anchors {
 			env.Get(At(a, anchor))
 		}

@@ -17,16 +17,19 @@ type Solution struct {
 	reached [][]*Activation // by Proc.ID
 }
 
-// newSolution finds the activations that the final states reach from main. The solver may have met
+// newSolution finds the activations that the final states reach from the roots. The solver may have met
 // others on its way, whose values are stale.
-func newSolution(system *System, values *solver.Solution[Unknown, domain.State]) *Solution {
+func newSolution(system *System, values *solver.Solution[Unknown, domain.State], roots []*Activation) *Solution {
 	s := &Solution{system, values, make([][]*Activation, len(system.procs))}
 	seen := make([]bool, len(system.activations))
-	for queue := []*Activation{system.activations[0]}; len(queue) > 0; queue = queue[1:] {
+	for _, a := range roots {
+		seen[a.id] = true
+	}
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
 		a := queue[0]
 		s.reached[a.Proc.ID] = append(s.reached[a.Proc.ID], a)
 		for _, n := range a.Proc.Order {
-			if callee := s.Callee(a, n); callee != nil && !seen[callee.id] {
+			if callee := s.Callee(a, n); callee != nil && !seen[callee.id] && s.options.Part.Has(callee.Proc) {
 				seen[callee.id], queue = true, append(queue, callee)
 			}
 		}
@@ -94,6 +97,9 @@ func (s *Solution) Verdict(c *cfg.Check) verdict.Verdict {
 // because a call must be able to use the exit of the one context that it was routed to,
 // and the clauses know of a context only that the entry values lie in its seed.
 func (s *Solution) Invariant(n *cfg.Node) *term.Term {
+	if part := s.options.Part; !part.Has(n.Proc) {
+		return part.Given[n]
+	}
 	d, signature := &s.procs[n.Proc.ID], s.Program.Signature(n)
 	vars, toOlds := cfg.Terms(signature), term.Bind(d.inputs, d.summary).Substituter()
 	activations := s.Activations(n.Proc)

@@ -21,16 +21,22 @@ type thresholds struct {
 	merged     map[*term.Term][]num.Int
 }
 
-func newThresholds(p *cfg.Program) *thresholds {
+// newThresholds reads the procedures of a part, or all of them if globals lead into it.
+func newThresholds(p *cfg.Program, part *cfg.Part) *thresholds {
+	if slices.ContainsFunc(p.Procs, func(f *cfg.Proc) bool { return part.Has(f) && len(p.Inputs(f)) > len(f.Params) }) {
+		part = nil
+	}
 	t := &thresholds{p, make([][]num.Int, len(p.Vars)), make([][]*term.Term, len(p.Vars)), map[*term.Term][]num.Int{}}
 	for _, c := range p.Checks {
-		if c.Kind != cfg.Overflow {
+		if c.Kind != cfg.Overflow && part.Has(c.Node.Proc) {
 			t.scan(c.Cond, 0)
 		}
 	}
 	for _, n := range p.Nodes {
-		for _, e := range n.Out {
-			t.edge(e)
+		if part.Has(n.Proc) {
+			for _, e := range n.Out {
+				t.edge(e)
+			}
 		}
 	}
 	for i, values := range t.own {

@@ -45,6 +45,9 @@ func (s *System) oracle(n *cfg.Node, temporaries ...*term.Term) domain.Oracle {
 func (s *System) start(a *Activation, env environment) domain.State {
 	f, d := a.Proc, &s.procs[a.Proc.ID]
 	var state domain.State
+	if f != s.Program.Main && s.isRoot(f) {
+		env.Emit(Seed(a), 0, s.given(f.Entry, term.Bind(d.summary[:len(d.inputs)], d.inputs)))
+	}
 	if f == s.Program.Main {
 		state = s.Top()
 		for _, g := range s.Program.Globals {

@@ -11,7 +11,6 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
-	"bicorn/internal/source"
 	"bicorn/kernel"
 	"bicorn/logic/chc"
 	"bicorn/logic/smtlib"
@@ -22,6 +21,8 @@ import (
 type Memo struct {
 	Points []Point       `json:"points,omitempty"`
 	Runs   []cfg.Choices `json:"runs,omitempty"`
+	// Contracts has, by the name of each procedure, the one under which it may have a receipt.
+	Contracts map[string]kernel.Contract `json:"contracts,omitempty"`
 }
 
 // A Point has the invariants of a cut point, in SMT-LIB over x0, x1 and so on, for which Vars has the names.
@@ -55,8 +56,6 @@ func (v *Prover) points() []Point {
 	return points
 }
 
-func memoName(i int) string { return "x" + strconv.Itoa(i) }
-
 // note adds to the prover's memo what engines other than the cheap one have found on the clauses at hand.
 func (v *Prover) note() {
 	var points []Point
@@ -77,7 +76,7 @@ func (v *Prover) note() {
 			point.Vars = append(point.Vars, x.Name)
 		}
 		for _, t := range found {
-			point.Formulas = append(point.Formulas, smtlib.Term(t, func(x *term.Term) string { return memoName(slices.Index(vars, x)) }))
+			point.Formulas = append(point.Formulas, smtlib.Positional(vars, t))
 		}
 		v.noted = append(v.noted, point)
 	}
@@ -85,8 +84,10 @@ func (v *Prover) note() {
 
 // Memo returns what is worth keeping for the next version of the program.
 func (v *Prover) Memo() *Memo {
-	v.note()
-	m, seen := &Memo{Points: v.noted}, map[string]bool{}
+	if v.note(); v.options.Late && v.options.Memo != nil { // there have been no clauses of the whole
+		v.noted = v.options.Memo.Points
+	}
+	m, seen := &Memo{Points: v.noted, Contracts: v.contracts}, map[string]bool{}
 	for id := range v.questions {
 		for _, q := range v.questions[id] {
 			if r := q.Run; r != nil && r.Segments == nil && len(r.Inputs) <= maxMemoInputs && q.Verdict.Certifies(q.Check, verdict.Violated) {
@@ -138,17 +139,14 @@ func (v *Prover) candidates(m *Memo) chc.Model {
 
 // over returns those formulas of p that can be read over params.
 func (p Point) over(params []*term.Term) (formulas []*term.Term) {
-	f := &source.File{Text: strings.Join(p.Formulas, "\n")}
-	reader := smtlib.NewReader(f)
+	vars := make([]*term.Term, len(p.Vars))
 	for i, name := range p.Vars {
 		if k := slices.IndexFunc(params, func(x *term.Term) bool { return x.Name == name }); k >= 0 {
-			symbol, _ := smtlib.Parse(&source.File{Text: memoName(i)})
-			_ = reader.Declare(symbol[0], smtlib.Constant(params[k])) // each name is new
+			vars[i] = params[k]
 		}
 	}
-	expressions, _ := smtlib.Parse(f) // none if the text is spoiled
-	for _, e := range expressions {
-		if t, err := reader.TermOf(term.Bool, e); err == nil {
+	for _, text := range p.Formulas {
+		if t, err := smtlib.ReadPositional(vars, text); err == nil {
 			formulas = append(formulas, t)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"time"
 
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/horn"
 	"bicorn/kernel"
@@ -61,6 +62,10 @@ type Prover struct {
 	searches  *searches
 	noted     []Point // of the clauses before Refine
 	traced    int64   // steps spent on traces
+
+	image     *frontend.Image // of the clauses that were put off, if it has been made
+	triples   *kernel.Triples
+	contracts map[string]kernel.Contract
 }
 
 // An Invariant is a checked fact about a cut point, over its signature, with the engine that found it.
@@ -77,6 +82,9 @@ func New(ctx context.Context, p *cfg.Program, o Options) *Prover {
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	v.evidence, v.stop = evidence, func() { forget(); cancel() }
 
+	if o.Memo != nil {
+		v.contracts = o.Memo.Contracts
+	}
 	if o.Late {
 		v.use(horn.Encode(nothing(), horn.EncodeOptions{}))
 	} else {

@@ -9,6 +9,7 @@ import (
 	"bicorn/internal/deadline"
 	"bicorn/internal/source"
 	"bicorn/kernel"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 )
 
@@ -55,8 +56,13 @@ func (v *Prover) Encode() bool {
 		return true
 	}
 	defer v.phase("encode")()
-	p, o := v.Program, v.options.EncodeOptions
-	e, err := deadline.Run(v.search, func() (*horn.Encoding, error) { return horn.Encode(p, o), nil })
+	p, image, o := v.Program, v.image, v.options.EncodeOptions
+	e, err := deadline.Run(v.search, func() (*horn.Encoding, error) {
+		if image != nil {
+			return encode.New(image, o.SmallBlock, o.SplitRows), nil
+		}
+		return horn.Encode(p, o), nil
+	})
 	if err == nil {
 		v.options.Late, v.ledgers = false, nil
 		v.use(e)
@@ -76,10 +82,15 @@ func (v *Prover) Refine() {
 
 // Inlined does some work on clauses in which the calls are inlined and no row is split. Only its answers last.
 func (v *Prover) Inlined(work func()) {
-	encoding, ledger := v.Encoding, v.Ledger
+	defer v.setAside()()
 	v.encode(horn.EncodeOptions{Inline: true})
 	work()
-	ledger.Checker.Solver, v.Encoding, v.Ledger = v.Checker.Solver, encoding, ledger
+}
+
+// setAside returns the function that comes back to the clauses at hand.
+func (v *Prover) setAside() func() {
+	encoding, ledger := v.Encoding, v.Ledger
+	return func() { ledger.Checker.Solver, v.Encoding, v.Ledger = v.Checker.Solver, encoding, ledger }
 }
 
 // writeCertificates writes a script for the first ledger, and one for each other that some verdict rests on.

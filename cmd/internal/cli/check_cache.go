@@ -39,7 +39,7 @@ func (f *checkCmd) openCache(command []string) (*bridge.Cache, func(*report.Veri
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fmt.Errorf("--cache: %w", err)
 	}
-	cache, loss := bridge.NewCache(stored, bridge.CacheOptions{Key: key, ForCertificate: f.certificate != ""})
+	cache, loss := bridge.NewCache(stored, bridge.CacheOptions{Key: key, ForCertificate: f.certificate != "" || f.invariants})
 	if loss != nil {
 		fmt.Fprintf(f.stderr, "bicorn: the cache %s: %v\n", path, loss)
 	}
