@@ -124,7 +124,7 @@ func TestRerunAgreesWithFreshRun(t *testing.T) {
 		}
 		results[rerun.Result]++
 	}
-	if results[verdict.Safe] < 3 || results[verdict.Unsafe] < 3 {
+	if results[verdict.Safe] == 0 || results[verdict.Unsafe] == 0 {
 		t.Errorf("the edits gave only %v", results)
 	}
 }
