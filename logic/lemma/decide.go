@@ -63,12 +63,13 @@ func (a *Abstraction) decideArithmetic(s *smt.Solver, formula *term.Term, wanted
 	case len(a.Operations) == 0 || formula == term.False:
 		return s.Solve(formula, wanted...)
 	}
-	if !floats && a.suitsWords(formula, halfWord) {
-		position := 1
-		if a.suitsWords(formula, narrow) {
-			position = 0
+	if !floats {
+		switch width := a.circuitWidth(formula); {
+		case width <= narrow:
+			methods = slices.Insert(methods, 0, a.asWords)
+		case width <= halfWord:
+			methods = slices.Insert(methods, 1, a.asWords)
 		}
-		methods = slices.Insert(methods, position, a.asWords)
 	}
 	if !floats && term.Size(formula) > coarseSize && !Needed(formula) && term.TheoryOf(formula).Within(term.Integers) {
 		methods = slices.Insert(methods, 0, a.coarsely)

@@ -1,6 +1,8 @@
 package lemma
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -68,23 +70,31 @@ func (a *Abstraction) decideWords(s *smt.Solver, formula *term.Term, wanted []*t
 	return s.SolveBy(smt.Bits, 0, formula, wanted...)
 }
 
-// suitsWords reports whether formula twiddles bits, or has only products and quotients of at most the given width.
-func (a *Abstraction) suitsWords(formula *term.Term, width int) bool {
+// circuitWidth returns the width of the widest operand of a product or a quotient in formula.
+// It is 0 if formula twiddles bits, and math.MaxInt if there is no such operand or no bound on one.
+func (a *Abstraction) circuitWidth(formula *term.Term) int {
 	concrete := a.concrete(formula)
 	if Twiddles(concrete) {
-		return true
+		return 0
 	}
 	w, ranges := words.AsWords(), words.Ranges(concrete)
 	for _, leaf := range term.Collect(isLeaf, concrete) {
 		r, ok := ranges[leaf]
 		if !ok {
-			return false
+			return math.MaxInt
 		}
 		w.Let(leaf, leaf, r)
 	}
-	isWide := func(t *term.Term) bool { return w.Range(t) == nil || w.Range(t).Type().Width > width }
-	operations := term.Collect((*term.Term).IsNonlinear, concrete)
-	return operations != nil && !slices.ContainsFunc(operations, func(t *term.Term) bool { return slices.ContainsFunc(t.Args, isWide) })
+	width := 0
+	for _, operation := range term.Collect((*term.Term).IsNonlinear, concrete) {
+		for _, operand := range operation.Args {
+			if w.Range(operand) == nil {
+				return math.MaxInt
+			}
+			width = max(width, 1, w.Range(operand).Type().Width)
+		}
+	}
+	return cmp.Or(width, math.MaxInt)
 }
 
 // concrete returns t with the operations themselves in place of what stands for them.
