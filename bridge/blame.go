@@ -28,7 +28,7 @@ func (r *Report) blame(ctx context.Context, decide decider, withSolver bool) {
 	if len(dead) == 0 {
 		return
 	}
-	lifted, err := variantOf(r.Program, cfg.Lifted)
+	lifted, err := r.Program.Variant(cfg.Lifted)
 	if err != nil { // a guard kept a path from what is not supported
 		return
 	}

@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"bicorn/absint"
@@ -86,15 +85,6 @@ func (r *Report) hasNoSuspect(ctx context.Context) bool {
 	return !suspect
 }
 
-// lowering is held while a variant is made: graphs that are decided at once may share their syntax tree.
-var lowering sync.Mutex
-
-func variantOf(p *cfg.Program, v cfg.Variant) (*cfg.Program, error) {
-	lowering.Lock()
-	defer lowering.Unlock()
-	return p.Variant(v)
-}
-
 // suspectsOf returns the procedures of a large program in which its first analysis finds a guard always broken, and whether it finds none.
 // It is asked early, so that the result need not be kept.
 func suspectsOf(e *horn.Encoding, first *absint.Result) (suspects map[*cfg.Proc]bool, none bool) {
@@ -125,11 +115,12 @@ func timeLeft(ctx context.Context) time.Duration {
 	return time.Until(deadline)
 }
 
-// randomRuns hands short runs of p to visit, until that returns false.
+// randomRuns hands short runs of p to visit, until that returns false. The Checks of an outcome last only until the next.
 func randomRuns(ctx context.Context, p *cfg.Program, visit func(*frontend.Outcome) (more bool)) {
 	machine, random := frontend.NewMachine(p), frontend.Random(p)
+	out := &frontend.Outcome{}
 	for seed := range uint64(guardRuns) {
-		out := machine.Run(ctx, frontend.RunOptions{Draw: random(seed), Seed: seed, MaxSteps: guardSteps})
+		out = machine.Run(ctx, frontend.RunOptions{Draw: random(seed), Seed: seed, MaxSteps: guardSteps, Tallies: out.Checks})
 		isOnlyRun := len(out.Choices.Initial)+len(out.Choices.Inputs) == 0 && !p.Threads
 		if !visit(out) || isOnlyRun || ctx.Err() != nil {
 			return
@@ -144,7 +135,7 @@ func findUndefined(ctx context.Context, p *cfg.Program, decide decider, seemsSaf
 	if !slices.ContainsFunc(p.Guards, func(g *cfg.Guard) bool { return !isAssumed(g) }) {
 		return nil
 	}
-	observed, err := variantOf(p, cfg.Observed)
+	observed, err := p.Variant(cfg.Observed)
 	if err != nil {
 		return nil
 	}

@@ -130,6 +130,8 @@ func lower(ctx context.Context, f *source.File, o Options) (*lowering, error) {
 const hugeGraph = 50_000
 
 func lowerUnit(f *source.File, unit *syntax.Unit, sites map[*syntax.Stmt][]*site, o Options, variant cfg.Variant) (*lowering, error) {
+	unit.Lowering.Lock()
+	defer unit.Lowering.Unlock()
 	name := cmp.Or(o.Entry, "main")
 	entry, err := findEntry(f, unit, name)
 	if err == nil && !o.Partial {

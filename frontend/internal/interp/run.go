@@ -28,6 +28,8 @@ type Options struct {
 	Leap bool
 	// Resume goes on with the last run of the machine, if that was Interrupted and has no threads.
 	Resume bool
+	// Tallies, if not nil, are the Checks of an earlier outcome. This run overwrites them, and so spares their memory.
+	Tallies []Tally
 	// Observe, if not nil, is called at each point before its checks, and ends the run by returning false.
 	// The edge is the one just taken: nil at the start, and a Call both at the callee's entry and after the return.
 	Observe func(taken *cfg.Edge, m *Machine) bool
@@ -131,7 +133,7 @@ func brokenGuard(p *cfg.Program, n *cfg.Node, value func(*cfg.Var) num.Int) *cfg
 }
 
 func (r *run) begin() {
-	r.out.Checks = make([]Tally, len(r.program.Checks))
+	r.out.Checks = append(r.Tallies[:0], make([]Tally, len(r.program.Checks))...)
 	r.out.Choices = cfg.Choices{Initial: map[string]num.Int{}, Inputs: []num.Int{}}
 	r.reset()
 	r.chooseInitial()

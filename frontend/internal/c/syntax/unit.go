@@ -16,6 +16,7 @@ package syntax
 
 import (
 	"slices"
+	"sync"
 
 	"bicorn/frontend/internal/c/ctype"
 	"bicorn/internal/source"
@@ -32,6 +33,8 @@ type Unit struct {
 	Warnings []source.Warning
 	Unread   []source.Unread
 	Mains    []*Func // of the units that are left out for them
+	// Lowering is held while a graph is made of the unit. Graphs may share it, and its tokens note the positions that they give out.
+	Lowering sync.Mutex
 
 	defined []*Func
 	byLabel map[string]*Func
