@@ -118,6 +118,7 @@ func bestResult(p *cfg.Program) verdict.Result {
 
 func (s *session) report(checks []*cfg.Check) *Report {
 	r := &Report{Program: s.Program, Result: bestResult(s.Program), Notes: s.Notes, Phases: s.Phases, prover: s.Prover, guardsMayHold: s.guardsMayHold}
+	r.Findings = slices.Grow(r.Findings, len(checks))
 	for _, c := range checks {
 		f := s.finding(c)
 		if r.Findings = append(r.Findings, f); !c.Kind.IsDivisor() {

@@ -49,6 +49,9 @@ type literal struct {
 // propagatorFuel bounds the work on one clause, whose tree may be far larger than its DAG.
 const propagatorFuel = 2000
 
+// usualParts are those of a clause with two atoms in its body. So many need no memory on the heap.
+const usualParts = 6
+
 // refutesViolation reports whether bounds alone show that c holds, with its body read under known and m and its head under m.
 // The definitions must be closed.
 func (r *propagator) refutesViolation(c *chc.Clause, known, m chc.Model) bool {
@@ -57,7 +60,7 @@ func (r *propagator) refutesViolation(c *chc.Clause, known, m chc.Model) bool {
 	}
 	clear(r.known)
 	r.trail = r.trail[:0]
-	var parts []literal
+	parts := make([]literal, 0, usualParts)
 	for i := range c.Body {
 		a := &c.Body[i]
 		parts = append(parts, literal{instance{known.Def(a.Pred), a}.resolved(), true}, literal{instance{m.Def(a.Pred), a}.resolved(), true})

@@ -66,13 +66,13 @@ func (g *Guard) Behind() (checks []*Check) {
 }
 
 // Breach says what is the case in a run that breaks g.
-func (g *Guard) Breach() string {
-	return g.Text + map[GuardKind]string{
-		NoOverflow: " overflows", NonzeroDiv: " has a zero divisor", ShiftAmount: " shifts by an amount out of range",
-		HasResult: " returns no value, and its result is used", NotReached: " is reached", Assumed: " is false",
-		Accessible: " is an invalid access", Freeable: " frees what is no live block", Comparable: " relates pointers into two objects",
-		Representable: " does not fit the integer type", Permitted: " is undefined",
-	}[g.Kind]
+func (g *Guard) Breach() string { return g.Text + breaches[g.Kind] }
+
+var breaches = map[GuardKind]string{
+	NoOverflow: " overflows", NonzeroDiv: " has a zero divisor", ShiftAmount: " shifts by an amount out of range",
+	HasResult: " returns no value, and its result is used", NotReached: " is reached", Assumed: " is false",
+	Accessible: " is an invalid access", Freeable: " frees what is no live block", Comparable: " relates pointers into two objects",
+	Representable: " does not fit the integer type", Permitted: " is undefined",
 }
 
 // Assumption says what is taken for granted.

@@ -98,7 +98,9 @@ func Names() (names []string) {
 }
 
 // Named returns the property of that name. Any other name, such as "", stands for Assertions.
-func Named(name string) Property { return All[max(slices.Index(Names(), name), 0)] }
+func Named(name string) Property {
+	return All[max(slices.IndexFunc(All, func(p Property) bool { return p.Name == name }), 0)]
+}
 
 // Parse returns the name of the property that a .prp file states, and rejects any other:
 // the text decides, never the file's name.

@@ -55,12 +55,6 @@ func Copies(vars []*Term) []*Term {
 	return copies
 }
 
-// Const returns the integer v.
-func Const(v num.Int) *Term { return &Term{Op: OpConst, Val: v, hash: mix(3, v.Hash())} }
-
-// Num returns the integer v.
-func Num(v int64) *Term { return Const(num.Of(v)) }
-
 // Truth returns the Boolean b.
 func Truth(b bool) *Term {
 	if b {
@@ -154,11 +148,17 @@ func sameRoot(a, b *Term) bool {
 // A Set holds structurally distinct terms in the order of their insertion. The zero value is empty.
 type Set struct {
 	Terms  []*Term
-	byHash map[uint64][]int
+	byHash map[uint64][]int // nil while there are fewTerms or less
 }
+
+// fewTerms are searched faster than a map is made.
+const fewTerms = 8
 
 // Find returns the position of t in s.Terms, or -1.
 func (s *Set) Find(t *Term) int {
+	if s.byHash == nil {
+		return slices.IndexFunc(s.Terms, func(own *Term) bool { return Equal(own, t) })
+	}
 	for _, i := range s.byHash[t.hash] {
 		if Equal(s.Terms[i], t) {
 			return i
@@ -172,10 +172,15 @@ func (s *Set) Add(t *Term) (int, bool) {
 	if i := s.Find(t); i >= 0 {
 		return i, false
 	}
-	if s.byHash == nil {
+	if s.byHash == nil && len(s.Terms) >= fewTerms {
 		s.byHash = map[uint64][]int{}
+		for i, own := range s.Terms {
+			s.byHash[own.hash] = append(s.byHash[own.hash], i)
+		}
 	}
-	s.byHash[t.hash] = append(s.byHash[t.hash], len(s.Terms))
+	if s.byHash != nil {
+		s.byHash[t.hash] = append(s.byHash[t.hash], len(s.Terms))
+	}
 	s.Terms = append(s.Terms, t)
 	return len(s.Terms) - 1, true
 }

@@ -51,10 +51,22 @@ func Vars(roots ...*Term) []*Term {
 	return Collect(func(t *Term) bool { return t.Op == OpVar }, roots...)
 }
 
-// Size returns the number of nodes in the DAG of roots.
+// Size returns the number of nodes in the DAG of roots. An integer constant counts wherever it stands, shared or not.
 func Size(roots ...*Term) int {
 	n := 0
-	Walk(func(*Term) { n++ }, roots...)
+	countIntegers := func(terms []*Term) {
+		for _, t := range terms {
+			if t.IsConst() && t.Sort == Int {
+				n++
+			}
+		}
+	}
+	countIntegers(roots)
+	Walk(func(t *Term) {
+		if countIntegers(t.Args); !t.IsConst() || t.Sort != Int {
+			n++
+		}
+	}, roots...)
 	return n
 }
 

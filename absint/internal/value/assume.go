@@ -101,8 +101,7 @@ func (s *step[V]) either(a varmap.Map[V], okA bool, b varmap.Map[V], okB bool) (
 
 // compare bounds the difference of the two sides. It reads != as < or >.
 func (s *step[V]) compare(m varmap.Map[V], cond *term.Term, truth bool) (varmap.Map[V], bool) {
-	var buffer [4]term.Summand
-	gap := linearize(buffer[:0], cond.Args[0], cond.Args[1])
+	gap := linearize(cond.Args[0], cond.Args[1])
 	var most num.Int
 	switch {
 	case cond.Op == term.OpEq && truth:
@@ -166,7 +165,7 @@ func (s *step[V]) refine(m varmap.Map[V], t *term.Term, want intset.Set) (varmap
 			return s.refine(m, branch(t, holds), want)
 		})
 	case isLinear(t):
-		return s.refineSum(m, linearize(nil, t, nil), want)
+		return s.refineSum(m, linearize(t, nil), want)
 	}
 	return s.refineOperands(m, t, want)
 }

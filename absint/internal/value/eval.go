@@ -14,6 +14,8 @@ const (
 	stepFuel = 20000
 	// smallTerm is the size up to which a term is cheaper to walk as a tree than to memoise.
 	smallTerm = 32
+	// fewSummands are as many as nearly every sum has.
+	fewSummands = 8
 )
 
 // A step is one operation of the domain.
@@ -78,8 +80,7 @@ func (e *evaluator[V, R]) operation(t *term.Term) (R, bool) {
 	case t.IsConversion():
 		return e.of(facts.OfWord(t.Args[0].Sort.Width())), true
 	case isLinear(t):
-		var buffer [4]term.Summand
-		return e.sum(linearize(buffer[:0], t, nil))
+		return e.sum(linearize(t, nil))
 	}
 	a, okA := e.eval(t.Args[0])
 	b, okB := e.eval(t.Args[1])
@@ -138,44 +139,55 @@ func (e *evaluator[V, R]) choice(t *term.Term) (result R, reachable bool) {
 
 func isLinear(t *term.Term) bool { return t.Op == term.OpAdd || t.Op == term.OpMul && !t.IsNonlinear() }
 
-// linearize returns a - b, or a if b is nil, as a linear form. Small terms need no memory beyond buffer.
-func linearize(buffer []term.Summand, a, b *term.Term) term.Linear {
-	l, budget := term.Linear{Summands: buffer}, smallTerm
-	if l = collect(l, num.Of(1), a, &budget); b != nil {
-		l = collect(l, num.Of(-1), b, &budget)
+// linearize returns a - b, or a if b is nil, as a linear form. Small terms need no memory beyond the result.
+func linearize(a, b *term.Term) term.Linear {
+	sum := smallSum{budget: smallTerm}
+	if sum.add(num.Of(1), a); b != nil {
+		sum.add(num.Of(-1), b)
 	}
 	switch {
-	case budget >= 0:
-		return l
+	case sum.budget >= 0:
+		return term.Linear{Summands: append([]term.Summand(nil), sum.summands[:sum.length]...), Const: sum.constant}
 	case b != nil:
 		a = term.Sub(a, b)
 	}
 	return term.Linearize(a)
 }
 
-// collect returns l + weight*t, unless the budget runs out.
-func collect(l term.Linear, weight num.Int, t *term.Term, budget *int) term.Linear {
-	switch *budget--; {
-	case *budget < 0:
+// A smallSum is a linear form that fits on the stack.
+type smallSum struct {
+	summands       [fewSummands]term.Summand
+	length, budget int
+	constant       num.Int
+}
+
+// add adds weight*t, unless the budget or the room runs out. Then the budget is negative.
+func (s *smallSum) add(weight num.Int, t *term.Term) {
+	switch s.budget--; {
+	case s.budget < 0:
 	case t.IsConst():
-		l.Const = l.Const.Add(weight.Mul(t.Val))
+		s.constant = s.constant.Add(weight.Mul(t.Val))
 	case t.Op == term.OpAdd:
 		for _, a := range t.Args {
-			l = collect(l, weight, a, budget)
+			s.add(weight, a)
 		}
 	case isLinear(t):
-		return collect(l, weight.Mul(t.Args[0].Val), t.Args[1], budget)
+		s.add(weight.Mul(t.Args[0].Val), t.Args[1])
 	default:
-		for i, s := range l.Summands {
-			if !term.Equal(s.Atom, t) {
+		for i, own := range s.summands[:s.length] {
+			if !term.Equal(own.Atom, t) {
 				continue
 			}
-			if l.Summands[i].Coeff = s.Coeff.Add(weight); l.Summands[i].Coeff.IsZero() {
-				l.Summands = append(l.Summands[:i], l.Summands[i+1:]...)
+			if s.summands[i].Coeff = own.Coeff.Add(weight); s.summands[i].Coeff.IsZero() {
+				s.length = i + copy(s.summands[i:], s.summands[i+1:s.length])
 			}
-			return l
+			return
 		}
-		l.Summands = append(l.Summands, term.Summand{Coeff: weight, Atom: t})
+		if s.length == len(s.summands) {
+			s.budget = -1
+			return
+		}
+		s.summands[s.length] = term.Summand{Coeff: weight, Atom: t}
+		s.length++
 	}
-	return l
 }

@@ -146,7 +146,7 @@ func NewCheck(p *cfg.Program, f bridge.Finding, command []string) Check {
 
 func layOut(r *bridge.Report, command []string) *Verification {
 	p := r.Program
-	out := &Verification{Version: 1, File: p.File.Name, Result: r.Result, Checks: []Check{}, Diagnostics: []Diagnostic{},
+	out := &Verification{Version: 1, File: p.File.Name, Result: r.Result, Checks: make([]Check, 0, len(r.Findings)), Diagnostics: []Diagnostic{},
 		Answer: r.Answer, Assumptions: p.Assumptions, Notes: r.Notes, Phases: r.Phases, source: p.File,
 		Properties: []string{property.Named(p.Property).Name}, Digests: r.Digests}
 	for _, f := range r.Findings {

@@ -30,7 +30,7 @@ func (l *lowering) openSize() int64 { return 1 << min(30, l.PointerBits-2) }
 // constantObject adds an object that exists from the start.
 func (l *lowering) constantObject(s *cfg.Site) *object {
 	l.NewObject(s)
-	o := &object{site: s, number: term.Num(int64(s.Object)), size: term.Num(s.Size)}
+	o := &object{site: s, number: term.NewConst(num.Of(int64(s.Object))), size: term.Num(s.Size)}
 	if s.Storage != cfg.Foreign {
 		l.named[o.number] = o
 	}

@@ -158,6 +158,9 @@ func (f *function) endings(from, to *scope) (edges []*cfg.Edge) {
 
 // renewFleeting ends the results of the calls in a statement (C11 6.2.4), and has new objects ready for its next run.
 func (f *function) renewFleeting(since int) {
+	if len(f.scopes.fleeting) == since {
+		return
+	}
 	results := &scope{depth: 1, objects: f.scopes.fleeting[since:]}
 	f.steps(append(f.endings(results, nil), f.beginnings(nil, results)...))
 	f.scopes.fleeting = f.scopes.fleeting[:since]

@@ -18,6 +18,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"bicorn/internal/source"
 )
@@ -119,8 +120,8 @@ func Preprocess(ctx context.Context, f *source.File, o Options) (out *Output, er
 		Options: o, ctx: ctx, main: f.Name, budget: baseBudget,
 		macros: map[string]*macro{}, pushed: map[string][]*macro{}, headers: map[string]*header{}, warned: map[source.Warning]bool{},
 	}
-	const bytesPerToken = 3 // in dense code
-	p.Tokens = make([]Token, 0, min(len(f.Text)/bytesPerToken, baseBudget))
+	spare := spareTokens.Get().(*[]Token)
+	p.Tokens = (*spare)[:0]
 	p.path = slices.Concat(o.QuoteDirs, o.IncludeDirs, []string{builtInDir}, o.SystemDirs)
 	p.defineDynamic()
 	var unit *source.Elsewhere
@@ -138,7 +139,8 @@ func Preprocess(ctx context.Context, f *source.File, o Options) (out *Output, er
 	for _, after := range o.After {
 		end = p.run(after, &Inclusion{Name: after.Name, Via: top, unit: unit})
 	}
-	p.Tokens = append(p.Tokens, end)
+	*spare, p.Tokens = p.Tokens, slices.Concat(p.Tokens, []Token{end})
+	spareTokens.Put(spare)
 	for _, name := range slices.Sorted(maps.Keys(p.headers)) {
 		if h := p.headers[name]; h != nil && !h.builtIn {
 			p.Files = append(p.Files, h.File)
@@ -146,6 +148,9 @@ func Preprocess(ctx context.Context, f *source.File, o Options) (out *Output, er
 	}
 	return &p.Output, nil
 }
+
+// spareTokens keeps the lists in which tokens are gathered, so that each unit of a project leaves no garbage as its own grows.
+var spareTokens = sync.Pool{New: func() any { return new([]Token) }}
 
 // run puts out the tokens of f, and returns its end.
 func (p *preprocessor) run(f *source.File, in *Inclusion) Token {

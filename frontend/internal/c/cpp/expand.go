@@ -171,7 +171,13 @@ func (p *preprocessor) argument(u *use, i int) []Token {
 
 // substitute returns a macro's body with the arguments filled in and the operators applied.
 func (p *preprocessor) substitute(u *use, body []item) []Token {
-	out := make([]Token, 0, len(body))
+	size := len(body)
+	for _, it := range body {
+		if it.optional == nil && it.param >= 0 {
+			size += len(u.args[it.param])
+		}
+	}
+	out := make([]Token, 0, min(size, baseBudget))
 	for i := range body {
 		it, start := &body[i], len(out)
 		switch {

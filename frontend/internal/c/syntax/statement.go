@@ -131,7 +131,9 @@ func (p *parser) statement() (s *Stmt) {
 			break
 		}
 		p.attributes(&attributes{})
-		if s = (&Stmt{Pos: t.Pos(), End: t.Pos()}); !p.is(";") {
+		if p.is(";") {
+			s = &Stmt{Pos: t.Pos(), End: t.Pos()}
+		} else {
 			s = evaluate(p.discarded(p.expression()))
 		}
 		p.expect(";")
