@@ -33,8 +33,13 @@ func (c *Canon) Add(terms ...*Term) {
 	}
 }
 
-// add spells t in prefix form, or by its number from 1 if it has been spelled.
+// add spells t in prefix form, or by its number from 1 if it has been spelled. An integer has no number, so it may be shared or not.
 func (c *Canon) add(t *Term) {
+	if t.Sort == Int && t.IsConst() {
+		c.Number(-1)
+		c.constant(t)
+		return
+	}
 	n := c.numbers[t]
 	if c.Number(n); n > 0 {
 		return

@@ -67,6 +67,7 @@ func (b *bench) againstEva() {
 	versus("analyze, VIMP", b.analyze(b.generate("plain.vimp", b.lines)))
 	versus("analyze, C", b.analyze(c))
 	versus("check --certificate, C", b.verify("check", c, "--certificate", filepath.Join(b.dir, "proof.smt2")))
+	b.rerun(c, c)
 	hard := b.generate("hard.vimp", b.lines, "--hard", "20")
 	versus("check --certificate, VIMP with --hard 20", b.verify("check", hard, "--certificate", filepath.Join(b.dir, "proof.smt2")))
 }

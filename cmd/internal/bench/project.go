@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,10 +19,25 @@ const linesPerUnit = 5000
 func (b *bench) projects() {
 	b.printf("\n%-42s %8s %8s  %s\n", "check --project", "CPU s", "MB", "for ten times the lines")
 	small := 2 * b.lines
-	u := b.verify("check", "--project", b.split(small))
+	database := b.split(small)
+	u := b.verify("check", "--project", database)
 	b.row(fmt.Sprintf("%d lines in %d units", small, small/linesPerUnit), u, "")
+	b.rerun(filepath.Join(b.dir, fmt.Sprint("unit", small/linesPerUnit-1, ".c")), "--project", database)
 	v := b.verify("check", "--project", b.split(10*small))
 	b.row(fmt.Sprintf("%d lines in %d units", 10*small, 10*small/linesPerUnit), v, fmt.Sprintf("%.1f times the time", v.cpu.Seconds()/u.cpu.Seconds()))
+}
+
+// rerun checks a program with a cache, and again after an edit that changes what a function in the middle of the call tree passes and returns.
+func (b *bench) rerun(file string, args ...string) {
+	args = append([]string{"check", "--cache", file + ".cache"}, args...)
+	first := b.verify(args...)
+	b.row("check --cache", first, "")
+	text, err := os.ReadFile(file)
+	at := max(bytes.LastIndex(text[:len(text)*9/10], []byte("a = n * ")), 0)
+	b.err = cmp.Or(b.err, err)
+	b.save(filepath.Base(file), slices.Concat(text[:at], []byte("n /= 2;\n"), text[at:]))
+	again := b.verify(args...)
+	b.row("check --cache, after a one-line edit", again, fmt.Sprintf("%.2f of the first run", again.cpu.Seconds()/first.cpu.Seconds()))
 }
 
 // split deals the functions of a generated program out to units, and returns the path of their database.
