@@ -33,7 +33,7 @@ type CheckOptions struct {
 	// Cache, if not nil, has what was found about earlier versions of the program, and gets what is found now.
 	Cache *Cache
 
-	searchesFirst bool
+	searchesFirst, reduces bool
 }
 
 // Check decides the checks of p, cheap methods first, until ctx ends. What is undecided by then is UNKNOWN.
@@ -60,7 +60,7 @@ func check(ctx context.Context, p *cfg.Program, o CheckOptions) (*Report, error)
 	if p.Formula != nil {
 		return checkFormula(ctx, p, o)
 	}
-	o.searchesFirst = searchesFirst(p, o)
+	o.searchesFirst, o.reduces = searchesFirst(p, o), reduces(p, o)
 	s, err := newSession(ctx, p, o)
 	if err != nil {
 		return nil, err
@@ -91,6 +91,7 @@ type session struct {
 	answer        *answer
 	guardsMayHold bool // by suspectsOf
 	resumes       bool // the cache has contracts to start from
+	isReduced     bool // the clauses are those of a slice
 	integers      bool // the first clauses have no other sort
 }
 
@@ -106,7 +107,7 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 		return nil, err
 	}
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
-	inner.Cheap, inner.Late = strings.Join(first.Analyses, ","), o.searchesFirst
+	inner.Cheap, inner.Late = strings.Join(first.Analyses, ","), o.searchesFirst || o.reduces
 	o.Cache.lend(p, &inner)
 	resumes := o.seals(p) && !o.KeepInvariant && !o.Cache.receipts.WithLemmas && inner.Memo != nil && inner.Memo.Contracts != nil
 	inner.Late = inner.Late || resumes
@@ -147,12 +148,15 @@ const (
 // settle answers the wanted questions about checks.
 func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	s.proposeAnswer(wanted)
-	if s.resume(checks, wanted) || s.glance(wanted) || !s.Encode() {
+	switch {
+	case s.resume(checks, wanted) || s.glance(wanted):
 		return
-	}
-	if s.uses(nativeEngine) || !s.options.NoInvariants {
+	case s.reduce(checks, wanted):
+	case s.Left() == 0 && s.options.reduces || !s.Encode():
+		return
+	case s.uses(nativeEngine) || !s.options.NoInvariants:
 		s.analyze(checks, wanted)
-	} else {
+	default:
 		s.sample(wanted)
 	}
 	s.proposeAnswer(wanted)

@@ -22,11 +22,14 @@ var guessCases = []int{2, 10}
 
 // guess relates offsets, lengths and counters, on which most accesses of a program with memory depend.
 func (s *session) guess(wanted []*prover.Question) {
-	if !s.Program.UsesMemory || !s.integers || !s.choosesFreely() {
+	if !s.Program.UsesMemory && !s.isReduced || !s.integers || !s.choosesFreely() {
 		return
 	}
 	isCut := func(n *cfg.Node) bool { return s.Encoding.Pred(n) != nil }
-	for _, cases := range guessCases {
+	for i, cases := range guessCases {
+		if i > 0 && s.isReduced && len(prover.Open(wanted)) > 0 {
+			s.Narrow(wanted)
+		}
 		limit, start := s.Left()/guessShare, time.Now()
 		s.Guess(templates, limit, wanted, func(ctx context.Context) (func(*cfg.Node) *term.Term, error) {
 			return absint.Guess(ctx, s.Encoding.Program, isCut, cases)

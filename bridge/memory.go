@@ -48,7 +48,9 @@ func (s *session) solveWithArrays(wanted, others, divisors []*prover.Question) {
 	if len(open) == 0 || s.Left() == 0 {
 		return
 	}
-	s.Refine()
+	if !s.Refine() {
+		return
+	}
 	s.Recall(open, s.Left()/stepShare)
 	if len(s.options.Engines) == 0 {
 		s.Conclude("smt", open, s.Left()/stepShare)

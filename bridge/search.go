@@ -32,14 +32,14 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 
 // earlySearchShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
 func (s *session) earlySearchShare() time.Duration {
-	if !s.Program.UsesMemory && lemma.Twiddles(s.terms()...) {
+	if !s.Program.UsesMemory && lemma.Twiddles(termsOf(s.Program)...) {
 		return firstShare
 	}
 	return searchShare
 }
 
-func (s *session) terms() (terms []*term.Term) {
-	for _, n := range s.Program.Nodes {
+func termsOf(p *cfg.Program) (terms []*term.Term) {
+	for _, n := range p.Nodes {
 		terms = append(terms, n.Terms()...)
 	}
 	return terms
@@ -50,7 +50,7 @@ func (s *session) twiddles() bool {
 	if s.Program.Language != "c" {
 		return false
 	}
-	terms := s.terms()
+	terms := termsOf(s.Program)
 	return lemma.Twiddles(terms...) || term.Collect(func(t *term.Term) bool { return t.IsNonlinear() && t.Op != term.OpMul }, terms...) != nil
 }
 

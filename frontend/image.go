@@ -18,7 +18,24 @@ func Flatten(p *cfg.Program, arrays bool) *Image {
 	}
 	inlined := image.Inline(p, layout.Inlining())
 	facts := pointsto.Analyze(inlined.Program)
-	flat, err := image.Flatten(inlined, facts, layout.Regions(facts), arrays)
+	return flatten(inlined, facts, layout.Regions(facts), arrays)
+}
+
+// Slice returns an image of integers that has only what the wanted checks depend on. p must have no hints.
+// Since that is little, it inlines more than Flatten does, and knows more of buffers and strings.
+func Slice(p *cfg.Program, wanted func(*cfg.Check) bool) *Image {
+	if !p.UsesMemory && !p.UsesFloats {
+		return image.Identity(p).Slice(wanted)
+	}
+	inlined := image.Inline(p, layout.InliningForSlices())
+	facts := pointsto.Analyze(inlined.Program)
+	regions := layout.Regions(facts)
+	layout.AddBuffers(facts, regions)
+	return flatten(inlined, facts, regions, false).Slice(wanted)
+}
+
+func flatten(inlined *Image, facts *pointsto.Facts, regions []image.Region, arrays bool) *Image {
+	flat, err := image.Flatten(inlined, facts, regions, arrays)
 	if err != nil {
 		panic(err)
 	}

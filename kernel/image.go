@@ -7,6 +7,7 @@ import (
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
 )
@@ -23,8 +24,16 @@ type split struct {
 	checked int
 }
 
-// checkSplit returns nil once all claims hold. After a time-out it goes on where it has stopped.
-func (l *Ledger) checkSplit() error {
+// Sliced returns an empty ledger for the slice of the image of l on which some checks depend. It need not check the claims again.
+func (l *Ledger) Sliced(wanted func(*cfg.Check) bool) (*Ledger, *encode.Encoding) {
+	e := encode.New(l.encoding.Image.Slice(wanted), false, true)
+	next := NewLedger(e)
+	next.split, next.Checker.abstracted = l.split, l.Checker.abstracted
+	return next, e
+}
+
+// CheckImage returns nil once all claims hold. After a time-out it goes on where it has stopped.
+func (l *Ledger) CheckImage() error {
 	s := &l.split
 	if s.claims == nil {
 		s.claims = append([]*chc.Clause{}, l.encoding.Image.Claims()...)

@@ -125,7 +125,7 @@ var never = [...]verdict.Verdict{encode.Fails: verdict.Proved, encode.Passes: ve
 // Prove returns a verdict for each question: that no run answers it if what is known refutes its queries, and else UNKNOWN.
 func (l *Ledger) Prove(questions ...Question) []Verdict {
 	queries, verdicts := make([][]*chc.Clause, len(questions)), make([]Verdict, len(questions))
-	if l.checkSplit() != nil {
+	if l.CheckImage() != nil {
 		return verdicts
 	}
 	for i, q := range questions {
@@ -145,7 +145,7 @@ func (l *Ledger) Prove(questions ...Question) []Verdict {
 // It ignores what m says of the program's predicates, which those clauses could not confirm.
 func (l *Ledger) discharge(subject any, says verdict.Verdict, obligation chc.System, m chc.Model) (Verdict, error) {
 	m = restrict(m, obligation.Preds)
-	if err := cmp.Or(l.checkSplit(), l.Checker.Check(obligation.Clauses, l.known, m)); err != nil {
+	if err := cmp.Or(l.CheckImage(), l.Checker.Check(obligation.Clauses, l.known, m)); err != nil {
 		return Verdict{}, err
 	}
 	return Verdict{subject: subject, says: says, proof: &proof{ledger: l, System: obligation, model: m}}, nil

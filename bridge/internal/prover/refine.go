@@ -18,12 +18,16 @@ func (v *Prover) encode(o horn.EncodeOptions) {
 	v.use(horn.Encode(v.Program, o))
 }
 
-func (v *Prover) use(e *horn.Encoding) {
-	next := kernel.NewLedger(e)
+// turnTo makes next the ledger of the prover.
+func (v *Prover) turnTo(next *kernel.Ledger, e *horn.Encoding) {
 	if next.Checker.Receipts = v.options.Receipts; v.Ledger != nil {
 		next.Checker.Solver = v.Checker.Solver
 	}
 	v.Encoding, v.Ledger, v.ledgers = e, next, append(v.ledgers, next)
+}
+
+func (v *Prover) use(e *horn.Encoding) {
+	v.turnTo(kernel.NewLedger(e), e)
 	if e.Program != e.Image.Source {
 		copies := map[*cfg.Node][]*chc.Pred{}
 		for _, p := range e.Rules.Preds {
@@ -55,29 +59,40 @@ func (v *Prover) Encode() bool {
 	if !v.options.Late {
 		return true
 	}
+	e := v.encodeInTime()
+	if e != nil {
+		v.options.Late, v.ledgers = false, nil
+		v.use(e)
+	}
+	return e != nil
+}
+
+// encodeInTime returns nil if time runs out first.
+func (v *Prover) encodeInTime() *horn.Encoding {
 	defer v.phase("encode")()
 	p, image, o := v.Program, v.image, v.options.EncodeOptions
-	e, err := deadline.Run(v.search, func() (*horn.Encoding, error) {
+	e, _ := deadline.Run(v.search, func() (*horn.Encoding, error) {
 		if image != nil {
 			return encode.New(image, o.SmallBlock, o.SplitRows), nil
 		}
 		return horn.Encode(p, o), nil
 	})
-	if err == nil {
-		v.options.Late, v.ledgers = false, nil
-		v.use(e)
-	}
-	return err == nil
+	return e
 }
 
 // Refine goes on with clauses that have arrays, in place of those that know them only by bounds. It may be called once.
 // The answers so far stand, but the model starts afresh.
-func (v *Prover) Refine() {
+// It reports false if time runs out first.
+func (v *Prover) Refine() bool {
 	if v.options.Receipts != nil {
 		v.note()
 	}
-	v.options.NoArrays = false
-	v.encode(v.options.EncodeOptions)
+	v.options.NoArrays, v.image = false, nil
+	e := v.encodeInTime()
+	if e != nil {
+		v.use(e)
+	}
+	return e != nil
 }
 
 // Inlined does some work on clauses in which the calls are inlined and no row is split. Only its answers last.

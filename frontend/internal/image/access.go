@@ -89,7 +89,7 @@ func (x *flattener) readIn(t target, c cfg.Cell, plane int) (value *term.Term) {
 	covered, isCertain := map[int64]bool{}, false
 	for _, f := range t.fields {
 		hit, index := f.locate(t.at, c)
-		if hit == term.False || isCertain {
+		if hit == term.False || isCertain || f.tables[plane] == nil {
 			continue
 		}
 		v := f.tables[plane].read(term.And(t.guard, hit), t.object, index)
@@ -138,6 +138,8 @@ func (x *flattener) load(e *cfg.Edge, targets []target) {
 	x.next.edges[x.assign(x.rename(e.Var), value)] = x.from.edges[e]
 	if c.Kind == cfg.Address {
 		x.assumeTargets(e.Var)
+	} else if isByte(c) {
+		x.assumeNul(targets, x.rename(e.Var).Term)
 	}
 }
 
@@ -167,6 +169,7 @@ func (x *flattener) assumeTargets(v *cfg.Var) {
 }
 
 func (x *flattener) store(t target, c cfg.Cell, v content) {
+	x.storeInBuffers(t, c, v[valuePlane])
 	for i := range t.fields {
 		f := &t.fields[i]
 		hit, index := f.locate(t.at, c)

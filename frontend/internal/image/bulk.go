@@ -55,6 +55,7 @@ func (x *flattener) copied(sources []target) supply {
 func (x *flattener) overwrite(targets []target, length offset, from supply) {
 	w := &rowWrite{flattener: x, length: length, supply: from}
 	for _, w.target = range targets {
+		w.writeBuffers()
 		for i := range w.fields {
 			f := &w.fields[i]
 			meets := term.And(w.guard, f.meets(w.at, length))

@@ -20,6 +20,7 @@ func (x *flattener) initialise() {
 		if site := r.sites[0]; site.Object != 0 {
 			r.size.reset(term.True, r.number, term.Num(site.Size))
 			r.isBlock.reset(term.True, r.number, isBlock(site))
+			x.renewBuffers(r, site, term.Num(site.Size))
 			data := indexData(site)
 			for i := range r.fields {
 				data.fill(&r.fields[i], r.number)

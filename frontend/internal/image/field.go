@@ -11,6 +11,8 @@ import (
 type Region struct {
 	Sites  []*cfg.Site
 	Fields []Field
+	// Buffers count only if one number stands for the objects of the region.
+	Buffers []Buffer
 }
 
 // A Field is a row of like cells in each object of a region, at the offsets At + k*Stride for k from 0 up to Count.
@@ -18,6 +20,8 @@ type Region struct {
 type Field struct {
 	Cell              cfg.Cell
 	At, Stride, Count int64
+	// Unflagged says that the field does not know whether its cells are initialised.
+	Unflagged bool
 }
 
 func (f Field) isValid() bool {

@@ -25,7 +25,9 @@ type Image struct {
 	// Summarises says that some region is known only by bounds, which an image with arrays would hold exactly.
 	Summarises bool
 
-	facts *pointsto.Facts // on which it rests
+	// It rests on these.
+	facts  *pointsto.Facts
+	claims []*chc.Clause // of bounds
 
 	// These serve to spell its variables, and to guess at its lists.
 	inlined *Image
@@ -45,12 +47,12 @@ type Image struct {
 // Identity returns p as its own image.
 func Identity(p *cfg.Program) *Image { return &Image{Source: p, Program: p} }
 
-// Claims returns what the image takes for granted of pointers. It simulates its source if no constraint of these can be satisfied.
+// Claims returns what the image takes for granted of pointers and bounds. It simulates its source if no constraint of these can be satisfied.
 func (m *Image) Claims() []*chc.Clause {
 	if m.facts == nil {
-		return nil
+		return m.claims
 	}
-	return m.facts.Claims()
+	return append(m.facts.Claims(), m.claims...)
 }
 
 // Check returns the check of the source of which c is a copy.
@@ -144,7 +146,7 @@ func (c *copier) newVar(f *cfg.Proc, name string, sort term.Sort) *cfg.Var {
 
 // copyVar leaves it to the caller to link the copy to its Object.
 func (c *copier) copyVar(f *cfg.Proc, v *cfg.Var) *cfg.Var {
-	w := c.newVar(f, v.Name, term.Int)
+	w := c.newVar(f, v.Name, v.Term.Sort)
 	w.Pos, w.Init, w.Arbitrary, w.Range, w.Hidden, w.Declared, w.IsObject, w.Type = v.Pos, v.Init, v.Arbitrary, v.Range, v.Hidden, v.Declared, v.IsObject, v.Type
 	c.next.vars[w] = c.from.Var(v)
 	return w

@@ -47,13 +47,15 @@ func (x *flattener) operate(e *cfg.Edge, rewrite func(*term.Term) *term.Term) {
 	case cfg.Scramble:
 		x.scramble(m, targets)
 	case cfg.Format:
+		text := x.chance(&cfg.Range{Hi: far})
 		for _, t := range targets {
 			for i := range t.fields {
 				t.fields[i].tear(term.And(t.guard, t.fields[i].meets(t.at, length)), t.object, one)
 			}
+			x.format(t, length.Term, text)
 		}
 		if e.Var != nil {
-			x.assign(x.rename(e.Var), x.chance(&cfg.Range{Hi: far}))
+			x.assign(x.rename(e.Var), text)
 		}
 	case cfg.Locate:
 		object, at := zero, rewrite(m.Value.Offset)
@@ -82,6 +84,7 @@ func (x *flattener) allocate(v *cfg.Var, site *cfg.Site, size *term.Term) {
 	}
 	r.size.reset(term.True, object, size)
 	r.isBlock.reset(term.True, object, isBlock(site))
+	x.renewBuffers(r, site, size)
 	for i := range r.fields {
 		r.fields[i].each(func(plane int, t table) { t.reset(term.True, object, blank(site.Contents)[plane]) })
 	}
@@ -141,13 +144,22 @@ func (x *flattener) scramble(m *cfg.Mem, targets []target) {
 			for i := range r.fields {
 				r.fields[i].tear(term.True, nil, one)
 			}
+			for _, b := range r.buffers {
+				x.setIfAny(term.True, b.nul, nowhere)
+			}
 		}
 	}
 	for _, t := range targets {
+		if !t.all(func(s *cfg.Site) bool { return !s.ReadOnly }) {
+			continue
+		}
 		for _, f := range t.fields {
-			if set := f.tables[initialisedPlane]; set != nil && t.all(func(s *cfg.Site) bool { return !s.ReadOnly }) {
+			if set := f.tables[initialisedPlane]; set != nil {
 				set.reset(t.guard, t.object, one)
 			}
+		}
+		for _, b := range t.buffers {
+			x.setIfAny(t.guard, b.filled, term.Const(far))
 		}
 	}
 }
@@ -192,9 +204,7 @@ func (x *flattener) ask(t target, m *cfg.Mem) *term.Term {
 		return term.Ite(x.coin(), size, zero)
 	case cfg.IsInitialised:
 		isValid := term.And(term.Le(zero, t.at.Term), term.Le(term.Add(t.at.Term, term.Num(m.Cell.Bytes())), size))
-		if t.guard = term.And(t.guard, isValid); !x.mayBeUninitialised(t.region) {
-			return term.AsInt(isValid)
-		}
+		t.guard = term.And(t.guard, isValid)
 		return term.Ite(isValid, x.isSet(t, m.Cell), zero)
 	}
 	panic("no image of " + m.Op.String())

@@ -14,12 +14,20 @@ const maxPieces = 64
 
 func isWholeBytes(c cfg.Cell) bool { return c.Bit == 0 && c.Bits%8 == 0 }
 
-// isSet returns whether a cell is initialised. That also follows if each of its bytes lies in a cell of another shape that is.
+// isSet returns whether a cell is initialised.
 func (x *flattener) isSet(t target, c cfg.Cell) *term.Term {
+	if !x.mayBeUninitialised(t.region) {
+		return one
+	}
+	return term.Ite(t.isWritten(term.Num(c.Bytes())), one, x.isFlagged(t, c))
+}
+
+// isFlagged is isSet by what the fields know. It also follows if each byte lies in a cell of another shape that is initialised.
+func (x *flattener) isFlagged(t target, c cfg.Cell) *term.Term {
 	own := x.readIn(t, c, initialisedPlane)
 	var others []field
 	for _, f := range t.fields {
-		if f.Cell.Bits != c.Bits && isWholeBytes(f.Cell) && f.meets(t.at, fixed(c.Bytes())) != term.False {
+		if f.Cell.Bits != c.Bits && !f.Unflagged && isWholeBytes(f.Cell) && f.meets(t.at, fixed(c.Bytes())) != term.False {
 			others = append(others, f)
 		}
 	}
@@ -60,6 +68,9 @@ func (f Field) start() int64 { return f.At - f.At%f.Stride }
 func known(sources []target, c cfg.Cell, plane int, more *term.Term) *term.Term {
 	bytes := more
 	for _, t := range sources {
+		if plane == initialisedPlane {
+			bytes = term.Ite(t.guard, t.written(bytes), bytes)
+		}
 		for _, f := range t.fields {
 			if table, ok := f.prefix(plane); ok && f.Count == 0 && f.start() == 0 && Alike(f.Cell, c) {
 				bytes = term.Ite(t.guard, term.Sub(term.Mul(term.Num(f.Stride), table.filled.Term), t.at.Term), bytes)

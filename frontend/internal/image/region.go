@@ -11,8 +11,9 @@ import (
 
 // A region is a Region with the tables that hold its state.
 type region struct {
-	sites  []*cfg.Site
-	fields []field
+	sites   []*cfg.Site
+	fields  []field
+	buffers []buffer
 	// isSingle says that number is a constant, and stands for the one object that a run can still use.
 	// Otherwise it is the term of latest.
 	isSingle bool
@@ -91,7 +92,9 @@ func (x *flattener) declare(regions []Region) error {
 			x.regionOf[s.ID], r.sizes = r, r.sizes.Join(x.facts.Sites[s.ID].Sizes)
 		}
 		r.isSingle, x.regions = len(r.sites) == 1 && singles[r.sites[0].ID], append(x.regions, r)
-		x.equip(r, given.Fields)
+		if x.equip(r, given.Fields); r.isSingle {
+			x.addBuffers(r, given.Buffers)
+		}
 	}
 	if slices.Contains(x.regionOf, nil) {
 		return ErrSplit
@@ -101,7 +104,7 @@ func (x *flattener) declare(regions []Region) error {
 
 func (x *flattener) equip(r *region, fields []Field) {
 	site := r.sites[0]
-	name, facts := site.Name[:min(len(site.Name), maxName)], x.facts.Sites[site.ID]
+	name, facts := nameOf(site), x.facts.Sites[site.ID]
 	defer x.noteParts(r, name, len(x.to.Globals))
 	if site.Object != 0 {
 		r.number = term.Num(int64(site.Object))
@@ -123,7 +126,7 @@ func (x *flattener) equip(r *region, fields []Field) {
 		}
 		for plane, suffix := range [planes]string{"", ".object", "#set"} {
 			switch {
-			case plane == objectPlane && f.Cell.Kind != cfg.Address, plane == initialisedPlane && !x.asks[cfg.IsInitialised]:
+			case plane == objectPlane && f.Cell.Kind != cfg.Address, plane == initialisedPlane && (f.Unflagged || !x.asks[cfg.IsInitialised]):
 			case first[plane] != nil:
 				f.tables[plane] = constant{first[plane]}
 			default:
@@ -139,6 +142,8 @@ func (x *flattener) equip(r *region, fields []Field) {
 
 // maxName bounds what the name of a variable takes from that of a site, which may be a long string.
 const maxName = 40
+
+func nameOf(s *cfg.Site) string { return s.Name[:min(len(s.Name), maxName)] }
 
 // label names a field as the source would, as in [2].next or .data[], as far as the type of its site tells.
 func (f Field) label(t *cfg.Type) (text string) {

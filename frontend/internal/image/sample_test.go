@@ -97,6 +97,7 @@ func (s *sampler) expand(text string, depth int) string {
 func (s *sampler) choose(name string) string {
 	return s.one(map[string][]string{
 		"statement": s.kinds, "type": s.types, "base": s.bases, "nothing": {";"},
+		"text": s.bases, "place": {"0", "ANY(2)", "ANY(4)", "ANY(7)", fmt.Sprint(s.IntN(7))},
 		"pointer": {"p", "q", "r"},
 		"offset":  {"0", "8", fmt.Sprint(s.IntN(16)), fmt.Sprint(4 * s.IntN(4)), "4 * ANY(4)", "8 * ANY(3)", "ANY(12)", "(2 + 8 * ANY(2))"},
 		"length":  {"4", "8", "24", fmt.Sprint(s.IntN(20)), "4 * ANY(8)", "ANY(20)"},
@@ -107,4 +108,25 @@ func (s *sampler) choose(name string) string {
 		"field":   {"a", "b", "f", "g", "tail[ANY(4)]"},
 		"last":    {"seen = *wild;", "seen = *stale;", "free($base);", "free(stale);", "free(block);", "seen = ($base)[60 + ANY(9)];"},
 	}[name]...)
+}
+
+var bufferStatements = []string{
+	"$text[$place] = $byte;", "$text[$place] = 0;", "*(short *)($text + $place) = $byte;",
+	"for (int i = 0; i < 5; i++) $text[i] = i + 1;",
+	"memset($text + $place, $byte, $place);", "memset($text, $byte, 6);",
+	"memmove($text + $place, $text + $place, $place);", "memmove($text, $text, 12);", "memmove($text + $place, &word, 4);",
+	`memmove($text, "ab", 3);`, `snprintf($text + $place, $place, "%d", ANY(200));`, "a = b;", "b = a;", "outside($text);",
+}
+
+// bufferSample returns a program that writes to arrays of bytes in all ways, and then reads them.
+func bufferSample(seed uint64) string {
+	s := &sampler{Rand: rand.New(rand.NewPCG(seed, 0)), kinds: bufferStatements}
+	s.bases = s.some(2, "plain", "a.head", "a.tail", "b.tail", "block", "cleared", "(ANY(2) ? plain : b.head)")
+	return prelude[:strings.Index(prelude, "struct rec")] + s.expand(`char cleared[16];
+int main(void) {
+struct { int n; char head[12], tail[12]; } a, b;
+char plain[16], *block = malloc(16 + ANY(2));
+int word = 7, seen;
+if (!block) return 0;
+`+strings.Repeat("$statement\n", 7)+strings.Repeat("seen = $text[$place];\n", 8)+"}\n", 1)
 }

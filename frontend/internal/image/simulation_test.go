@@ -11,6 +11,7 @@ import (
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/image"
+	"bicorn/frontend/internal/layout"
 	"bicorn/frontend/internal/pointsto"
 	"bicorn/frontend/property"
 	"bicorn/internal/testenv"
@@ -48,6 +49,7 @@ func TestAnImageHasEachRun(t *testing.T) {
 		events := record(t, p, seed)
 		for name, m := range map[string]*frontend.Image{
 			"integers": frontend.Flatten(p, false), "arrays": frontend.Flatten(p, true), "at random": atRandom(t, p, seed),
+			"buffers": withBuffers(t, p),
 		} {
 			for _, claim := range m.Claims() {
 				if result, _ := solver.Solve(claim.Constraint); result != smt.Unsat {
@@ -71,6 +73,20 @@ func TestAWrongValueHasNoRun(t *testing.T) {
 	}
 }
 
+// withBuffers returns the image from which slices are cut.
+func withBuffers(t *testing.T, p *cfg.Program) *frontend.Image {
+	t.Helper()
+	inlined := image.Inline(p, layout.InliningForSlices())
+	facts := pointsto.Analyze(inlined.Program)
+	regions := layout.Regions(facts)
+	layout.AddBuffers(facts, regions)
+	m, err := image.Flatten(inlined, facts, regions, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
 // atRandom inlines some calls, and lays regions and fields over memory without regard to the program.
 func atRandom(t *testing.T, p *cfg.Program, seed uint64) *frontend.Image {
 	t.Helper()
@@ -85,7 +101,8 @@ func atRandom(t *testing.T, p *cfg.Program, seed uint64) *frontend.Image {
 		r := image.Region{Sites: []*cfg.Site{s}}
 		for range 3 {
 			cell := []cfg.Cell{{Bits: 8}, {Kind: cfg.Signed, Bits: 16}, {Kind: cfg.Signed, Bits: 32}, {Kind: cfg.Address, Bits: p.PointerBits}}[rng.IntN(4)]
-			r.Fields = append(r.Fields, image.Field{Cell: cell, At: 4 * rng.Int64N(3), Stride: cell.Bytes() << rng.IntN(2), Count: rng.Int64N(4)})
+			r.Fields = append(r.Fields, image.Field{Cell: cell, At: 4 * rng.Int64N(3), Stride: cell.Bytes() << rng.IntN(2), Count: rng.Int64N(4), Unflagged: rng.IntN(3) == 0})
+			r.Buffers = append(r.Buffers, image.Buffer{At: 8 * rng.Int64N(2), End: 12 * rng.Int64N(3), IsText: true})
 		}
 		regions = append(regions, r)
 	}
@@ -252,6 +269,21 @@ func TestCornersOfMemory(t *testing.T) {
 		for seed := range uint64(4) {
 			if at := departure(testenv.Solver(t), frontend.Flatten(p, false), record(t, p, seed)); at != nil {
 				t.Errorf("%s: the image cannot follow the run at %s", body, at)
+			}
+		}
+	}
+}
+
+// These programs write and read near the ends of what is initialised, and near zeros.
+func TestBuffersHaveEachRun(t *testing.T) {
+	solver := testenv.Solver(t)
+	for seed := *first; seed < *first+*seeds; seed++ {
+		text := bufferSample(seed)
+		p := parse(t, text, frontend.Options{Property: []string{property.NoUB, ""}[seed%2]})
+		m := withBuffers(t, p)
+		for run := range uint64(3) {
+			if at := departure(solver, m, record(t, p, run)); at != nil {
+				t.Fatalf("seed %d: the image cannot follow the run at %s:\n%s", seed, at, text)
 			}
 		}
 	}

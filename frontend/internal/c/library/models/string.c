@@ -27,8 +27,17 @@ void *memccpy(void *to, const void *from, int c, size_t n) {
   return NULL;
 }
 
-char *strcpy(char *to, const char *from) { return memcpy(to, from, strlen(from) + 1); }
-char *stpcpy(char *to, const char *from) { return (char *)mempcpy(to, from, strlen(from) + 1) - 1; }
+/* The zero is stored once more, which tells an analysis where the copy ends. */
+char *stpcpy(char *to, const char *from) {
+  char *end = (char *)mempcpy(to, from, strlen(from) + 1) - 1;
+  *end = 0;
+  return end;
+}
+
+char *strcpy(char *to, const char *from) {
+  stpcpy(to, from);
+  return to;
+}
 
 char *stpncpy(char *to, const char *from, size_t n) {
   size_t length = strnlen(from, n);

@@ -1,0 +1,64 @@
+package bridge
+
+import (
+	"context"
+
+	"bicorn/absint"
+	"bicorn/bridge/internal/prover"
+	"bicorn/frontend"
+	"bicorn/frontend/cfg"
+	"bicorn/frontend/property"
+	"bicorn/logic/lemma"
+)
+
+// Real code has hundreds of checks, of which intervals prove most, and long stretches of arithmetic on which none depends.
+// Its clauses are too large to check an invariant on. So it is first cut down to what the other checks need.
+
+const (
+	// manyOperations is the number of checks from which that pays.
+	manyOperations = 24
+	// maxReduced bounds the nodes of such a program, as each gets bounds on all its live variables.
+	maxReduced = 40_000
+)
+
+// reduces reports whether p is cut down. Its invariants are then of no use to a reader.
+func reduces(p *cfg.Program, o CheckOptions) bool {
+	if p.Language != "c" || len(p.Hints) > 0 || p.Property == property.Termination || p.UsesFloats ||
+		o.namesMethods() || o.KeepInvariant || o.NoInvariants || o.SmallBlock || o.Answer != nil || o.seals(p) {
+		return false
+	}
+	if p.UsesMemory {
+		return len(p.Nodes) < maxReduced && (len(p.Checks) >= manyOperations || len(p.Nodes) > largeProgram || len(p.Obligations()) == 0)
+	}
+	return len(p.Checks) >= manyOperations && len(p.Nodes) < manyPoints && lemma.Needed(termsOf(p)...)
+}
+
+// reduce is analyze for such a program. If it reports false, there are no clauses yet.
+func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
+	if !s.options.reduces {
+		return false
+	}
+	if len(prover.Open(wanted)) == 0 {
+		return true
+	}
+	config := s.options.Analysis
+	simplify := func(ctx context.Context, m *frontend.Image) (*frontend.Image, error) {
+		result, err := absint.AnalyzeImage(ctx, m, config)
+		if err != nil {
+			return nil, err
+		}
+		return result.Simplified(), nil
+	}
+	if s.isReduced = s.Reduce(s.analyzer(config).Name, simplify, wanted, s.Left()/firstShare); !s.isReduced {
+		return false
+	}
+	s.sample(wanted)
+	s.Recall(wanted, s.Left()/stepShare)
+	s.guess(wanted)
+	s.Conclude("smt", wanted, s.Left()/stepShare)
+	if !s.Program.UsesMemory && len(prover.Open(wanted)) > 0 && s.Refine() { // back to the exact clauses
+		s.isReduced = false
+		s.analyze(checks, wanted)
+	}
+	return true
+}
