@@ -132,6 +132,7 @@ func TestRacesOfLocks(t *testing.T) {
 		{"reader writes", unsafe, readers, "GO(t, f) pthread_rwlock_rdlock(&w); g = 2;"},
 		{"wait lets go", safe, "pthread_cond_t c;", "GO(t, locked) L(m) while (!g) pthread_cond_wait(&c, &m); g = 2; U(m)"},
 		{"after once", safe, once, "GO(t, f) pthread_once(&o, set); g = 2;"},
+		{"a once that is left", unknown, "pthread_once_t o; void set(void) { g++; pthread_exit(0); } THREAD(f) { pthread_once(&o, set); return 0; }", "GO(s, f) GO(t, f)"},
 		{"before once", unsafe, once, "GO(t, f) g = 2; pthread_once(&o, set);"},
 		{"created within once", unsafe, "pthread_once_t o; void set(void) { GO(t, bare) }", "pthread_once(&o, set); g = 2;"},
 		{"sections", safe, "void __VERIFIER_atomic_add(void) { g++; } THREAD(f) { __VERIFIER_atomic_add(); return 0; }",
@@ -185,6 +186,9 @@ func TestAssertionsWithThreads(t *testing.T) {
 		{"with any value", unsafe, "extern __thread int e; THREAD(f) { assert(!e); return 0; }", "GO(t, f)"},
 		{"ids are no small numbers", unsafe, "", "GO(t, idle) assert(t < 100);"},
 		{"nor any others", unknown, "", "GO(t, idle) assert(t != 1 && t != 2);"},
+		{"nor are keys", unknown, "pthread_key_t k;", "pthread_key_create(&k, 0); GO(t, idle) assert(k == 0);"},
+		{"a once that is left runs again", unknown, "pthread_once_t o; void set(void) { g++; pthread_exit(0); } THREAD(f) { pthread_once(&o, set); return 0; }",
+			"GO(s, f) JOIN(s) GO(t, f) JOIN(t) assert(g == 1);"},
 		{"an assignment keeps its value", safe, "", "pthread_t u; assert((u = 0) + pthread_create(&u, 0, idle, 0) == 0);"},
 	})
 	runThreadCases(t, property.NoOverflow, []threadCase{

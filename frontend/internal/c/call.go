@@ -28,7 +28,6 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 	if v, ok := f.callsThreads(e); ok {
 		return v
 	}
-	f.noteContract(e)
 	r := f.role(e.Func)
 	switch {
 	case e.Func.Name == syntax.ACSLAssert && len(e.Args) == 1:
@@ -47,7 +46,9 @@ func (f *function) callDirectly(e *syntax.Expr, target *cfg.Var, used bool) valu
 	case r.takesCondition():
 		f.condition(e, r)
 	default:
-		return f.apply(e, r, f.arguments(e, r), target, used)
+		args := f.arguments(e, r)
+		f.checkContract(e, args)
+		return f.apply(e, r, args, target, used)
 	}
 	return zero(e.Type)
 }
@@ -137,7 +138,7 @@ func (f *function) arguments(e *syntax.Expr, r role) []value {
 		switch arg, params := e.Args[i], e.Func.Params; {
 		case arg.IsString() && (r == fails || r == halts || r == computed):
 			return zero(arg.Type)
-		case r == defined && i < len(params) && !f.isPassed(params[i]) && arg.Traits == 0 && !f.checks(cfg.Initialised):
+		case r == defined && i < len(params) && !f.isPassed(params[i]) && arg.Traits == 0 && !f.checks(cfg.Initialised) && e.Func.Contract == nil:
 			return value{}
 		case i < len(params) && params[i].Type.IsScalar():
 			return f.valueAs(arg, params[i].C)

@@ -28,6 +28,9 @@ func (f *function) value(e *syntax.Expr) value {
 	case syntax.Float:
 		return floatLiteral(e)
 	case syntax.Known:
+		if ok := f.provisos[e]; ok != nil {
+			f.require(checked, e, ok)
+		}
 		return f.quoted[e]
 	case syntax.Name:
 		return f.readName(e)

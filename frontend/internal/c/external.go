@@ -28,6 +28,9 @@ func (f *function) external(e *syntax.Expr, args []value, target *cfg.Var, used 
 		if i < len(e.Func.Params) && e.Func.Params[i].Type.IsPointer() {
 			t = e.Func.Params[i].C
 		}
+		if isPointerToFunction := t.Kind == ctype.Pointer && isFunction(t.Elem); !isPointerToFunction && f.handsCallback(e.Func, arg, t) {
+			f.mayCallBack(e, f.File.Rejectf(arg.Pos, "function pointers are not supported within arguments of %s, which has no body: %s", name, arg.Brief()))
+		}
 		switch o := f.named[args[i].object]; {
 		case args[i].object == nil || args[i].object.Is(0):
 		case o != nil && o.site.Storage == cfg.Code || t.Kind == ctype.Pointer && t.Elem.Kind == ctype.Function:

@@ -22,7 +22,8 @@ type function struct {
 	objects map[*syntax.Var]*object
 	lengths map[int]*cfg.Var // of the arrays of variable length, by their extent
 	answers map[cfg.MemOp]*cfg.Var
-	table   *object // see labelAddress
+	spots   map[*syntax.Expr]*cfg.Var // see collision.go
+	table   *object                   // see labelAddress
 	allocas []*cfg.Site
 
 	destination, list *cfg.Var // the hidden parameters

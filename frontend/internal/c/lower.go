@@ -63,6 +63,8 @@ type lowering struct {
 	models       map[modelKey]*function
 	outsideSteps map[*cfg.Edge]outsideStep
 	quoted       map[*syntax.Expr]value
+	provisos     map[*syntax.Expr]*term.Term // without which one that is quoted has no value
+	puns         *puns                       // nil until findPuns is asked
 
 	layouts   map[layoutKey]*cfg.Type
 	statics   map[*syntax.Var]*object
@@ -197,7 +199,7 @@ func newLowering(f *source.File, unit *syntax.Unit, o Options) *lowering {
 		functions: map[*syntax.Func]*function{}, globals: map[*syntax.Var]*cfg.Var{}, constants: map[*syntax.Var]value{},
 		evaluating: map[*syntax.Var]bool{}, names: map[string]int{}, ranges: map[syntax.Type]*cfg.Range{},
 		roles: map[*syntax.Func]role{}, learnt: map[*syntax.Func]*accesses{},
-		models: map[modelKey]*function{}, quoted: map[*syntax.Expr]value{},
+		models: map[modelKey]*function{}, quoted: map[*syntax.Expr]value{}, provisos: map[*syntax.Expr]*term.Term{},
 		layouts: map[layoutKey]*cfg.Type{}, statics: map[*syntax.Var]*object{}, literals: map[string]*object{}, codes: map[*syntax.Func]*object{},
 		named: map[*term.Term]*object{}, untyped: map[*term.Term]*cfg.Site{},
 	}

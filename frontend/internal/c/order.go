@@ -254,6 +254,9 @@ func (l *lowering) onlyDelays(i int, others []int, does []*accesses) bool {
 
 // unsequenced returns the values of the operands of e, each of which lower evaluates.
 func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower func(i int) value) []value {
+	if !isWrite(e) { // which watches its own write too
+		defer f.watch(e, operands)()
+	}
 	values, dependent := make([]value, len(operands)), f.dependent(e, operands)
 	orders := 1
 	for k := range dependent {

@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/c/syntax"
@@ -54,11 +55,40 @@ func (l *lowering) endThreadLocals() (edges []*cfg.Edge) {
 	return edges
 }
 
-// keys are those of pthread_key_create. They count from 0, and each has a variable in each thread.
+// keys are those of pthread_key_create. Each has a variable in each thread.
+// They count from 0, as with the GNU library. POSIX promises no numbers, so a proof needs a program that cannot see them.
 type keys struct {
-	room   int // one for each call in the source
+	uses   map[*syntax.Var]int // how often each variable is named, other than as the key of a call
+	room   int                 // one for each call in the source
 	count  *cfg.Var
 	values []*cfg.Var
+}
+
+// survey counts what e itself does with keys.
+func (k *keys) survey(e *syntax.Expr) {
+	switch {
+	case e.Var != nil:
+		k.uses[e.Var]++
+	case e.Op != syntax.Call || !isThreadCall(e.Func) || len(e.Args) == 0:
+	case e.Func.Name == "pthread_key_create":
+		k.room++
+		k.uses[keyVariable(e.Args[0])]--
+	case slices.Contains([]string{"pthread_key_delete", "pthread_getspecific", "pthread_setspecific"}, e.Func.Name):
+		k.uses[variableAround(e.Args[0])]--
+	}
+}
+
+// keyVariable returns the variable in which pthread_key_create puts a key, given its first argument. It is nil if that is not plain.
+func keyVariable(where *syntax.Expr) *syntax.Var {
+	if where.Op != syntax.Address {
+		return nil
+	}
+	return variableAround(where.Target)
+}
+
+// isOpaque reports whether the program cannot see the number of a key that is put there.
+func (k *keys) isOpaque(where *syntax.Expr) bool {
+	return keyVariable(where) != nil && k.uses[keyVariable(where)] == 0
 }
 
 func (f *function) keyValues(e *syntax.Expr) []*cfg.Var {
@@ -76,7 +106,9 @@ func (f *function) createKey(e *syntax.Expr) value {
 		f.keys.count = f.NewVar(nil, "the number of keys", e.Pos)
 		f.keys.count.Hidden, f.keys.count.Atomic = true, true
 	}
-	f.assumption("thread-specific keys count from 0, as those of the GNU library do if nothing else has made one")
+	if f.assumption("a thread-specific key is used only after it is created"); !f.keys.isOpaque(e.Args[0]) {
+		f.check(cfg.Unsupported, e.Pos, term.False, "keys are supported only in a variable that goes to nothing but the functions of keys: "+e.Args[0].Brief(), e)
+	}
 	keep, end := f.keeper(uncast(e.Args[0]), "the new key"), f.atomically(e.Pos)
 	key := f.load(f.keys.count, syntax.Int(), e.Pos)
 	f.gap(e, term.Lt(key.term, term.Num(int64(f.keys.room))), "more keys are created than the source has calls of "+e.Func.Name)

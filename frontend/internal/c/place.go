@@ -112,7 +112,7 @@ func (f *function) address(e *syntax.Expr) value {
 // fetch returns the value at a place, which may go straight into target. That of a struct or a union is the place itself.
 func (f *function) fetch(p place, target *cfg.Var) value {
 	t, c := syntax.TypeOf(p.typ), cellOf(p.typ, p.field)
-	if c.Bits == 0 {
+	if f.spot(p); c.Bits == 0 {
 		if p.atomic {
 			f.refusef(p.e.Pos, "reading all of an atomic struct is not supported: %s", p.e.Brief())
 		}
@@ -133,6 +133,9 @@ func (f *function) fetch(p place, target *cfg.Var) value {
 		target = f.temporary(stored)
 	}
 	f.operateOn(p.e, target, &cfg.Mem{Op: cfg.Load, At: p.at, Cell: c, Atomic: p.atomic}, target.Name+" := "+p.e.Brief())
+	if t.IsBool() && c.Bits > 1 {
+		f.demandTruth(p.e, target)
+	}
 	return f.cast(p.e, held(target, stored), t)
 }
 
@@ -145,6 +148,7 @@ func (f *function) write(p place, v value, text string) {
 		length = f.sizeOf(p.typ)
 		op.Op, op.Length, op.Value = cfg.Copy, length, v.pointer()
 	}
+	f.spot(p)
 	f.unlessRegister(p, func() {
 		f.access(p, length, true)
 		f.writeNeighbours(p)
@@ -159,6 +163,7 @@ func (f *function) assignPlace(e *syntax.Expr) value {
 	if op := e.Args[0].Op; e.Token == "" && (op == syntax.Call || op == syntax.CallThrough) {
 		operands, target = []*syntax.Expr{e.Target, e.Args[0]}, 0
 	}
+	defer f.watch(e, operands)()
 	var p place
 	values := f.unsequenced(e, operands, func(i int) value {
 		switch {

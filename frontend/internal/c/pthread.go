@@ -201,7 +201,7 @@ func (f *function) once(e *syntax.Expr) value {
 	each(func(callee *function) {
 		for g := range f.summary(callee.decl).calls {
 			if g.Name == "pthread_exit" { // after which another thread would run the routine again
-				f.assumption(callee.decl.Name + " does not end its thread within pthread_once")
+				f.check(cfg.Unsupported, e.Pos, term.False, callee.decl.Name+" may end its thread within pthread_once, which is not supported", e)
 			}
 		}
 		callee.calls = append(callee.calls, f.step(&cfg.Edge{Kind: cfg.Call, Callee: callee.proc, Pos: e.Pos, Text: callee.decl.Name + "()"}))

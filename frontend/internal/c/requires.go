@@ -48,7 +48,7 @@ func (f *function) meetContract(contract *syntax.Contract) {
 			f.step(&cfg.Edge{Kind: cfg.Assume, Expr: cond, Pos: c.Cond.Pos, Text: "assume(" + text + ")"})
 			continue
 		}
-		f.assumption(f.entry.Name + " requires that " + describe(c))
+		f.assumption(f.entry.Name + " requires that " + describe(c, " of its own"))
 		var done flow
 		if c.Nullable {
 			var some flow
@@ -61,12 +61,13 @@ func (f *function) meetContract(contract *syntax.Contract) {
 	}
 }
 
-func describe(c *syntax.Clause) string {
-	what := "a string of its own"
+// describe says what a clause asks of its pointer, with some words on the object.
+func describe(c *syntax.Clause, whose string) string {
+	what := "a string" + whose
 	if c.Last != nil && c.Last.IsNull() {
-		what = "a single " + c.Elem.Unqualified().String() + " of its own"
+		what = "a single " + c.Elem.Unqualified().String() + whose
 	} else if c.Last != nil {
-		what = fmt.Sprintf("elements 0 to %s of an array of its own", c.Last)
+		what = fmt.Sprintf("elements 0 to %s of an array%s", c.Last, whose)
 	}
 	if c.Nullable {
 		return c.Pointer.Brief() + " is null or points to " + what
@@ -106,12 +107,8 @@ func (f *function) setPointer(e *syntax.Expr, v value, text string) {
 // unbounded returns the value of a term of a contract, whose arithmetic does not wrap.
 func (f *function) unbounded(e *syntax.Expr) value {
 	loaded := f.withLeavesLoaded(e)
-	defer func(math bool) { f.Math = math }(f.Math)
-	f.Math = true
-	v, defined, err := f.pure(loaded)
-	if f.bound(defined); err != nil {
-		return f.refuse(err)
-	}
+	v, defined := f.unboundedly(func() value { return f.value(loaded) })
+	f.bound(defined)
 	return v
 }
 
@@ -126,11 +123,4 @@ func (f *function) withLeavesLoaded(e *syntax.Expr) *syntax.Expr {
 		copied.Args = append(copied.Args, f.withLeavesLoaded(operand))
 	}
 	return &copied
-}
-
-// noteContract warns that the contract of a function is not checked at the call e, unless that is the one which starts the run.
-func (f *function) noteContract(e *syntax.Expr) {
-	if e.Func.Contract != nil && (f.proc != f.Main || e.Func != f.entry) {
-		f.warnOnce(e.Pos, "the ACSL annotation requires is ignored at calls of "+e.Func.Name+": it only says how an entry is called")
-	}
 }

@@ -138,6 +138,51 @@ func TestUndefinedBehaviour(t *testing.T) {
 	})
 }
 
+func TestAccessesWithNoSequencePointBetween(t *testing.T) {
+	const pointers = "int a[2] = {0}, *p = a, *q = a, *r = a + 1, n = 0; "
+	faults(t, property.NoUB, map[string]string{
+		pointers + `*p = (*p)++;`:                               "undefined",
+		pointers + `*p += ++*q;`:                                "undefined",
+		pointers + `n = (*p)++ + *q;`:                           "undefined",
+		pointers + `a[a[0]++] = 1;`:                             "undefined",
+		pointers + `*p = *q = 1;`:                               "undefined",
+		pointers + `n = (*p = 1, 2) + *q;`:                      "undefined",
+		pointers + `((char *)p)[1] = (*p)++;`:                   "undefined",
+		pointers + `*p = n ? (*r)++ : (*q)++;`:                  "undefined",
+		pointers + `p = &n; n = n++;`:                           "undefined",
+		pointers + `printf("%d%d", (*p)++, *q);`:                "undefined",
+		`union { int a, b; } u = {0}; u.a = u.b++;`:             "undefined",
+		`struct { union { int a, b; }; } s = {0}; s.a = s.b++;`: "undefined",
+
+		pointers + `*p = (*r)++;`:                                     "",
+		pointers + `*p = *q + 1;`:                                     "",
+		pointers + `*p = ((*q)++, 1);`:                                "",
+		pointers + `*p = (*q)++ ? 1 : 2;`:                             "",
+		pointers + `*p = abs((*q)++);`:                                "",
+		pointers + `*p = n ? (*q)++ : (*r)++;`:                        "",
+		pointers + `n = (*p)++ + (&*q != 0);`:                         "",
+		pointers + `for (; n < 2; n++) a[n] = n ? 1 : (*r)++;`:        "",
+		`struct { int a : 2, b : 2; } s = {0}; s.a = s.b++;`:          "",
+		`struct { char text[2]; int n; } s = {0}; s.text[s.n++] = 1;`: "",
+	})
+}
+
+func TestValuesThatAreNotAllowed(t *testing.T) {
+	faults(t, property.NoUB, map[string]string{
+		`_Bool b; *(char *)&b = 2; return b;`:                             "undefined",
+		`struct { _Bool b; } s; memset(&s, 255, 1); return s.b;`:          "undefined",
+		`union { char c; _Bool b; } u = {2}; _Bool *p = &u.b; return *p;`: "undefined",
+		`char c = 2; void *v = &c; _Bool *p = v; return *p;`:              "undefined",
+		`char c = 2; _Bool b; memcpy(&b, &c, 1); return b;`:               "undefined",
+		`int toupper(int); return toupper(1000);`:                         "undefined",
+		`int tolower(int); return tolower(-129);`:                         "undefined",
+
+		`_Bool b; *(char *)&b = 1; return b;`:                        "",
+		`_Bool b[1]; int n = 2; b[0] = n; return *(char *)b + b[0];`: "",
+		`int toupper(int); return toupper(255) + toupper(EOF);`:      "",
+	})
+}
+
 func TestWhatComesFromOutside(t *testing.T) {
 	play(t, frontend.Options{},
 		when(`int a[2], b[2]; __builtin_memcpy(b, a, 8); assert(a[1] == 5 && b[1] == 5);`, finishes, 5),

@@ -53,15 +53,14 @@ func (l *lowering) decideThreads(entry *syntax.Func) {
 
 // surveyThreads finds what the lowering of one call must know of the others.
 func (l *lowering) surveyThreads() {
+	l.keys.uses = map[*syntax.Var]int{}
 	visit := func(e *syntax.Expr) {
-		switch {
+		switch l.keys.survey(e); {
 		case e.Op == syntax.Initial:
 			l.ErrorChecks = l.ErrorChecks || mayCheckErrors(e)
 		case e.Op != syntax.Call || !isThreadCall(e.Func):
 		case e.Func.Name == "pthread_join" && len(e.Args) == 2:
 			l.collects = l.collects || wantsResult(e)
-		case e.Func.Name == "pthread_key_create":
-			l.keys.room++
 		}
 	}
 	for _, v := range l.unit.Globals {

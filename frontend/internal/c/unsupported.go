@@ -13,22 +13,37 @@ import (
 
 // unsupported stands for e, which the graph cannot express. It is an Unsupported check if the options admit those, and else refused.
 func (f *function) unsupported(e *syntax.Expr, err error) {
+	if f.mayCallBack(e, err) {
+		f.step(&cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: term.False, Pos: e.Pos, Text: "[supported]"})
+	}
+}
+
+// mayCallBack is unsupported for an e of which the graph has some runs, and so lets those go on. It reports whether it has added a check.
+func (f *function) mayCallBack(e *syntax.Expr, err error) bool {
 	if f.quiet {
 		f.impure = cmp.Or(f.impure, err)
-		return
+		return false
 	}
 	fault, ok := errors.AsType[*source.Error](err)
 	if !ok || !f.admitsGaps() {
 		f.refuse(err)
-		return
+		return false
 	}
 	f.check(cfg.Unsupported, e.Pos, term.False, fault.Message, e)
-	f.step(&cfg.Edge{Kind: cfg.Assume, Implicit: true, Expr: term.False, Pos: e.Pos, Text: "[supported]"})
-	for _, g := range f.unit.Funcs { // it may call these, and so reach whatever they do
-		if g.Addressed && f.role(g) == defined {
-			f.function(g).proc.Escapes = true
+	for _, g := range f.callbacks() { // it may call these, and so reach whatever they do
+		f.function(g).proc.Escapes = true
+	}
+	return true
+}
+
+// callbacks returns the functions of the program whose address is taken.
+func (l *lowering) callbacks() (found []*syntax.Func) {
+	for _, g := range l.unit.Funcs {
+		if g.Addressed && l.role(g) == defined {
+			found = append(found, g)
 		}
 	}
+	return found
 }
 
 // admitsGaps reports whether the graph may have an Unsupported check here. With threads, that is only within a model.

@@ -38,7 +38,7 @@ func (u *Unit) annotate() error {
 		a.stmt(a.fn.Body)
 	}
 	a.fn = nil
-	for _, f := range u.defined {
+	for _, f := range u.Funcs {
 		for i := 0; f.Contract != nil && i < len(f.Contract.Clauses); i++ {
 			c := f.Contract.Clauses[i]
 			a.expr(c.Cond)

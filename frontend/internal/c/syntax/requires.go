@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
@@ -12,6 +13,8 @@ import (
 type Contract struct {
 	Params  []*Var // of its own, so that it does not matter how the definition names or uses them
 	Clauses []*Clause
+	// Unchecked has the predicates that hold of any new object, and that no clause stands for.
+	Unchecked []string
 }
 
 // A Clause says what a pointer points to, or else that a condition holds. Its arithmetic is unbounded.
@@ -22,6 +25,7 @@ type Clause struct {
 	Elem     *ctype.Type // which a cast may give
 	Last     *Expr       // the index of the last element; nil for a string
 	Nullable bool
+	ReadOnly bool // it need not be writable
 }
 
 // takeRequirements returns the comments before the token in hand that start with requires.
@@ -81,7 +85,7 @@ func (p *parser) requirement(c *Contract) (clauses []*Clause) {
 		speaksOfMemory = speaksOfMemory || slices.Contains(validities, text) || text == `\separated` || text == `\initialized`
 	}
 	if speaksOfMemory {
-		clauses = p.conjuncts()
+		clauses = p.conjuncts(c)
 	} else {
 		clauses = []*Clause{{Cond: p.predicate(0)}}
 	}
@@ -99,13 +103,14 @@ func (p *parser) requirement(c *Contract) (clauses []*Clause) {
 }
 
 // conjuncts reads validities and comparisons that && joins, or one validity that depends on a pointer not being null.
-func (p *parser) conjuncts() (clauses []*Clause) {
+func (p *parser) conjuncts(c *Contract) (clauses []*Clause) {
 	const comparisons = 6 // the level of acslLevels below &&
 	for more := true; more; more = p.accept("&&") {
 		switch at := p.token; {
 		case slices.Contains(validities, at.Text):
 			clauses = append(clauses, p.validity())
 		case p.accept(`\separated`) || p.accept(`\initialized`): // both hold of new objects with any contents
+			c.Unchecked = append(c.Unchecked, at.Text)
 			p.skipParentheses()
 		default:
 			cond := p.predicate(comparisons)
@@ -132,7 +137,7 @@ func (p *parser) validity() *Clause {
 	}
 	p.take()
 	p.expect("(")
-	c := &Clause{}
+	c := &Clause{ReadOnly: strings.Contains(word.Text, "read")}
 	if p.startsCast() {
 		c.Elem = p.enclosedType().Elem
 	}

@@ -5,8 +5,10 @@
 #define IS_DECIMAL(c) BETWEEN(c, '0', '9')
 
 /* That library has a table, with a row for EOF and for each char, signed or not. */
+#define HAS_ROW(c) BETWEEN(c, -128, 255)
+
 static int class(int c, _Bool member, int bit) {
-  __bicorn_require(BETWEEN(c, -128, 255));
+  __bicorn_require(HAS_ROW(c));
   return member ? bit : 0;
 }
 
@@ -25,7 +27,15 @@ int isgraph(int c) { return class(c, BETWEEN(c, '!', '~'), 0x8000); }
 
 #define AS_BYTE(c) (BETWEEN(c, -128, -2) ? (c) + 256 : (c))
 
-int tolower(int c) { return BETWEEN(c, 'A', 'Z') ? c + 32 : AS_BYTE(c); }
-int toupper(int c) { return BETWEEN(c, 'a', 'z') ? c - 32 : AS_BYTE(c); }
+int tolower(int c) {
+  __bicorn_require(HAS_ROW(c));
+  return BETWEEN(c, 'A', 'Z') ? c + 32 : AS_BYTE(c);
+}
+
+int toupper(int c) {
+  __bicorn_require(HAS_ROW(c));
+  return BETWEEN(c, 'a', 'z') ? c - 32 : AS_BYTE(c);
+}
+
 int isascii(int c) { return BETWEEN(c, 0, 127); }
 int toascii(int c) { return c & 127; }
