@@ -9,6 +9,7 @@ package cfg
 import (
 	"cmp"
 	"strconv"
+	"sync"
 
 	"bicorn/internal/source"
 	"bicorn/logic/ltl"
@@ -66,8 +67,9 @@ type Program struct {
 	Objects                []*Site // those whose object exists from the start, by Site.Object less one
 	PointerBits            uint8
 
-	live     func() [][]*Var // by Node.ID
-	modified [][]*Var        // by Proc.ID
+	live     [][]*Var    // by Node.ID
+	enliven  []sync.Once // by Proc.ID: works out live for its nodes
+	modified [][]*Var    // by Proc.ID
 }
 
 // An Omission is a function that is not in the graph.

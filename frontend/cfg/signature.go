@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -42,8 +43,38 @@ func (p *Program) Modifies(f *Proc, g *Var) bool { return containsVar(p.modified
 // A global that a call neither reads nor writes is not live inside it. At an exit these are
 // the result and the modified globals that some caller may read.
 //
-// The first call works out all nodes, which can take time and memory in the product of nodes and variables.
-func (p *Program) Live(n *Node) []*Var { return p.live()[n.ID] }
+// The first call for a procedure works out all its nodes, which can take time and memory in the product of nodes and variables.
+func (p *Program) Live(n *Node) []*Var {
+	f := n.Proc
+	if n == f.Exit && len(n.Checks)+len(n.Hints) == 0 {
+		return f.outputs
+	}
+	p.enliven[f.ID].Do(func() { p.findLive(f) })
+	return p.live[n.ID]
+}
+
+// findLive fills in live for the nodes of f, from its own reads and the interfaces.
+func (p *Program) findLive(f *Proc) {
+	reads := map[*Var][]*Node{}
+	for _, v := range f.outputs {
+		reads[v] = append(reads[v], f.Exit)
+	}
+	for _, n := range f.Order {
+		for _, t := range term.Vars(n.Terms()...) {
+			reads[p.VarOf(t)] = append(reads[p.VarOf(t)], n)
+		}
+		if call := n.Call(); call != nil {
+			for _, g := range call.Callee.inputs[len(call.Callee.Params):] {
+				reads[g] = append(reads[g], n)
+			}
+		}
+	}
+	for _, v := range slices.SortedFunc(maps.Keys(reads), byID) {
+		p.spreadLive(v, reads[v], func(n *Node) bool { return n.Proc == f && appendNew(&p.live[n.ID], v) })
+	}
+}
+
+func byID(a, b *Var) int { return a.ID - b.ID }
 
 // IsOutput is IsLive at the exit of f, without that cost.
 func (p *Program) IsOutput(f *Proc, v *Var) bool { return containsVar(f.outputs, v) }
@@ -52,7 +83,7 @@ func (p *Program) IsOutput(f *Proc, v *Var) bool { return containsVar(f.outputs,
 func (p *Program) IsLive(n *Node, v *Var) bool { return containsVar(p.Live(n), v) }
 
 func containsVar(sorted []*Var, v *Var) bool {
-	_, found := slices.BinarySearchFunc(sorted, v, func(a, b *Var) int { return a.ID - b.ID })
+	_, found := slices.BinarySearchFunc(sorted, v, byID)
 	return found
 }
 
@@ -63,14 +94,7 @@ func (p *Program) computeSignatures() {
 	for _, g := range p.Globals {
 		p.spreadModified(g, writers[g.ID])
 	}
-	vars := p.Vars
-	p.live = sync.OnceValue(func() [][]*Var {
-		live := make([][]*Var, len(p.Nodes))
-		for _, v := range vars {
-			p.spreadLive(v, reads[v.ID], func(n *Node) bool { return appendNew(&live[n.ID], v) })
-		}
-		return live
-	})
+	p.live, p.enliven = make([][]*Var, len(p.Nodes)), make([]sync.Once, len(p.Procs))
 	p.findInterfaces(reads)
 	for _, f := range p.Procs {
 		for _, v := range f.inputs {
@@ -92,7 +116,7 @@ func (p *Program) findInterfaces(reads [][]*Node) {
 	}
 	last := make([]*Var, len(p.Nodes))
 	for _, v := range p.Vars {
-		if v.Proc != nil && v != v.Proc.Result {
+		if !v.crossesCalls() {
 			continue
 		}
 		p.spreadLive(v, reads[v.ID], func(n *Node) bool {
@@ -111,7 +135,10 @@ func (p *Program) findInterfaces(reads [][]*Node) {
 	}
 }
 
-// accesses returns, by variable, the reachable nodes that read it and the procedures whose edges write it.
+// crossesCalls reports whether v is a global or a result.
+func (v *Var) crossesCalls() bool { return v.Proc == nil || v == v.Proc.Result }
+
+// accesses returns, by variable, the reachable nodes that read it if it crosses calls, and the procedures whose edges write it.
 func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 	reads, writers = make([][]*Node, len(p.Vars)), make([][]*Proc, len(p.Vars))
 	for _, f := range p.Procs {
@@ -121,14 +148,16 @@ func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 					continue
 				}
 				for _, v := range e.Writes() {
-					writers[v.ID] = append(writers[v.ID], f)
+					appendNew(&writers[v.ID], f)
 				}
 				if e.Kind == Call {
 					reads[e.Callee.Result.ID] = append(reads[e.Callee.Result.ID], e.Callee.Exit)
 				}
 			}
 			for _, v := range term.Vars(n.Terms()...) {
-				reads[v.Index] = append(reads[v.Index], n)
+				if p.VarOf(v).crossesCalls() {
+					reads[v.Index] = append(reads[v.Index], n)
+				}
 			}
 		}
 	}
@@ -136,7 +165,7 @@ func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 }
 
 // appendNew adds v to a list that is filled in order of ID, and reports whether it was missing.
-func appendNew(list *[]*Var, v *Var) bool {
+func appendNew[T comparable](list *[]T, v T) bool {
 	if n := len(*list); n > 0 && (*list)[n-1] == v {
 		return false
 	}

@@ -10,28 +10,49 @@ var spareSets = sync.Pool{New: func() any { return map[*Term]bool{} }}
 
 const maxSpare = 200
 
+// A seenSet has the terms that a walk has met. Most walks meet so few that a search beats a map.
+type seenSet struct {
+	count int
+	first [16]*Term
+	more  map[*Term]bool
+}
+
+// add reports whether t is new.
+func (s *seenSet) add(t *Term) bool {
+	switch {
+	case s.more != nil:
+		before := len(s.more)
+		s.more[t] = true
+		return len(s.more) > before
+	case slices.Contains(s.first[:s.count], t):
+		return false
+	case s.count < len(s.first):
+		s.first[s.count] = t
+		s.count++
+		return true
+	}
+	s.more = spareSets.Get().(map[*Term]bool)
+	for _, old := range s.first {
+		s.more[old] = true
+	}
+	return s.add(t)
+}
+
+func (s *seenSet) walk(visit func(*Term), terms []*Term) {
+	for _, t := range terms {
+		if s.add(t) {
+			s.walk(visit, t.Args)
+			visit(t)
+		}
+	}
+}
+
 // Walk visits each subterm of roots once, operands first and from left to right.
 func Walk(visit func(*Term), roots ...*Term) {
-	seen := spareSets.Get().(map[*Term]bool)
-	defer func() {
-		if len(seen) <= maxSpare {
-			clear(seen)
-			spareSets.Put(seen)
-		}
-	}()
-	var walk func(*Term)
-	walk = func(t *Term) {
-		if seen[t] {
-			return
-		}
-		seen[t] = true
-		for _, a := range t.Args {
-			walk(a)
-		}
-		visit(t)
-	}
-	for _, t := range roots {
-		walk(t)
+	var seen seenSet
+	if seen.walk(visit, roots); seen.more != nil && len(seen.more) <= maxSpare {
+		clear(seen.more)
+		spareSets.Put(seen.more)
 	}
 }
 

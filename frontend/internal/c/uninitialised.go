@@ -82,8 +82,9 @@ func (f *function) drawUninitialised() {
 		f.checkReadings(born)
 		return
 	}
+	seen := make(map[*cfg.Node]*cfg.Var, len(f.proc.Nodes))
 	for v, reads := range f.findReads(born) {
-		markBirths(v, reads, born[v])
+		markBirths(v, reads, born[v], seen)
 	}
 	drawn := map[*cfg.Var]bool{}
 	for _, b := range f.births {
@@ -114,13 +115,14 @@ func pair(v *cfg.Var) []*cfg.Var {
 }
 
 // markBirths marks those of the births of v from which a path leads to one of the nodes, without a write.
-func markBirths(v *cfg.Var, work []*cfg.Node, births map[*cfg.Edge]bool) {
-	for seen := map[*cfg.Node]bool{}; len(work) > 0; work = work[1:] {
+// It notes in seen where it has looked for v.
+func markBirths(v *cfg.Var, work []*cfg.Node, births map[*cfg.Edge]bool, seen map[*cfg.Node]*cfg.Var) {
+	for ; len(work) > 0; work = work[1:] {
 		for _, e := range work[0].In {
 			if _, born := births[e]; born {
 				births[e] = true
-			} else if !e.Sets(v) && !seen[e.From] {
-				seen[e.From], work = true, append(work, e.From)
+			} else if !e.Sets(v) && seen[e.From] != v {
+				seen[e.From], work = v, append(work, e.From)
 			}
 		}
 	}
