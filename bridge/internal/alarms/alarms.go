@@ -72,7 +72,7 @@ func Read(f *source.File) (*Report, error) {
 			return nil, nil
 		}
 		return r, r.readSARIF()
-	case strings.HasPrefix(text, tableHeading):
+	case tablePattern.MatchString(text):
 		return r, r.readEvaTable()
 	case logPattern.MatchString(text):
 		return r, r.readEvaLog()

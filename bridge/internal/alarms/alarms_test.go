@@ -2,6 +2,7 @@ package alarms_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"bicorn/bridge/internal/alarms"
@@ -81,6 +82,25 @@ func TestAlarmsMeanTheirChecks(t *testing.T) {
 		if got != want {
 			t.Errorf("%s means %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestATableIsReadAsASpreadsheetSavesIt(t *testing.T) {
+	for _, text := range []string{
+		"directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty\n.\tp.c\t4\tmain\tuser assertion\tUnknown\tf(i, \"a\")\n",
+		"directory,file,line,function,property kind,status,property\n,,,,,,\n.,p.c,4,main,user assertion,Unknown,\"f(i, \"\"a\"\")\"",
+		"Property Kind;Line;File;Directory;Status;Property;Note\nuser assertion;4;p.c;.;Unknown;\"f(i, \"\"a\"\")\";later\n",
+	} {
+		r, err := alarms.Read(&source.File{Text: text})
+		if err != nil || r == nil || len(r.Alarms) != 1 {
+			t.Fatalf("%q gives %+v, %v", text, r, err)
+		}
+		if a := r.Alarms[0]; a.File != "p.c" || a.Start.Line != 4 || a.Message != `user assertion: f(i, "a")` {
+			t.Errorf("%q gives %+v", text, a)
+		}
+	}
+	if _, err := alarms.Read(&source.File{Text: "directory,file,property kind\n"}); err == nil || !strings.Contains(err.Error(), `the column "line"`) {
+		t.Errorf("a table without lines gives %v", err)
 	}
 }
 

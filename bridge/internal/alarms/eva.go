@@ -1,13 +1,11 @@
 package alarms
 
 import (
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"bicorn/frontend/cfg"
-	"bicorn/internal/source"
 )
 
 // evaFaults lists the alarms of Frama-C's Eva by their names in its table, with the words that start them in its log.
@@ -119,59 +117,6 @@ func loggedAlarm(file, line, message string) Alarm {
 			a.Fault = f.Fault
 			break
 		}
-	}
-	return a
-}
-
-// tableHeading starts what -report-csv writes. Despite the name, tabs part its columns and nothing is quoted.
-const tableHeading = "directory\tfile\tline\tfunction\tproperty kind\tstatus\tproperty"
-
-// settled matches the statuses that are no alarm.
-var settled = regexp.MustCompile(`^(Valid|Considered valid|Partially proven|Dead|Unreachable)`)
-
-func (r *Report) readEvaTable() error {
-	r.Sound = true
-	for i, row := range strings.Split(r.file.Text, "\n") {
-		if row = strings.TrimSpace(row); row == "" || row == tableHeading {
-			continue
-		}
-		cells := strings.SplitN(row+"\t", "\t", 7)
-		line, err := strconv.Atoi(cells[min(2, len(cells)-1)])
-		if len(cells) < 7 || err != nil {
-			return r.file.Syntaxf(source.Pos{Line: i + 1, Column: 1}, "expected the seven columns of Frama-C's -report-csv, with a line in the third")
-		}
-		folder, kind, status, predicate := cells[0], cells[4], cells[5], strings.TrimSpace(cells[6])
-		if strings.HasPrefix(folder, "FRAMAC_SHARE") {
-			continue // a precondition has a row at each call too
-		}
-		// The clauses that Frama-C makes up for a function without a body are what it assumes, not what it doubts.
-		isAlarm := !settled.MatchString(status) && kind != "assigns clause" && kind != "from clause"
-		a := Alarm{Message: kind + ": " + predicate, wholeStatement: true}
-		a.File, a.Start.Line = filepath.Join(folder, cells[1]), line
-		if r.mentioned = append(r.mentioned, a.File); isAlarm {
-			r.Alarms = append(r.Alarms, a.tabled(kind, predicate))
-		}
-	}
-	return nil
-}
-
-// tabled returns a with the fault that a row of the table names.
-func (a Alarm) tabled(kind, predicate string) Alarm {
-	if function, ok := strings.CutPrefix(kind, "precondition of "); ok {
-		a.Fault = preconditionFault(function, predicate)
-		return a
-	}
-	if kind == "user assertion" && strings.HasPrefix(predicate, "0 < sizeof(") {
-		kind = "alloca_bounds"
-	}
-	for _, f := range evaFaults {
-		// Of the two alarms on shifts, only that on the amount has an upper bound.
-		if f.name == kind && (kind != "shift" || strings.Contains(predicate, " < ") == (f.Kinds[0] == cfg.ValidShift)) {
-			a.Fault = f.Fault
-		}
-	}
-	if kind != "user assertion" {
-		a.predicate = predicate
 	}
 	return a
 }
