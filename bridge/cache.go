@@ -114,6 +114,9 @@ func (c *Cache) lend(p *cfg.Program, o *prover.Options) {
 // keep puts what s has found in the cache, if it has one. Work on part of a program, or
 // work that was interrupted, leaves an earlier memo as it is.
 func (s *session) keep(isWhole bool) {
+	if s.options.hasDocket(s.Program) {
+		s.Enter()
+	}
 	c := s.options.Cache
 	if c == nil || c.memos == nil {
 		return

@@ -109,7 +109,7 @@ func newSession(ctx context.Context, p *cfg.Program, o CheckOptions) (*session, 
 	inner := prover.Options{EncodeOptions: o.EncodeOptions, SolveOptions: o.SolveOptions, Solve: Solve, Progress: o.Progress}
 	inner.Cheap, inner.Late = strings.Join(first.Analyses, ","), o.searchesFirst || o.reduces
 	o.Cache.lend(p, &inner)
-	resumes := o.seals(p) && !o.KeepInvariant && !o.Cache.receipts.WithLemmas && inner.Memo != nil && inner.Memo.Contracts != nil
+	resumes := o.seals(p) && o.sparesProofs(p) && inner.Memo != nil && inner.Memo.Contracts != nil
 	inner.Late = inner.Late || resumes
 	inner.SplitRows = o.Answer == nil // an answer is for the clauses as exported
 	inner.NoArrays = o.NoArrays || o.Answer == nil

@@ -24,7 +24,7 @@ const (
 // reduces reports whether p is cut down. Its invariants are then of no use to a reader.
 func reduces(p *cfg.Program, o CheckOptions) bool {
 	if p.Language != "c" || len(p.Hints) > 0 || p.Property == property.Termination || p.UsesFloats ||
-		o.namesMethods() || o.KeepInvariant || o.NoInvariants || o.SmallBlock || o.Answer != nil || o.seals(p) {
+		o.namesMethods() || o.KeepInvariant || o.NoInvariants || o.SmallBlock || o.Answer != nil {
 		return false
 	}
 	if p.UsesMemory {

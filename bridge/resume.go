@@ -12,13 +12,27 @@ import (
 	"bicorn/horn"
 )
 
-// With a cache, the first analysis of a large program leaves a receipt for each procedure. The next run then
-// analyses, encodes and checks only a part around the edit, and turns to the whole only if that leaves something open.
+// With a cache, a graph that is as it was keeps its verdicts. And the first analysis of a large program leaves a receipt for each procedure.
+// The next run then analyses, encodes and checks only a part around the edit, and turns to the whole only if that leaves something open.
+
+// takesDefaults reports whether there is a cache, and the options ask for no particular kind of proof.
+func (o *CheckOptions) takesDefaults(p *cfg.Program) bool {
+	return o.Cache != nil && p.Property != property.Termination && len(p.Hints) == 0 && !o.namesMethods() && o.Answer == nil && o.EncodeOptions == horn.EncodeOptions{}
+}
+
+// sparesProofs reports whether a receipt may stand for more than a query, so that there are no invariants and no certificate.
+func (o *CheckOptions) sparesProofs(p *cfg.Program) bool {
+	return o.takesDefaults(p) && !o.KeepInvariant && !o.Cache.receipts.WithLemmas
+}
+
+// hasDocket reports whether p gets receipts as a whole. Where those for its procedures do as well, that is not worth the hashing.
+func (o *CheckOptions) hasDocket(p *cfg.Program) bool {
+	return o.takesDefaults(p) && (len(p.Nodes) < manyPoints || p.UsesMemory || p.UsesFloats)
+}
 
 // seals reports whether the procedures of p get receipts.
 func (o *CheckOptions) seals(p *cfg.Program) bool {
-	return o.Cache != nil && o.Cache.memos != nil && len(p.Nodes) >= manyPoints && p.Property != property.Termination &&
-		len(p.Hints) == 0 && !o.namesMethods() && o.Answer == nil && o.EncodeOptions == horn.EncodeOptions{}
+	return o.takesDefaults(p) && o.Cache.memos != nil && len(p.Nodes) >= manyPoints && !o.reduces
 }
 
 // seal leaves no receipt for a procedure that is suspected of always breaking a guard, so that the next run suspects it too.
@@ -29,8 +43,11 @@ func (s *session) seal(checks []*cfg.Check, suspects map[*cfg.Proc]bool) {
 	}
 }
 
-// resume reports whether the receipts for procedures, and cheap methods on the others, have settled all questions.
+// resume reports whether receipts, and cheap methods on the procedures that have none, have settled all questions.
 func (s *session) resume(checks []*cfg.Check, wanted []*prover.Question) (settled bool) {
+	if s.options.hasDocket(s.Program) && s.options.sparesProofs(s.Program) && s.Redeem(wanted, s.Left()/stepShare) {
+		return true
+	}
 	if !s.resumes {
 		return false
 	}

@@ -12,8 +12,9 @@
 //	a ranking                 Cycle.ProveRanked            PROVED for a cycle
 //	a transition invariant    Cycle.ProveTransitions       PROVED for a cycle
 //	a stem and recurrent set  Trap.ProveEndless            VIOLATED for a cycle
+//	receipts                  Docket.Prove, Triples.Resume what it has given before
 //
-// Each returns a [Verdict], which no other package can make. All but runs come down to one question,
+// Each returns a [Verdict], which no other package can make. All but runs and receipts come down to one question,
 // whether a model satisfies some clauses, which a [Checker] answers and writes as a certificate.
 // For clauses that come from no program there are [CheckModel] and [CheckRefutation].
 //

@@ -172,7 +172,7 @@ func (l *Ledger) WriteCertificate(w io.Writer, about []string, verdicts ...Verdi
 			continue
 		}
 		if v.proof.ledger != l {
-			return errors.New("a verdict comes from another ledger")
+			return errors.New("a verdict comes from another ledger, or from a receipt")
 		}
 		system.Preds, system.Clauses = append(slices.Clip(system.Preds), v.proof.Preds...), append(system.Clauses, v.proof.Clauses...)
 		for p, def := range v.proof.model {

@@ -14,7 +14,7 @@ import (
 
 // A Receipt says that a solver has refuted the denial of one clause under one model. It is a keyed hash of that whole
 // formula, whatever its variables are called. So it fits no other formula, and cannot be made without the key.
-// There are also receipts for whole procedures: see [Triples].
+// There are also receipts for whole procedures: see [Triples], and for whole graphs: see [Docket].
 type Receipt [16]byte
 
 // Receipts spares checkers the queries that have been answered before. Several checkers may share it.
@@ -76,6 +76,7 @@ const (
 	ofQueryWithLemmas
 	ofTriple
 	ofCheck
+	ofGraph
 )
 
 // errLemmasSpared says why there is no certificate.

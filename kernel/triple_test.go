@@ -43,7 +43,7 @@ func proveAll(t *testing.T, l *kernel.Ledger, e *encode.Encoding) []kernel.Verdi
 	l.Checker.Solver = testenv.Solver(t)
 	_ = l.Learn(e.Model(result.Invariant)) // the verdicts tell
 	var questions []kernel.Question
-	for _, c := range e.Program.Checks {
+	for _, c := range e.Image.Source.Checks {
 		questions = append(questions, kernel.Question{Check: c, Goal: encode.Fails})
 	}
 	return l.Prove(questions...)

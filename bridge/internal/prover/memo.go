@@ -84,16 +84,14 @@ func (v *Prover) note() {
 
 // Memo returns what is worth keeping for the next version of the program.
 func (v *Prover) Memo() *Memo {
-	if v.note(); v.options.Late && v.options.Memo != nil { // there have been no clauses of the whole
+	if v.note(); v.noted == nil && v.options.Memo != nil { // what has not been needed this time may be after the next edit
 		v.noted = v.options.Memo.Points
 	}
 	m, seen := &Memo{Points: v.noted, Contracts: v.contracts}, map[string]bool{}
-	for id := range v.questions {
-		for _, q := range v.questions[id] {
-			if r := q.Run; r != nil && r.Segments == nil && len(r.Inputs) <= maxMemoInputs && q.Verdict.Certifies(q.Check, verdict.Violated) {
-				if key := fmt.Sprint(r.Choices()); !seen[key] {
-					seen[key], m.Runs = true, append(m.Runs, r.Choices())
-				}
+	for q := range v.eachQuestion {
+		if r := q.Run; r != nil && r.Segments == nil && len(r.Inputs) <= maxMemoInputs && q.Verdict.Certifies(q.Check, verdict.Violated) {
+			if key := fmt.Sprint(r.Choices()); !seen[key] {
+				seen[key], m.Runs = true, append(m.Runs, r.Choices())
 			}
 		}
 	}
@@ -107,15 +105,43 @@ func (v *Prover) Recall(questions []*Question, limit time.Duration) {
 		return
 	}
 	v.progress("trying what the cache has")
-	ctx, cancel := context.WithTimeout(v.search, limit)
-	defer cancel()
-	run := kernel.Runner(v.Program)
-	for _, choices := range m.Runs {
-		v.record(MemoEngine, run(ctx, frontend.RunOptions{Choices: choices, MaxSteps: maxMemoSteps}))
-	}
+	v.replay(m.Runs, limit)
 	if candidates := v.candidates(m); len(candidates) > 0 && len(Open(questions)) > 0 {
 		_ = v.Propose(MemoEngine, candidates, limit) // what an edit has made false is dropped
 		v.Conclude(MemoEngine, questions, limit)
+	}
+}
+
+func (v *Prover) replay(runs []cfg.Choices, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(v.search, limit)
+	defer cancel()
+	run := kernel.Runner(v.Program)
+	for _, choices := range runs {
+		v.record(MemoEngine, run(ctx, frontend.RunOptions{Choices: choices, MaxSteps: maxMemoSteps}))
+	}
+}
+
+// Redeem answers what receipts for the whole graph say. If there are some, it also tries the runs of the memo, within the time limit.
+// It reports whether that has settled all of wanted.
+func (v *Prover) Redeem(wanted []*Question, limit time.Duration) (settled bool) {
+	v.docket = kernel.NewDocket(v.Program, v.options.Receipts)
+	isKnown := false
+	for q := range v.eachQuestion {
+		isKnown = q.answer(MemoEngine, v.docket.Prove(q.Question)) || isKnown
+	}
+	if m := v.options.Memo; isKnown && m != nil && len(Open(wanted)) > 0 {
+		v.replay(m.Runs, limit)
+	}
+	return isKnown && len(Open(wanted)) == 0
+}
+
+// Enter has the kernel issue receipts for the whole graph, for all that is proved so far.
+func (v *Prover) Enter() {
+	if v.docket == nil {
+		v.docket = kernel.NewDocket(v.Program, v.options.Receipts)
+	}
+	for q := range v.eachQuestion {
+		v.docket.Enter(q.Verdict)
 	}
 }
 

@@ -64,6 +64,7 @@ type Prover struct {
 	traced    int64   // steps spent on traces
 
 	image     *frontend.Image // of the clauses that were put off, if it has been made
+	docket    *kernel.Docket
 	triples   *kernel.Triples
 	contracts map[string]kernel.Contract
 }

@@ -46,6 +46,17 @@ func (v *Prover) AskEach(checks []*cfg.Check, goal horn.Goal) []*Question {
 	return questions
 }
 
+// eachQuestion yields those about each goal at each check.
+func (v *Prover) eachQuestion(yield func(*Question) bool) {
+	for id := range v.questions {
+		for goal := range v.questions[id] {
+			if !yield(&v.questions[id][goal]) {
+				return
+			}
+		}
+	}
+}
+
 // AskInvariant returns a new question: whether some run finds invariant false at the cut point n.
 func (v *Prover) AskInvariant(n *cfg.Node, invariant *term.Term) *Question {
 	return &Question{Question: kernel.Question{Node: n, Invariant: invariant}}

@@ -121,10 +121,8 @@ func (v *Prover) Seal(wanted func(*cfg.Proc) bool) {
 		v.triples = kernel.NewTriples(v.Encoding.Image, v.options.Receipts)
 	}
 	var verdicts []kernel.Verdict
-	for id := range v.questions {
-		for _, q := range v.questions[id] {
-			verdicts = append(verdicts, q.Verdict)
-		}
+	for q := range v.eachQuestion {
+		verdicts = append(verdicts, q.Verdict)
 	}
 	sealed, old := v.triples.Seal(v.Ledger, verdicts, wanted), v.contracts
 	v.contracts = map[string]kernel.Contract{}
