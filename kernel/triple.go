@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 
@@ -50,7 +51,10 @@ func NewTriples(image *frontend.Image, receipts *Receipts) *Triples {
 		t.canon.Reset()
 		t.canon.Number(len(f.Callers)) // a procedure that has lost one may deserve a narrower contract
 		encode.Spell(&t.canon, image.Program, f)
-		o := outline{graph: sha256.Sum256(t.canon.Bytes), callees: f.Callees()} // no graph makes a Canon partial
+		o := outline{graph: sha256.Sum256(t.canon.Bytes), callees: f.Callees()}
+		if t.canon.Partial {
+			rand.Read(o.graph[:]) // so that its receipts fit nothing else
+		}
 		for _, n := range f.Order {
 			for _, c := range n.Checks {
 				o.checks = append(o.checks, image.Check(c))
