@@ -205,7 +205,7 @@ func (s *session) analyze(checks []*cfg.Check, wanted []*prover.Question) {
 	if len(s.options.Engines) == 0 {
 		s.Conclude("smt", wanted, s.Left()/stepShare)
 	}
-	s.guess(wanted)
+	s.generalise(wanted)
 	if len(s.options.Analysis.Analyses) == 0 && len(s.Program.Nodes) < manyPoints && s.uses(nativeEngine) {
 		s.escalate(checks, wanted)
 	}

@@ -30,6 +30,26 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	}
 }
 
+// manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
+const manyOpen = 8
+
+// generalise gives time to the two methods that prove most accesses of real code: abstract paths, and templates.
+func (s *session) generalise(questions []*prover.Question) {
+	s.abstract(questions, s.Left()/lookShare, manyOpen)
+	s.guess(questions)
+	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
+	if s.options.reduces {
+		s.abstract(questions, s.Left()/stepShare, 1)
+	}
+}
+
+// abstract lets abstract paths go on while at least so many questions are open, if the program has memory.
+func (s *session) abstract(questions []*prover.Question, limit time.Duration, least int) {
+	if s.Program.UsesMemory && s.choosesFreely() {
+		s.Abstract(questions, limit, least)
+	}
+}
+
 // earlySearchShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
 func (s *session) earlySearchShare() time.Duration {
 	if !s.Program.UsesMemory && lemma.Twiddles(termsOf(s.Program)...) {
@@ -75,6 +95,7 @@ func (s *session) glance(questions []*prover.Question) (settled bool) {
 		return false
 	}
 	if s.options.searchesFirst && len(prover.Open(questions)) > 0 {
+		s.abstract(questions, min(s.Left()/extraShare, maxGamble), manyOpen)
 		s.Pursue(s.Left() / firstShare)
 	}
 	return len(questions) > 0 && len(prover.Open(questions)) == 0 && !s.options.KeepInvariant && len(s.Program.Hints) == 0

@@ -23,6 +23,7 @@ type Exploration struct {
 	// open says of each open state whether it has made a step since the last Cover.
 	open     map[*symex.State]bool
 	seen     map[symex.Key]bool
+	pending  int  // summaries with runs that are in no state
 	covers   bool // some state was closed by another, so a run may go round for ever
 	overlaps bool // the paths of open states may not exclude each other
 
@@ -81,6 +82,10 @@ func (x *Exploration) Step(s *symex.State, next []*symex.State, suspect func(*Su
 	if !x.isOpen(s) {
 		return next, errClosed
 	}
+	if s.IsVoid() {
+		delete(x.open, s)
+		return next, nil
+	}
 	for _, c := range s.Node.Checks {
 		x.reached[c.ID] = true
 		if holds := s.Path.Decide(s.Eval(c.Cond)); holds != term.True {
@@ -104,7 +109,15 @@ func (x *Exploration) Step(s *symex.State, next []*symex.State, suspect func(*Su
 
 // Split is [symex.State.Split]. Both states are open if s was.
 func (x *Exploration) Split(s *symex.State, t *term.Term, value num.Int) *symex.State {
-	others := s.Split(t, value)
+	return x.beside(s, s.Split(t, value))
+}
+
+// Divide is [symex.State.Divide], likewise.
+func (x *Exploration) Divide(s *symex.State, cond *term.Term) *symex.State {
+	return x.beside(s, s.Divide(cond))
+}
+
+func (x *Exploration) beside(s, others *symex.State) *symex.State {
 	if hasMoved, ok := x.open[s]; ok {
 		x.open[others] = hasMoved
 	}
@@ -193,8 +206,8 @@ func (x *Exploration) refute(solver *smt.Solver, cond *term.Term, note string) (
 	return result, nil
 }
 
-// IsComplete reports whether no state is open.
-func (x *Exploration) IsComplete() bool { return len(x.open) == 0 }
+// IsComplete reports whether no state is open, and no summary pending.
+func (x *Exploration) IsComplete() bool { return len(x.open)+x.pending == 0 }
 
 // Verdict returns DEAD or PROVED for c if the exploration shows that, and else UNKNOWN.
 func (x *Exploration) Verdict(c *cfg.Check) Verdict {
@@ -221,6 +234,6 @@ func (x *Exploration) queries(k *Checker) []*chc.Clause {
 	for _, c := range x.refuted {
 		k.remember(c, x.checker.linear(c))
 	}
-	const note = "All paths were followed to their ends. Where no query speaks of a branch or a check, constants decided it"
+	const note = "All paths were followed to their ends. Where no query speaks of a branch or a check, constants or ranges decided it"
 	return append([]*chc.Clause{{Constraint: term.False, Note: note}}, x.refuted...)
 }

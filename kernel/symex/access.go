@@ -5,70 +5,17 @@ import (
 	"slices"
 
 	"bicorn/frontend/cfg"
-	"bicorn/logic/num"
+	"bicorn/logic/intset"
 	"bicorn/logic/term"
 )
 
-const (
-	// maxPlaces is the most places that an access with a varying offset chooses from. With more, the offset must be split.
-	maxPlaces = 256
-	// maxFill is the most bytes that are filled with anything but 0.
-	maxFill = 1 << 16
-)
+// maxFill is the most bytes that are filled with anything but 0.
+const maxFill = 1 << 16
 
 // A pointer is the value of a [cfg.Pointer]. A number has only the offset.
 type pointer struct {
 	object int
 	offset *term.Term
-}
-
-// A place is an offset that an access has under a condition.
-type place struct {
-	at   int64
-	cond *term.Term
-}
-
-// resolve returns the offset of some bytes, unless they are certainly not valid.
-func (s *State) resolve(p pointer, length int64, writes bool) (int64, error) {
-	o := s.Objects[p.object]
-	if o == nil || writes && o.Site.ReadOnly {
-		return 0, errNotEnabled
-	}
-	at, err := s.constant(p.offset)
-	if err == nil && (at < 0 || o.Size.IsConst() && o.Size.Val.Less(num.Of(at+length))) {
-		err = errNotEnabled
-	}
-	return at, err
-}
-
-// places returns the valid offsets that a cell may have. There are several only for a number in a small object without pointers.
-func (s *State) places(p pointer, c cfg.Cell, writes bool) ([]place, error) {
-	at, err := s.resolve(p, c.Bytes(), writes)
-	if err == nil {
-		return []place{{at, term.True}}, nil
-	}
-	o := s.Objects[p.object]
-	if !errors.As(err, new(Varying)) || c.Kind == cfg.Address || !o.Size.IsConst() || slices.ContainsFunc(o.Pieces, func(p Piece) bool { return p.Object != 0 }) {
-		return nil, err
-	}
-	sum, stride := term.Linearize(p.offset), num.Int{}
-	for _, part := range sum.Summands {
-		stride = num.GCD(stride, part.Coeff)
-	}
-	if stride.Mul(num.Of(maxPlaces)).Less(o.Size.Val) {
-		return nil, err
-	}
-	var places []place
-	for offset := sum.Const.Mod(stride); !o.Size.Val.Less(offset.Add(num.Of(c.Bytes()))); offset = offset.Add(stride) {
-		if at, err = s.constant(term.Const(offset)); err != nil {
-			return nil, err
-		}
-		places = append(places, place{at, term.Eq(p.offset, term.Num(at))})
-	}
-	if places == nil {
-		return nil, errNotEnabled
-	}
-	return places, nil
 }
 
 // read returns a cell as one piece, after giving a value to those of its bits that have none.
@@ -109,8 +56,11 @@ func (s *State) read(object int, at int64, c cfg.Cell) (Piece, error) {
 
 func (s *State) load(from pointer, c cfg.Cell) (value pointer, err error) {
 	places, err := s.places(from, c, false)
-	for _, place := range places {
-		p, err := s.read(from.object, place.at, c)
+	if err == nil && places.vary() && s.isRanged() {
+		return s.loadAny(from.object, places, c)
+	}
+	for at := range places.each {
+		p, err := s.read(from.object, at, c)
 		switch {
 		case err != nil:
 			return value, err
@@ -127,10 +77,45 @@ func (s *State) load(from pointer, c cfg.Cell) (value pointer, err error) {
 		if value.offset == nil {
 			value.offset = p.as(c.Kind)
 		} else {
-			value.offset = term.Ite(place.cond, p.as(c.Kind), value.offset)
+			value.offset = term.Ite(places.is(at), p.as(c.Kind), value.offset)
 		}
 	}
 	return value, err
+}
+
+// loadAny returns a number within the bounds of all those at some places.
+func (s *State) loadAny(object int, places places, c cfg.Cell) (pointer, error) {
+	for _, known := range s.ranges.smeared {
+		if known.object == object && known.cell == c && term.Equal(known.offset, places.offset) {
+			return pointer{offset: known.value}, nil
+		}
+	}
+	if !s.Smears {
+		return pointer{}, places.split
+	}
+	bounds := intset.Impossible()
+	for at := range places.each {
+		if s.Objects[object].isUnknown(written(at, c, nil, 0)) {
+			bounds = intset.Between(c.Range().Lo, c.Range().Hi)
+			break
+		}
+		p, err := s.read(object, at, c)
+		if err != nil {
+			return pointer{}, err
+		}
+		bounds = hull(bounds, s.Bounds(p.as(c.Kind)))
+	}
+	value, recent := s.within(bounds), s.ranges.smeared[max(len(s.ranges.smeared)-recent, 0):]
+	s.ranges.smeared = append(slices.Clip(recent), smeared{object, places.offset, c, value})
+	return pointer{offset: value}, nil
+}
+
+// A smeared is a number that has been loaded from an offset that varies. Until its object changes, the same load gives the same.
+type smeared struct {
+	object int
+	offset *term.Term
+	cell   cfg.Cell
+	value  *term.Term
 }
 
 func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
@@ -139,17 +124,24 @@ func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
 		return nil
 	}
 	places, err := s.places(to, c, true)
-	for _, place := range places {
-		p := written(place.at, c, value.offset, value.object)
-		if place.cond != term.True {
-			old, err := s.read(to.object, place.at, c)
+	if err == nil && places.vary() && s.isRanged() && !s.Smears {
+		return places.split
+	}
+	for at := range places.each {
+		p := written(at, c, value.offset, value.object)
+		if places.vary() {
+			if o := s.Objects[to.object]; s.isRanged() && o.isUnknown(p) && o.unset(p.At, p.end()) == term.False {
+				s.Change(to.object) // what was loaded from there is out of date
+				continue
+			}
+			old, err := s.read(to.object, at, c)
 			if err != nil {
 				return err
 			}
-			p.Value, p.Unset = term.Ite(place.cond, p.Value, old.as(c.Kind)), term.And(term.Not(place.cond), old.Unset)
 			if first, past := s.Objects[to.object].span(p.At, p.end()); past-first > 1 && old.Unset != term.False {
 				return ErrInexpressible // some of the bits may be initialised and others not
 			}
+			p.Value, p.Unset = s.either(places.is(at), p.Value, old.as(c.Kind)), s.either(places.is(at), term.False, old.Unset)
 		}
 		if err := s.Change(to.object).put(p); err != nil {
 			return err
@@ -158,25 +150,39 @@ func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
 	return err
 }
 
-func (s *State) isInitialised(at pointer, c cfg.Cell) (*term.Term, error) {
-	places, err := s.places(at, c, false)
+// either returns a if cond holds and else b. A blurred state keeps only bounds on that.
+func (s *State) either(cond, a, b *term.Term) *term.Term {
+	switch {
+	case !s.isRanged() || a == b:
+		return term.Ite(cond, a, b)
+	case a.Sort == term.Bool:
+		return term.AsBool(s.either(cond, level(a), level(b)))
+	}
+	return s.within(hull(s.Bounds(a), s.Bounds(b)))
+}
+
+func (s *State) isInitialised(p pointer, c cfg.Cell) (*term.Term, error) {
+	places, err := s.places(p, c, false)
 	if errors.Is(err, errNotEnabled) {
 		return term.False, nil
+	} else if err != nil {
+		return nil, err
 	}
-	o, cases := s.Objects[at.object], []*term.Term{}
-	for _, place := range places {
-		cell := written(place.at, c, nil, 0)
-		pieces, err := o.get(cell.At, cell.end())
-		if err != nil {
-			return nil, err
-		}
-		conds := []*term.Term{place.cond, term.Le(term.Num(place.at+c.Bytes()), o.Size)}
-		for _, p := range pieces {
-			conds = append(conds, term.Not(p.Unset))
-		}
-		cases = append(cases, term.And(conds...))
+	o, offset := s.Objects[p.object], places.offset
+	if !places.vary() {
+		offset = term.Num(places.first)
 	}
-	return term.Or(cases...), err
+	conds := []*term.Term{term.Le(zero, offset), term.Le(term.Add(offset, term.Num(c.Bytes())), o.Size)}
+	for at := range places.each {
+		cell := written(at, c, nil, 0)
+		if unset := o.unset(cell.At, cell.end()); unset != term.False {
+			conds = append(conds, term.Not(term.And(places.is(at), unset)))
+		}
+	}
+	if len(conds) > 2 && places.vary() && s.isRanged() && !s.Smears {
+		return nil, places.split
+	}
+	return term.And(conds...), nil
 }
 
 // spread carries out a Copy, a Fill or a Forget.

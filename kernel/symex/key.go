@@ -3,7 +3,6 @@ package symex
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -62,19 +61,18 @@ func (s *State) Forget() {
 	}
 }
 
-// A writer spells out a state without ambiguity. It numbers terms and objects as it meets them.
+// A writer spells out a state without ambiguity. It numbers terms as it meets them.
 type writer struct {
 	*State
-	text    []byte
-	terms   map[*term.Term]int
-	objects map[int]int
-	queue   []int
+	text   []byte
+	terms  map[*term.Term]int
+	census *census
 }
 
 // written spells out all of s that can matter but its path.
 func (s *State) written() *writer {
 	s.Tidy()
-	w := &writer{State: s, terms: map[*term.Term]int{}, objects: map[int]int{}}
+	w := &writer{State: s, terms: map[*term.Term]int{}, census: s.census()}
 	w.put(s.Frame.Depth)
 	for f, n := range s.Activations {
 		if w.put(n.ID); f.Call != nil {
@@ -83,27 +81,21 @@ func (s *State) written() *writer {
 	}
 	for v, value := range s.Variables {
 		if v.IsObject {
-			w.reference(ObjectOf(v, value))
+			w.put(w.census.numberOf(ObjectOf(v, value)))
 		} else {
 			w.term(value)
 		}
 	}
-	for i, initial := range s.statics {
-		if s.Objects[i+1] != initial {
-			w.put(i + 1)
-			w.object(s.Objects[i+1])
+	for number := 1; number <= len(s.statics); number++ {
+		if !s.IsInitial(number) {
+			w.put(number)
+			w.object(s.Objects[number])
 		}
 	}
-	w.put(0)
-	w.flush()
-	for _, number := range slices.Sorted(maps.Keys(s.Objects)) {
-		if o := s.Objects[number]; number > len(s.statics) && w.objects[number] == 0 && (s.CountsBlocks || o.Base != nil) {
-			w.put(1)
-			w.reference(number)
-			w.flush()
-		}
+	w.put(0, len(w.census.order))
+	for _, number := range w.census.order {
+		w.object(s.Objects[number])
 	}
-	w.put(0)
 	return w
 }
 
@@ -126,22 +118,6 @@ func (w *writer) name(text string) {
 	w.text = append(w.text, text...)
 }
 
-func (w *writer) reference(object int) {
-	if object > len(w.statics) && w.objects[object] == 0 {
-		w.objects[object], w.queue = len(w.statics)+len(w.objects)+1, append(w.queue, object)
-	}
-	if object > len(w.statics) {
-		object = w.objects[object]
-	}
-	w.put(object)
-}
-
-func (w *writer) flush() {
-	for ; len(w.queue) > 0; w.queue = w.queue[1:] {
-		w.object(w.Objects[w.queue[0]])
-	}
-}
-
 func (w *writer) object(o *Object) {
 	if o == nil {
 		w.put(-1)
@@ -152,7 +128,7 @@ func (w *writer) object(o *Object) {
 	w.term(o.Base)
 	for _, p := range o.Pieces {
 		w.put(int(p.At), int(p.Bits), int(p.Kind))
-		w.reference(p.Object)
+		w.put(w.census.numberOf(p.Object))
 		w.term(p.Value)
 		w.term(p.Unset)
 	}

@@ -12,11 +12,11 @@ import (
 
 // operate takes a Memory edge.
 func (s *State) operate(e *cfg.Edge) error {
-	at, err := s.pointer(e.Mem.At)
+	at, err := s.pointer(e.Mem.At, cfg.Cell{})
 	if err != nil {
 		return err
 	}
-	value, err := s.pointer(e.Mem.Value)
+	value, err := s.pointer(e.Mem.Value, e.Mem.Cell)
 	if err != nil {
 		return err
 	}
@@ -24,19 +24,22 @@ func (s *State) operate(e *cfg.Edge) error {
 	if err != nil || e.Var == nil {
 		return err
 	}
+	if s.isRanged() && len(result.offset.Args) > 0 {
+		result.offset = s.shorten(term.Rewriter(s.reduce)(result.offset))
+	}
 	if *s.cell(e.Var) = term.AsInt(result.offset); e.Var.Object != nil {
 		*s.cell(e.Var.Object) = term.Num(int64(result.object))
 	}
 	if e.Mem.Op == cfg.Load {
-		s.Trail.record(e.Var, result.offset)
+		s.record(e.Var, result.offset)
 	}
 	return nil
 }
 
-func (s *State) pointer(p cfg.Pointer) (pointer, error) {
+func (s *State) pointer(p cfg.Pointer, c cfg.Cell) (pointer, error) {
 	value := pointer{offset: zero}
 	if p.Offset != nil {
-		value.offset = term.AsInt(s.Eval(p.Offset))
+		value.offset = s.value(p.Offset, c)
 	}
 	if p.Object == nil {
 		return value, nil
@@ -127,8 +130,7 @@ func ObjectOf(v *cfg.Var, value *term.Term) int {
 	if !v.IsObject {
 		return 0
 	}
-	number, _ := value.Val.Int64()
-	return int(number)
+	return int(small(value.Val))
 }
 
 // HasLost answers the query Lost. It cannot tell of a block to which only its address may lead.

@@ -1,6 +1,7 @@
 package symex
 
 import (
+	"maps"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -10,37 +11,33 @@ import (
 // Merge returns one state for the runs of two whose paths exclude each other. It returns nil unless they are at the same
 // point within the same calls, have the same objects alive, and agree on the object of each pointer.
 func Merge(a, b *State) *State {
-	if a.Node != b.Node || a.Frame.Depth != b.Frame.Depth || len(a.Objects) != len(b.Objects) {
-		return nil
-	}
 	shared := a.Path.Shared(b.Path)
 	left, right := a.Path.Since(shared), b.Path.Since(shared)
-	m := &merger{Machine: a.Machine, isLeft: term.And(left...)}
-	either := term.Or(m.isLeft, term.And(right...))
+	isLeft := term.And(left...)
+	either := term.Or(isLeft, term.And(right...))
 	if len(left) > 0 && len(right) > 0 && term.Equal(left[0], term.Not(right[0])) {
-		m.isLeft, either = left[0], term.Ite(left[0], term.And(left[1:]...), term.And(right[1:]...))
+		isLeft, either = left[0], term.Ite(left[0], term.And(left[1:]...), term.And(right[1:]...))
 	}
 	a.Tidy()
 	b.Tidy()
-	s := &State{Machine: a.Machine, Node: a.Node, Path: shared.And(either), allocated: max(a.allocated, b.allocated), owner: new(byte)}
-	s.Globals, s.Frame = m.values(s.Program.Globals, a.Globals, b.Globals), m.frame(a.Node.Proc, a.Frame, b.Frame)
-	if m.failed {
-		return nil
+	m := &merger{Machine: a.Machine, isExact: true, either: func(a, b *term.Term) *term.Term { return term.Ite(isLeft, a, b) }}
+	s := m.state(a, b)
+	if s != nil {
+		s.Globals, s.Frame, s.Path = slices.Clone(s.Globals), s.Frame.Clone(), shared.And(either)
+		s.Trail = Trail{s.Path.Cond, &reading{Reading{Value: isLeft}, a.Trail.last, b.Trail.last}}
 	}
-	s.Objects = make(map[int]*Object, len(a.Objects))
-	for number, o := range a.Objects {
-		if s.Objects[number] = m.object(o, b.Objects[number]); m.failed {
-			return nil
-		}
-	}
-	s.Trail = Trail{s.Path.Cond, &reading{Reading{Value: m.isLeft}, a.Trail.last, b.Trail.last}}
 	return s
 }
 
+// A merger goes over two states side by side.
 type merger struct {
 	*Machine
-	isLeft *term.Term
-	failed bool
+	// either returns what stands for the values of a and b.
+	either func(a, b *term.Term) *term.Term
+	// isExact says that either returns a value that both have as it is, and that no value is to be given up.
+	isExact bool
+	failed  bool
+	gaveUp  bool // some value of a
 }
 
 func (m *merger) require(ok bool) bool {
@@ -48,18 +45,38 @@ func (m *merger) require(ok bool) bool {
 	return !m.failed
 }
 
-func (m *merger) values(vars []*cfg.Var, a, b []*term.Term) []*term.Term {
-	merged := make([]*term.Term, len(vars))
-	for i, v := range vars {
-		if merged[i] = term.Ite(m.isLeft, a[i], b[i]); !m.require(!v.IsObject || merged[i].IsConst()) {
+// state leaves the path to its caller. The result may share its variables with a.
+func (m *merger) state(a, b *State) *State {
+	if a.Node != b.Node || a.Frame.Depth != b.Frame.Depth || len(a.Objects) != len(b.Objects) {
+		return nil
+	}
+	s := &State{Machine: a.Machine, Node: a.Node, allocated: max(a.allocated, b.allocated), owner: new(byte)}
+	if s.Globals, s.Frame = m.values(s.Program.Globals, a.Globals, b.Globals), m.frame(a.Node.Proc, a.Frame, b.Frame); m.failed {
+		return nil
+	}
+	s.Objects = maps.Clone(a.Objects)
+	for _, number := range slices.Sorted(maps.Keys(a.Objects)) {
+		if a.IsInitial(number) && b.IsInitial(number) {
+			continue
+		}
+		if s.Objects[number] = m.object(a.Objects[number], b.Objects[number]); m.failed {
 			return nil
 		}
 	}
-	return merged
+	return s
+}
+
+func (m *merger) values(vars []*cfg.Var, a, b []*term.Term) []*term.Term {
+	return edited(a, func(i int) *term.Term {
+		if a[i] == zero && b[i] == zero || !m.require(ObjectOf(vars[i], a[i]) == ObjectOf(vars[i], b[i])) {
+			return a[i]
+		}
+		return m.either(a[i], b[i])
+	})
 }
 
 func (m *merger) frame(f *cfg.Proc, a, b *Frame) *Frame {
-	if a == b || !m.require(a.Call == b.Call) {
+	if a == b && m.isExact || !m.require(a.Call == b.Call) {
 		return a
 	}
 	merged := &Frame{Call: a.Call, Depth: a.Depth, Locals: m.values(f.Locals, a.Locals, b.Locals)}
@@ -70,10 +87,24 @@ func (m *merger) frame(f *cfg.Proc, a, b *Frame) *Frame {
 }
 
 func (m *merger) object(a, b *Object) *Object {
-	if a == b || !m.require(b != nil && a.Site == b.Site && a.Rest == b.Rest && a.Base == b.Base && a.Depth == b.Depth) {
+	if a == b && m.isExact || !m.require(b != nil && a.Site == b.Site && a.Rest == b.Rest && a.Depth == b.Depth) ||
+		!m.require(a.Base == b.Base || !m.isExact && a.Base != nil && b.Base != nil) {
 		return a
 	}
-	merged := &Object{Site: a.Site, Size: term.Ite(m.isLeft, a.Size, b.Size), Rest: a.Rest, Base: a.Base, Depth: a.Depth}
+	merged := &Object{Site: a.Site, Size: m.either(a.Size, b.Size), Rest: a.Rest, Depth: a.Depth}
+	if a.Base != nil {
+		merged.Base = m.either(a.Base, b.Base)
+	}
+	left, right := a.Pieces, b.Pieces
+	if !slices.EqualFunc(left, right, func(p, q Piece) bool { return p.At == q.At && p.Bits == q.Bits }) {
+		left, right = m.align(a, b)
+	}
+	merged.Pieces = edited(left, func(i int) Piece { return m.piece(left[i], right[i]) })
+	return merged
+}
+
+// align cuts the pieces of two objects at the same positions.
+func (m *merger) align(a, b *Object) (left, right []Piece) {
 	var cuts []int64
 	for _, p := range slices.Concat(a.Pieces, b.Pieces) {
 		cuts = append(cuts, p.At, p.end())
@@ -81,23 +112,30 @@ func (m *merger) object(a, b *Object) *Object {
 	slices.Sort(cuts)
 	cuts = slices.Compact(cuts)
 	for i := 1; i < len(cuts) && !m.failed; i++ {
-		left, errLeft := a.get(cuts[i-1], cuts[i])
-		right, errRight := b.get(cuts[i-1], cuts[i])
+		p, errLeft := a.get(cuts[i-1], cuts[i])
+		q, errRight := b.get(cuts[i-1], cuts[i])
 		if m.require(errLeft == nil && errRight == nil) {
-			merged.Pieces = append(merged.Pieces, m.piece(left[0], right[0]))
+			left, right = append(left, p[0]), append(right, q[0])
 		}
 	}
-	return merged
+	return left, right
 }
 
 func (m *merger) piece(a, b Piece) Piece {
 	merged := a
-	if merged.Unset = term.Ite(m.isLeft, a.Unset, b.Unset); a.Value == nil && b.Value == nil || a == b || !m.require(a.Object == b.Object && a.Bits <= maxCell) {
+	if merged.Unset = m.either(a.Unset, b.Unset); a.Value == nil && b.Value == nil || a == b && m.isExact || !m.require(a.Object == b.Object) {
 		return merged
 	}
-	if a.Value == nil {
+	switch {
+	case a.Value != nil && b.Value != nil:
+	case !m.isExact:
+		merged.Value, m.gaveUp = nil, m.gaveUp || a.Value != nil
+		return merged
+	case !m.require(a.Bits <= maxCell):
+		return merged
+	case a.Value == nil:
 		a = m.drawn(a, b.Kind)
-	} else if b.Value == nil {
+	default:
 		b = m.drawn(b, a.Kind)
 	}
 	m.require(a.isPadded() == b.isPadded())
@@ -107,6 +145,6 @@ func (m *merger) piece(a, b Piece) Piece {
 	if a.Kind == cfg.Address {
 		merged.Kind = a.Kind
 	}
-	merged.Value = term.Ite(m.isLeft, a.as(merged.Kind), b.as(merged.Kind))
+	merged.Value = m.either(a.as(merged.Kind), b.as(merged.Kind))
 	return merged
 }

@@ -135,6 +135,27 @@ func (o *Object) get(from, to int64) (pieces []Piece, err error) {
 	return pieces, nil
 }
 
+// isUnknown reports whether all bits of a cell lie in one piece without a value.
+func (o *Object) isUnknown(cell Piece) bool {
+	first, past := o.span(cell.At, cell.end())
+	return past-first == 1 && o.Pieces[first].Value == nil && o.Pieces[first].At <= cell.At && cell.end() <= o.Pieces[first].end()
+}
+
+// unset returns the condition that some bit from one position up to another is uninitialised.
+func (o *Object) unset(from, to int64) *term.Term {
+	first, past := o.span(from, to)
+	cond, hasGap := term.False, false
+	for _, p := range o.Pieces[first:past] {
+		if hasGap, from = hasGap || from < p.At, p.end(); p.Unset != term.False {
+			cond = term.Or(cond, p.Unset)
+		}
+	}
+	if (hasGap || from < to) && o.Rest == cfg.Uninitialised {
+		return term.True
+	}
+	return cond
+}
+
 // put writes pieces that follow one another without a gap.
 func (o *Object) put(pieces ...Piece) error {
 	from, to := pieces[0].At, pieces[len(pieces)-1].end()
@@ -182,6 +203,9 @@ func (m *Machine) drawn(p Piece, kind cfg.CellKind) Piece {
 // Change returns a live object, which from then on no other state has.
 func (s *State) Change(number int) *Object {
 	o := s.Objects[number]
+	if isOf := func(l smeared) bool { return l.object == number }; slices.ContainsFunc(s.ranges.smeared, isOf) {
+		s.ranges.smeared = slices.DeleteFunc(slices.Clone(s.ranges.smeared), isOf)
+	}
 	if o.owner != s.owner {
 		o = &Object{o.Site, o.Size, slices.Clone(o.Pieces), o.Rest, o.Base, o.Depth, s.owner}
 		s.Objects[number] = o

@@ -66,8 +66,11 @@ func (p *Path) Decide(cond *term.Term) *term.Term {
 
 // Assume keeps the runs of s in which cond holds.
 func (s *State) Assume(cond *term.Term) {
-	s.Path, s.Trail.Cond = s.Path.And(cond), term.And(s.Trail.Cond, cond)
-	if cond.Op == term.OpEq && cond.Args[1].IsConst() {
+	if s.Path = s.Path.And(cond); s.isRanged() {
+		s.ranges.isVoid = s.ranges.isVoid || !s.narrow(cond)
+		return
+	}
+	if s.Trail.Cond = term.And(s.Trail.Cond, cond); cond.Op == term.OpEq && cond.Args[1].IsConst() {
 		known := pin{cond.Args[0], cond.Args[1]}
 		for _, values := range [][]*term.Term{s.Globals, s.Frame.Locals} {
 			for i, t := range values {
@@ -77,11 +80,18 @@ func (s *State) Assume(cond *term.Term) {
 	}
 }
 
-// Split keeps the runs of s in which the integer t has a value, and returns a state with the others.
+// Divide keeps the runs of s in which cond holds, and returns a state with the others.
+func (s *State) Divide(cond *term.Term) *State {
+	others := s.Clone()
+	others.Assume(s.reduce(term.Not(cond)))
+	s.Assume(s.reduce(cond))
+	return others
+}
+
+// Split is Divide by whether the integer t has a value.
 func (s *State) Split(t *term.Term, value num.Int) *State {
-	others, known := s.Clone(), pin{t, term.Const(value)}
-	others.Assume(term.Ne(t, known.value))
-	s.Assume(term.Eq(t, known.value))
+	known := pin{t, term.Const(value)}
+	others := s.Divide(term.Eq(t, known.value))
 	s.pins = append(slices.Clip(s.pins), known)
 	return others
 }
@@ -124,8 +134,11 @@ type reading struct {
 	before, otherwise *reading
 }
 
-func (t *Trail) record(v *cfg.Var, value *term.Term) {
-	t.last = &reading{Reading: Reading{v, value}, before: t.last}
+// record adds to the trail of s. A blurred state has none.
+func (s *State) record(v *cfg.Var, value *term.Term) {
+	if !s.isRanged() {
+		s.Trail.last = &reading{Reading: Reading{v, value}, before: s.Trail.last}
+	}
 }
 
 // Readings returns, in order, those of the run in which the conditions are as holds says.

@@ -23,11 +23,13 @@ type Machine struct {
 	// CountsBlocks says that the program asks which blocks are alive or lost, so that pointers matter even if it never reads them.
 	CountsBlocks bool
 
-	ranges  []*cfg.Range // of each symbol, by its Index
+	symbols []*cfg.Range // the range of each symbol, by its Index
 	initial [][]*term.Term
 	statics []*Object
 	code    map[*term.Term][]instruction
-	values  []*term.Term
+	values  []operand
+	buffer  []Piece
+	marks   marks
 }
 
 // A State is a set of runs at one point.
@@ -39,7 +41,10 @@ type State struct {
 	Objects map[int]*Object // the live ones, by number
 	Path    *Path
 	Trail   Trail
+	// Smears lets the step at hand of a blurred state read or write at an offset that varies, and forget which cell that was.
+	Smears bool
 
+	ranges    ranges
 	allocated int   // the highest number of an object
 	pins      []pin // for the step at hand
 	owner     *byte // marks the objects that no other state has
@@ -73,7 +78,7 @@ func Start(p *cfg.Program) (*State, error) {
 	for _, v := range slices.Concat(p.Globals, p.Main.Locals) {
 		if v.Arbitrary {
 			*s.cell(v) = m.Symbol(v.Range)
-			s.Trail.record(v, *s.cell(v))
+			s.record(v, *s.cell(v))
 		}
 	}
 	return s, nil
@@ -89,25 +94,21 @@ func CountsBlocks(p *cfg.Program) bool {
 func initialValues(vars []*cfg.Var) []*term.Term {
 	values := make([]*term.Term, len(vars))
 	for i, v := range vars {
-		values[i] = term.Const(v.Init)
+		if values[i] = zero; !v.Init.IsZero() {
+			values[i] = term.Const(v.Init)
+		}
 	}
 	return values
 }
-
-// Symbol returns a new symbol, which stands for any value in r.
-func (m *Machine) Symbol(r *cfg.Range) *term.Term {
-	m.ranges = append(m.ranges, r)
-	return term.NewIndexedVar("input", term.Int, len(m.ranges)-1)
-}
-
-// Range returns that of a symbol.
-func (m *Machine) Range(symbol *term.Term) *cfg.Range { return m.ranges[symbol.Index] }
 
 // Clone returns a copy of s. The two share each object until one of them changes it.
 func (s *State) Clone() *State {
 	s.owner = new(byte)
 	c := *s
 	c.Frame, c.Globals, c.Objects, c.owner = s.Frame.Clone(), slices.Clone(s.Globals), maps.Clone(s.Objects), new(byte)
+	if s.isRanged() {
+		c.ranges.Box = s.ranges.Clone()
+	}
 	return &c
 }
 
@@ -146,10 +147,33 @@ func (s *State) Variables(yield func(*cfg.Var, *term.Term) bool) {
 	}
 }
 
+// NonZero is Variables for a tidy state, but may leave out those that are 0. In a large procedure that is nearly all.
+func (s *State) NonZero(yield func(*cfg.Var, *term.Term) bool) {
+	all := func(vars []*cfg.Var, values []*term.Term) bool {
+		for slot, value := range values {
+			if value != zero && !yield(vars[slot], value) {
+				return false
+			}
+		}
+		return true
+	}
+	for f, n := range s.Activations {
+		if !all(n.Proc.Locals, f.Locals) {
+			return
+		}
+	}
+	all(s.Program.Globals, s.Globals)
+}
+
 // Tidy sets to 0 the variables that no longer matter, so that states which differ only in them become equal.
 func (s *State) Tidy() {
-	s.Frame.Locals = s.liveLocals(s.Node)
-	globals := s.roots(s.Program.Globals, s.Globals)
+	s.tidyLocals(s.Node)
+	globals := make([]*term.Term, len(s.Globals))
+	for slot, v := range s.Program.Globals {
+		if globals[slot] = zero; s.isRoot(v) {
+			globals[slot] = s.Globals[slot]
+		}
+	}
 	var callee *cfg.Proc // where it may write a global, it also knows whether that matters
 	for _, n := range s.Activations {
 		for _, v := range s.Program.Live(n) {
@@ -162,24 +186,14 @@ func (s *State) Tidy() {
 	s.Globals = globals
 }
 
-// liveLocals returns the locals of the topmost frame, with 0 for those that do not matter at n.
-func (s *State) liveLocals(n *cfg.Node) []*term.Term {
-	locals := s.roots(n.Proc.Locals, s.Frame.Locals)
-	for _, v := range s.Program.Live(n) {
-		if v.Proc != nil {
-			locals[v.Slot] = s.Frame.Locals[v.Slot]
+// tidyLocals sets to 0 the locals of the topmost frame that do not matter at n.
+func (s *State) tidyLocals(n *cfg.Node) {
+	for slot, value := range s.Frame.Locals {
+		if v := n.Proc.Locals[slot]; value != zero && !s.isRoot(v) && !s.Program.IsLive(n, v) {
+			s.Frame.Locals[slot] = zero
 		}
 	}
-	return locals
 }
 
-// roots returns values with 0 for all but the variables that keep a block from being lost.
-func (m *Machine) roots(vars []*cfg.Var, values []*term.Term) []*term.Term {
-	kept := make([]*term.Term, len(vars))
-	for i, v := range vars {
-		if kept[i] = zero; m.CountsBlocks && v.IsObject && !v.Hidden {
-			kept[i] = values[i]
-		}
-	}
-	return kept
-}
+// isRoot reports whether v keeps a block from being lost, even where it is dead.
+func (m *Machine) isRoot(v *cfg.Var) bool { return m.CountsBlocks && v.IsObject && !v.Hidden }

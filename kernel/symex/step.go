@@ -15,7 +15,11 @@ var ErrInexpressible = errors.New("symbolic execution cannot express the step")
 var errNotEnabled = errors.New("the edge is not enabled")
 
 // A Varying is the error of a step that needs Term to have one value. After a [State.Split] it can be tried again.
-type Varying struct{ Term *term.Term }
+type Varying struct {
+	Term *term.Term
+	// MaySmear says that [State.Smears] will do in place of a split.
+	MaySmear bool
+}
 
 func (Varying) Error() string { return "a pointer or a length has several values" }
 
@@ -38,7 +42,7 @@ func (s *State) Step(next []*State) ([]*State, error) {
 	case err != nil:
 		return next, err
 	}
-	s.pins = nil
+	s.pins, s.Smears = nil, false
 	return append(next, s), nil
 }
 
@@ -82,7 +86,7 @@ func (s *State) follow(e *cfg.Edge) error {
 		}
 	case e.Kind == cfg.Havoc:
 		*s.cell(e.Var) = s.Symbol(e.Var.Range)
-		s.Trail.record(e.Var, *s.cell(e.Var))
+		s.record(e.Var, *s.cell(e.Var))
 	case e.Var != nil:
 		value, err := s.valueFor(e.Var, e.Expr)
 		if err != nil {
@@ -96,7 +100,11 @@ func (s *State) follow(e *cfg.Edge) error {
 
 // valueFor returns the value of t, which must be a constant if v is the object of a pointer.
 func (s *State) valueFor(v *cfg.Var, t *term.Term) (*term.Term, error) {
-	value := term.AsInt(s.Eval(t))
+	var cell cfg.Cell
+	if v.Type != nil && v.Object == nil {
+		cell = v.Type.Cell
+	}
+	value := s.value(t, cell)
 	if !v.IsObject || value.IsConst() {
 		return value, nil
 	}
@@ -111,7 +119,7 @@ func (s *State) enter(call *cfg.Edge) (err error) {
 			return err
 		}
 	}
-	if s.Frame.Locals = s.liveLocals(call.To); call.Var != nil && call.Var.Proc != nil {
+	if s.tidyLocals(call.To); call.Var != nil && call.Var.Proc != nil {
 		s.Set(call.Var, zero)
 	}
 	s.Frame, s.Node = &Frame{call, s.Frame, s.Frame.Depth + 1, locals}, call.Callee.Entry
@@ -137,7 +145,7 @@ func (s *State) constant(t *term.Term) (int64, error) {
 		for _, part := range sum.Summands {
 			i := slices.IndexFunc(s.pins, func(p pin) bool { return term.Equal(p.term, part.Atom) })
 			if i < 0 {
-				return 0, Varying{part.Atom}
+				return 0, Varying{Term: part.Atom}
 			}
 			value = value.Add(part.Coeff.Mul(s.pins[i].value.Val))
 		}
@@ -145,70 +153,5 @@ func (s *State) constant(t *term.Term) (int64, error) {
 	if num.Of(maxConstant).Less(value.Abs()) {
 		return 0, ErrInexpressible
 	}
-	small, _ := value.Int64()
-	return small, nil
-}
-
-// An instruction is a subterm, with the positions of its operands among those before it.
-type instruction struct {
-	*term.Term
-	operands []int
-}
-
-// Eval returns the value of a term over the globals and the topmost activation.
-func (s *State) Eval(t *term.Term) *term.Term {
-	switch t.Op {
-	case term.OpConst:
-		return t
-	case term.OpVar:
-		return *s.cell(s.Program.VarOf(t))
-	}
-	values := s.values[:0]
-	for _, in := range s.compiled(t) {
-		if len(in.operands) == 0 {
-			values = append(values, s.Eval(in.Term))
-		} else {
-			values = append(values, in.apply(values))
-		}
-	}
-	s.values = values
-	return values[len(values)-1]
-}
-
-func (m *Machine) compiled(t *term.Term) []instruction {
-	code := m.code[t]
-	if code == nil {
-		position := map[*term.Term]int{}
-		term.Walk(func(sub *term.Term) {
-			in := instruction{Term: sub}
-			for _, a := range sub.Args {
-				in.operands = append(in.operands, position[a])
-			}
-			position[sub], code = len(code), append(code, in)
-		}, t)
-		m.code[t] = code
-	}
-	return code
-}
-
-func (in instruction) apply(values []*term.Term) *term.Term {
-	if len(in.operands) == 2 {
-		switch a, b := values[in.operands[0]], values[in.operands[1]]; {
-		case in.Op == term.OpEq && term.Equal(a, b):
-			return term.True
-		case a.IsConst() && b.IsConst() && (in.IsComparison() || in.Op == term.OpAdd || in.Op == term.OpAnd):
-			v, _ := term.Apply(in.Op, a.Val, b.Val) // these cannot fail
-			return term.Literal(in.Sort, term.Value{Int: v})
-		}
-	}
-	if in.Op == term.OpFloatOfBits {
-		if word := values[in.operands[0]]; word.Op == term.OpIntToBV {
-			return term.FloatOf(word.Args[0], in.Sort)
-		}
-	}
-	args := make([]*term.Term, len(in.operands))
-	for i, at := range in.operands {
-		args[i] = values[at]
-	}
-	return in.With(args...)
+	return small(value), nil
 }

@@ -75,11 +75,8 @@ type Box struct {
 	memo map[View]Range
 }
 
-func (b *Box) clone() *Box {
-	c := &Box{Given: b.Given, Found: make(map[View]Range, len(b.Found)+1)}
-	maps.Copy(c.Found, b.Found)
-	return c
-}
+// Clone returns a copy of b that may be narrowed on its own.
+func (b *Box) Clone() *Box { return &Box{Given: b.Given, Found: maps.Clone(b.Found)} }
 
 // Of returns the range of a term.
 func (b *Box) Of(t *term.Term) Range { return b.at(view(t)) }

@@ -62,7 +62,7 @@ func (d drawing) integer(depth int) *term.Term {
 	case 4:
 		return term.Ite(d.formula(depth-1), d.integer(depth-1), d.integer(depth-1))
 	}
-	return term.Make(pick(d, term.OpAdd, term.OpMul, term.OpQuo, term.OpBitAnd), d.integer(depth-1), d.integer(depth-1))
+	return term.Make(pick(d, term.OpAdd, term.OpMul, term.OpQuo, term.OpBitAnd, term.OpDiv, term.OpMod), d.integer(depth-1), d.integer(depth-1))
 }
 
 func (d drawing) formula(depth int) *term.Term {

@@ -19,8 +19,8 @@ func (b *Box) halves(v View) [2]*Box {
 		high.Lo = low.Hi.Add(num.Of(1))
 	}
 	with := func(part Range) *Box {
-		c := b.clone()
-		c.Found[v] = part
+		c := b.Clone()
+		c.note(v, part)
 		return c
 	}
 	return [2]*Box{with(low), with(high)}
@@ -28,7 +28,7 @@ func (b *Box) halves(v View) [2]*Box {
 
 // doubts returns what keeps the range of t wide: the first condition that is open, and the variables that have several values.
 func (b *Box) doubts(t *term.Term) (cond *term.Term, vars []View) {
-	seen, bare := map[View]bool{}, b.clone()
+	seen, bare := map[View]bool{}, b.Clone()
 	maps.DeleteFunc(bare.Found, func(v View, _ Range) bool {
 		return v.Term.Op != term.OpVar && v.Term.Sort != term.Bool || isAtom(v.Term)
 	})
@@ -88,7 +88,7 @@ func (b *Box) Cases(given, t *term.Term, depth int) []*Box {
 	if cond == nil || depth == 0 {
 		return []*Box{b}
 	}
-	return append(b.clone().Cases(term.And(given, cond), t, depth-1), b.Cases(term.And(given, term.Not(cond)), t, depth-1)...)
+	return append(b.Clone().Cases(term.And(given, cond), t, depth-1), b.Cases(term.And(given, term.Not(cond)), t, depth-1)...)
 }
 
 // guessEvery is after how many boxes a valuation is tried.
@@ -112,7 +112,7 @@ func Decide(formula *term.Term, more func() bool) (refuted bool, guess term.Env)
 		case cond == nil && vars == nil, !more(), count%guessEvery == 0 && b.point(formula).Holds(formula):
 			return false, b.point(formula)
 		case cond != nil:
-			open = append(open, task{b.clone(), term.And(b.given, term.Not(cond))}, task{b.Box, term.And(b.given, cond)})
+			open = append(open, task{b.Clone(), term.And(b.given, term.Not(cond))}, task{b.Box, term.And(b.given, cond)})
 		default:
 			halves := b.halves(slices.MaxFunc(vars, func(u, v View) int { return b.spread(u) - b.spread(v) }))
 			open = append(open, task{halves[1], b.given}, task{halves[0], b.given})

@@ -27,6 +27,19 @@ func (b *Box) Assume(cond *term.Term) bool {
 	return yes.Within(b.Of(cond))
 }
 
+// Confine notes that t lies in r, which is within its range so far. It draws no conclusions about the operands of t.
+func (b *Box) Confine(t *term.Term, r Range) {
+	b.note(view(t), r)
+	b.memo = nil
+}
+
+func (b *Box) note(v View, r Range) {
+	if b.Found == nil {
+		b.Found = map[View]Range{}
+	}
+	b.Found[v] = r
+}
+
 // A narrowing is one pass from a condition down to its operands. Within it a range may be out of date, and so too wide.
 type narrowing struct {
 	*Box
@@ -41,10 +54,8 @@ func (n *narrowing) narrow(v View, want Range) bool {
 		return false
 	}
 	if !before.Within(want) {
-		if n.Found == nil {
-			n.Found = map[View]Range{}
-		}
-		n.Found[v], n.memo[v], n.gained = want, want, true
+		n.note(v, want)
+		n.memo[v], n.gained = want, true
 	}
 	if seen, ok := n.seen[v]; ok && seen.Within(want) {
 		return true
@@ -57,8 +68,8 @@ func (n *narrowing) narrow(v View, want Range) bool {
 		return true
 	case t.Sort == term.Bool:
 		return maybe.Within(want) || n.condition(t, want.Within(yes))
-	case t.Op == term.OpAdd && len(t.Args) == 2 && t.Args[1].IsConst():
-		return n.narrow(v.operand(0), want.shifted(t.Args[1].Val.Neg()))
+	case t.Sort == term.Int:
+		return n.invert(t, want)
 	case t.Op == term.OpFloatNeg:
 		return n.narrow(v.operand(0), want.negated())
 	case t.Op == term.OpFloatAbs:

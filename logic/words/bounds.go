@@ -125,6 +125,8 @@ func combine(op term.Op, a, b Range) Range {
 		return a.Hull(b)
 	case op == term.OpDiv:
 		return corners(num.Int.Div)
+	case op == term.OpQuo && b.Lo.Sign() > 0:
+		return corners(num.Int.Quo)
 	case op == term.OpMod:
 		return Range{Hi: below(b.magnitude())}
 	case op == term.OpQuo && b.isNatural(), op == term.OpRem && only(num.Int{}).within(b):

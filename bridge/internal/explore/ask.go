@@ -28,24 +28,57 @@ const (
 
 // asking is the part of a search that deals with the solver.
 type asking struct {
+	*kernel.Exploration
+	machine *symex.Machine
+	start   func() *smt.Solver
+	wanted  func(*cfg.Check) bool
+	// fail is told of a suspect that is a failure, with values for its symbols.
+	fail func(*kernel.Suspect, term.Env)
+
 	ctx     context.Context // of the turn at hand
 	session *smt.Solver
 
-	fresh, hard []*kernel.Suspect // not yet asked about, and not decided quickly
-	examined    int               // the steps at the last examination
-	satisfied   bool              // no check is wanted any more
+	fresh     []*kernel.Suspect // not yet asked about
+	satisfied bool              // no check is wanted any more
 }
 
 // solver returns one whose queries end after limit.
-func (s *Search) solver(limit time.Duration) *smt.Solver {
-	s.session = s.Solver()
-	s.session.SetTimeout(limit)
-	return s.session
+func (a *asking) solver(limit time.Duration) *smt.Solver {
+	a.session = a.start()
+	a.session.SetTimeout(limit)
+	return a.session
 }
 
 // isOver reports whether the turn has ended, so that an Unknown says nothing of its query.
 func (a *asking) isOver() bool {
 	return a.ctx.Err() != nil || a.session != nil && a.session.Err() != nil
+}
+
+// clear tells of those of suspects that are failures, and clears the others. It returns those that the solver has not decided.
+func (a *asking) clear(suspects []*kernel.Suspect, limit time.Duration) []*kernel.Suspect {
+	for {
+		if suspects = slices.DeleteFunc(suspects, func(x *kernel.Suspect) bool { return !a.wanted(x.Check) }); len(suspects) == 0 {
+			return nil
+		}
+		var failures []*term.Term
+		for _, x := range suspects {
+			failures = append(failures, term.And(x.Path.Cond, x.Fails))
+		}
+		result, model := a.Clear(a.solver(limit), suspects)
+		if result == smt.Unsat {
+			return nil
+		}
+		if result == smt.Unknown {
+			return suspects
+		}
+		eval := a.machine.Evaluator(model)
+		i := slices.IndexFunc(failures, func(t *term.Term) bool { return !eval(t).IsZero() })
+		if i < 0 {
+			return suspects
+		}
+		a.fail(suspects[i], model)
+		suspects = slices.Delete(suspects, i, i+1)
+	}
 }
 
 // solve is for the queries on which no proof rests.
@@ -125,33 +158,6 @@ func (s *Search) conclude() bool {
 	deadline, _ := s.ctx.Deadline()
 	s.fresh, s.hard = nil, s.clear(append(s.hard, s.fresh...), max(time.Until(deadline), quick))
 	return len(s.hard) == 0
-}
-
-// clear replays those of suspects that are failures and clears the others. It returns those that the solver has not decided.
-func (s *Search) clear(suspects []*kernel.Suspect, limit time.Duration) []*kernel.Suspect {
-	for {
-		if suspects = slices.DeleteFunc(suspects, func(x *kernel.Suspect) bool { return !s.Wanted(x.Check) }); len(suspects) == 0 {
-			return nil
-		}
-		var failures []*term.Term
-		for _, x := range suspects {
-			failures = append(failures, term.And(x.Path.Cond, x.Fails))
-		}
-		result, model := s.Clear(s.solver(limit), suspects)
-		if result == smt.Unsat {
-			return nil
-		}
-		if result == smt.Unknown {
-			return suspects
-		}
-		eval := s.machine.Evaluator(model)
-		i := slices.IndexFunc(failures, func(t *term.Term) bool { return !eval(t).IsZero() })
-		if i < 0 {
-			return suspects
-		}
-		s.replay(suspects[i].Trail, suspects[i].Fails, model, suspects[i].Check)
-		suspects = slices.Delete(suspects, i, i+1)
-	}
 }
 
 // replay has the interpreter make a run of a trail in which cond holds, until it fails a check. The model is tried first.

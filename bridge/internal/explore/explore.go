@@ -6,7 +6,6 @@ import (
 	"container/heap"
 	"context"
 	"errors"
-	"slices"
 
 	"bicorn/frontend"
 	"bicorn/frontend/cfg"
@@ -57,14 +56,14 @@ type Options struct {
 
 // A Search explores one program, a while at a time.
 type Search struct {
-	*kernel.Exploration
 	Options
 	strategy Strategy
-	machine  *symex.Machine
 	run      func(context.Context, frontend.RunOptions) *kernel.Execution
 	asking
+	hard     []*kernel.Suspect // that the solver has not decided quickly
+	examined int               // the steps at the last examination
 
-	queue  queue
+	queue  queue[*item]
 	order  order
 	bound  bound
 	next   []*symex.State
@@ -88,13 +87,17 @@ type item struct {
 	handed   bool // Merging has seen to it at this point
 }
 
+func (it *item) ranking() []int { return it.rank }
+
 // New returns a search of p, or nil if there can be none.
 func New(p *cfg.Program, strategy Strategy, o Options) *Search {
 	x, start, err := kernel.Explore(p)
 	if err != nil {
 		return nil
 	}
-	s := &Search{Exploration: x, Options: o, strategy: strategy, machine: start.Machine, run: kernel.Runner(p), order: order{}, bound: newBound()}
+	s := &Search{Options: o, strategy: strategy, run: kernel.Runner(p), order: order{}, bound: newBound()}
+	s.asking = asking{Exploration: x, machine: start.Machine, start: o.Solver, wanted: o.Wanted}
+	s.fail = func(x *kernel.Suspect, model term.Env) { s.replay(x.Trail, x.Fails, model, x.Check) }
 	s.push(&item{State: start})
 	return s
 }
@@ -125,7 +128,7 @@ func (s *Search) IsNarrow() bool { return len(s.queue) <= fewStates }
 
 func (s *Search) push(it *item) {
 	if s.serial++; s.strategy == Merging {
-		it.rank = s.order.position(it)
+		it.rank = s.order.position(it.State, it.again)
 	} else {
 		it.rank = []int{it.forks, s.serial}
 	}
@@ -246,19 +249,4 @@ func (s *Search) giveUp(it *item) {
 	case result == smt.Sat:
 		s.replay(it.Trail, term.True, nil, nil)
 	}
-}
-
-// A queue is a heap of items.
-type queue []*item
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return slices.Compare(q[i].rank, q[j].rank) < 0 }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(it any)       { *q = append(*q, it.(*item)) }
-
-func (q *queue) Pop() any {
-	last := len(*q) - 1
-	it := (*q)[last]
-	(*q)[last], *q = nil, (*q)[:last]
-	return it
 }

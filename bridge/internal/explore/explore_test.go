@@ -47,6 +47,31 @@ func search(t *testing.T, p *cfg.Program, strategy explore.Strategy, solver *smt
 	return s, failed
 }
 
+// recheck has the solvers check the certificate of some verdicts.
+func recheck(t *testing.T, verdicts []kernel.Verdict) {
+	t.Helper()
+	var certificate strings.Builder
+	empty := kernel.NewLedger(horn.Encode(parse(t, "empty.c", "int main(void) {}", ""), horn.EncodeOptions{}))
+	if err := empty.WriteCertificate(&certificate, nil, verdicts...); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Recheck(t, certificate.String())
+}
+
+// contradict holds verdicts against random runs, and against checks that are known to fail.
+func contradict(t *testing.T, p *cfg.Program, failed map[*cfg.Check]bool, says func(*cfg.Check) verdict.Verdict) {
+	t.Helper()
+	machine, random := frontend.NewMachine(p), frontend.Random(p)
+	for run := range uint64(100) {
+		for id, tally := range machine.Run(t.Context(), frontend.RunOptions{Draw: random(run), MaxSteps: 20_000}).Checks {
+			if c := p.Checks[id]; says(c) != verdict.Unknown && (failed[c] || tally.Failed > 0) || says(c) == verdict.Dead && tally.Reached > 0 {
+				t.Errorf("%s:%s: a run contradicts %s: %s", p.File.Name, c.Pos, says(c), c.Text)
+				return
+			}
+		}
+	}
+}
+
 // The first line of each program names its property. Each line that ends in FAILS has a check that does, and all others hold.
 func TestAnnotatedPrograms(t *testing.T) {
 	files, _ := filepath.Glob("testdata/*.c")
@@ -77,12 +102,7 @@ func TestAnnotatedPrograms(t *testing.T) {
 						t.Errorf("line %d fails: %t", i+1, failing[i+1])
 					}
 				}
-				var certificate strings.Builder
-				empty := kernel.NewLedger(horn.Encode(parse(t, "empty.c", "int main(void) {}", ""), horn.EncodeOptions{}))
-				if err := empty.WriteCertificate(&certificate, nil, verdicts...); err != nil {
-					t.Fatal(err)
-				}
-				testenv.Recheck(t, certificate.String())
+				recheck(t, verdicts)
 			})
 		}
 	}
@@ -106,20 +126,8 @@ func TestNoRunContradictsAProof(t *testing.T) {
 					complete++
 				}
 			}
-			reached := map[*cfg.Check]bool{}
-			machine, random := frontend.NewMachine(p), frontend.Random(p)
-			for run := range uint64(60) {
-				for id, tally := range machine.Run(t.Context(), frontend.RunOptions{Draw: random(run), MaxSteps: 100_000}).Checks {
-					c := p.Checks[id]
-					failed[c], reached[c] = failed[c] || tally.Failed > 0, reached[c] || tally.Reached > 0
-				}
-			}
 			for _, s := range searches {
-				for _, c := range p.Checks {
-					if says := s.Verdict(c).Says(); says != verdict.Unknown && failed[c] || says == verdict.Dead && reached[c] {
-						t.Errorf("%s:%s: a run contradicts %s: %s", p.File.Name, c.Pos, says, c.Text)
-					}
-				}
+				contradict(t, p, failed, func(c *cfg.Check) verdict.Verdict { return s.Verdict(c).Says() })
 			}
 		}
 	}

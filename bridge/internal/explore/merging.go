@@ -2,7 +2,6 @@ package explore
 
 import (
 	"container/heap"
-	"math"
 	"slices"
 
 	"bicorn/frontend/cfg"
@@ -107,73 +106,4 @@ func (s *Search) resume() bool {
 		s.push(it)
 	}
 	return len(parked) > 0
-}
-
-// An order ranks the nodes of each procedure so that edges lead forward, and each loop is done with before what follows it.
-type order map[*cfg.Proc]map[arrival]int
-
-// An arrival is a node. A loop head that is come to again ranks after the loop's body, so that a state waits there for the others.
-type arrival struct {
-	node  *cfg.Node
-	again bool
-}
-
-// position returns the ranks of the calls in progress, and of the point.
-func (o order) position(it *item) []int {
-	position := make([]int, it.Frame.Depth+1)
-	position[it.Frame.Depth] = o.rank(arrival{it.Node, it.again})
-	for f := it.Frame; f.Call != nil; f = f.Caller {
-		position[f.Depth-1] = o.rank(arrival{node: f.Call.From})
-	}
-	return position
-}
-
-func (o order) isBackward(from, to *cfg.Node) bool {
-	return o.rank(arrival{node: from}) >= o.rank(arrival{node: to})
-}
-
-func (o order) rank(a arrival) int {
-	f := a.node.Proc
-	if o[f] == nil {
-		o[f] = ranks(f)
-	}
-	return o[f][a]
-}
-
-func ranks(f *cfg.Proc) map[arrival]int {
-	index := map[*cfg.Node]int{}
-	for i, n := range f.Order {
-		index[n] = i
-	}
-	// The key of a node is the heads of the loops around it, the outermost first, and then the node itself.
-	keys, all := map[arrival][]int{}, []arrival{}
-	for i, n := range f.Order {
-		own := arrival{node: n}
-		if n.Is(cfg.LoopHead) {
-			for _, member := range loop(n, index) {
-				keys[arrival{node: member}] = append(keys[arrival{node: member}], i)
-			}
-			keys[arrival{n, true}], all = append(slices.Clone(keys[own]), math.MaxInt), append(all, arrival{n, true})
-		}
-		keys[own], all = append(keys[own], i), append(all, own)
-	}
-	slices.SortFunc(all, func(a, b arrival) int { return slices.Compare(keys[a], keys[b]) })
-	rank := map[arrival]int{}
-	for i, a := range all {
-		rank[a] = i
-	}
-	return rank
-}
-
-// loop returns a head and the later nodes that lead back to it.
-func loop(head *cfg.Node, index map[*cfg.Node]int) []*cfg.Node {
-	members, seen := []*cfg.Node{head}, map[*cfg.Node]bool{head: true}
-	for i := 0; i < len(members); i++ {
-		for _, e := range members[i].In {
-			if !seen[e.From] && index[e.From] > index[head] {
-				seen[e.From], members = true, append(members, e.From)
-			}
-		}
-	}
-	return members
 }

@@ -26,7 +26,7 @@ const (
 	firstRuns = 24
 	// patience is how many runs may bring nothing new before the search gives up.
 	patience = 20_000
-	// measured is the number of visits to a point at which distances are taken. Later only the powers of two count.
+	// measured is the number of visits to a branch at which distances are taken. Later only the powers of two count.
 	measured = 8
 )
 
@@ -40,6 +40,7 @@ type Fuzzer struct {
 	paused       func(*cfg.Var) num.Int
 	mutator
 
+	hunted []bool    // by Check.ID: what wanted said at the start of the turn, or since
 	goals  [][]*goal // by Node.ID, made at the first visit
 	open   []*goal   // those with a champion
 	corpus []*genome
@@ -52,9 +53,9 @@ type Fuzzer struct {
 	visited []*cfg.Node
 }
 
-// A goal is a condition at a point: that of a branch, or the negation of a check.
+// A goal is a condition at a point: that of a branch, or the negation of a part of a check, such as one of the two bounds on an index.
 type goal struct {
-	cond  *term.Term
+	ruler
 	edge  *cfg.Edge
 	check *cfg.Check
 	// counts has a bit for each magnitude of the number of times that a run has taken the edge.
@@ -68,13 +69,16 @@ type goal struct {
 // New returns a fuzzer that tells ran of each run that fails a wanted check, or is the only one.
 func New(p *cfg.Program, wanted func(*cfg.Check) bool, ran func(*kernel.Execution)) *Fuzzer {
 	return &Fuzzer{program: p, wanted: wanted, ran: ran, run: kernel.Runner(p), runLong: kernel.Runner(p),
-		goals: make([][]*goal, len(p.Nodes)), visits: make([]int, len(p.Nodes)),
+		hunted: make([]bool, len(p.Checks)), goals: make([][]*goal, len(p.Nodes)), visits: make([]int, len(p.Nodes)),
 		mutator: mutator{rng: rand.New(rand.NewPCG(1, 1)), random: frontend.Random(p)}}
 }
 
 // Run goes on until ctx ends or no check is wanted. It reports whether more time may help.
 func (f *Fuzzer) Run(ctx context.Context) (unfinished bool) {
 	defer func() { f.done = !unfinished }()
+	for id, c := range f.program.Checks {
+		f.hunted[id] = f.wanted(c)
+	}
 	for ; ctx.Err() == nil; f.runs++ {
 		g := f.next()
 		x := f.guided(ctx, g)
@@ -130,6 +134,7 @@ func (f *Fuzzer) report(x *kernel.Execution) (satisfied bool) {
 		c := f.program.Checks[id]
 		if tally.Failed > 0 && f.wanted(c) {
 			f.ran(x)
+			f.hunted[id] = f.wanted(c)
 		}
 		satisfied = satisfied && !f.wanted(c)
 	}
@@ -142,20 +147,35 @@ func (f *Fuzzer) next() *genome {
 	}
 	for len(f.open) > 0 && f.rng.IntN(3) > 0 {
 		i := f.rng.IntN(len(f.open))
+		if j := f.rng.IntN(len(f.open)); f.open[j].check != nil && (f.open[i].check == nil || f.open[j].best.size.Less(f.open[i].best.size)) {
+			i = j // a check that nearly fails goes first
+		}
 		if g := f.open[i]; f.isOpen(g) {
-			return f.mutate(g.champion, g.best.gap)
+			return f.mutate(g.champion, g.best.lack)
 		}
 		f.open[i], f.open = f.open[len(f.open)-1], f.open[:len(f.open)-1]
 	}
 	// The later a run was kept, the further it has come.
-	return f.mutate(f.corpus[max(f.rng.IntN(len(f.corpus)), f.rng.IntN(len(f.corpus)))], num.Int{})
+	return f.mutate(f.corpus[max(f.rng.IntN(len(f.corpus)), f.rng.IntN(len(f.corpus)))], lack{})
 }
 
-func (f *Fuzzer) isOpen(g *goal) bool { return g.counts == 0 && (g.check == nil || f.wanted(g.check)) }
+func (f *Fuzzer) isOpen(g *goal) bool {
+	return g.counts == 0 && (g.check == nil || f.hunted[g.check.ID])
+}
+
+// steps returns how many the next guided run may make. Some get more, for the bugs that lie at the end of a long computation.
+func (f *Fuzzer) steps() int64 {
+	const seldom = 8
+	steps := int64(shortRun)
+	for n := f.runs + 1; n%seldom == 0 && steps < longRun/seldom/seldom; n /= seldom {
+		steps *= seldom
+	}
+	return steps
+}
 
 // guided makes the run of a genome, and keeps that if the run did something new.
 func (f *Fuzzer) guided(ctx context.Context, g *genome) *kernel.Execution {
-	x := f.run(ctx, frontend.RunOptions{Draw: f.draw(g), MaxSteps: shortRun, Observe: func(taken *cfg.Edge, m *frontend.Machine) bool {
+	x := f.run(ctx, frontend.RunOptions{Draw: f.draw(g), MaxSteps: f.steps(), Observe: func(taken *cfg.Edge, m *frontend.Machine) bool {
 		if taken != nil && len(taken.From.Out) > 1 {
 			for _, goal := range f.goals[taken.From.ID] {
 				if goal.edge == taken {
@@ -191,14 +211,13 @@ func (f *Fuzzer) visit(n *cfg.Node, m *frontend.Machine, g *genome) {
 	if f.goals[n.ID] == nil {
 		f.goals[n.ID] = goalsAt(n)
 	}
-	if visits := f.visits[n.ID]; visits > measured && visits&(visits-1) != 0 {
-		return
-	}
+	visits := f.visits[n.ID]
+	isDue := visits <= measured || visits&(visits-1) == 0
 	for _, goal := range f.goals[n.ID] {
-		if goal.taken > 0 || goal.cond.IsConst() || !f.isOpen(goal) {
+		if !isDue && goal.check == nil || goal.taken > 0 || goal.cond.IsConst() || !f.isOpen(goal) {
 			continue
 		}
-		d := measure(f.program, m, goal.cond)
+		d := goal.measure(m)
 		if goal.champion == nil {
 			f.open = append(f.open, goal)
 		} else if !d.size.Less(goal.best.size) {
@@ -210,11 +229,13 @@ func (f *Fuzzer) visit(n *cfg.Node, m *frontend.Machine, g *genome) {
 
 func goalsAt(n *cfg.Node) (goals []*goal) {
 	for _, c := range n.Checks {
-		goals = append(goals, &goal{cond: term.Not(c.Cond), check: c})
+		for _, part := range term.Conjuncts(c.Cond) {
+			goals = append(goals, &goal{ruler: newRuler(term.Not(part), maxNesting), check: c})
+		}
 	}
 	for _, e := range n.Out {
 		if len(n.Out) > 1 {
-			goals = append(goals, &goal{cond: e.Expr, edge: e})
+			goals = append(goals, &goal{ruler: newRuler(e.Expr, maxNesting), edge: e})
 		}
 	}
 	return goals

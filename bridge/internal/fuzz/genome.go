@@ -99,16 +99,45 @@ func (m *mutator) fresh(v *cfg.Var, random func(*cfg.Var) num.Int) num.Int {
 	return ieee.NearestEven.OfRat(big.NewRat(scale*m.rng.Int64N(steps), steps), format).WithSign(negative).Bits
 }
 
-// mutate returns a genome with a few changes. The gap is what some comparison of its run lacked.
-func (m *mutator) mutate(parent *genome, gap num.Int) *genome {
+// mutate returns a genome with a few changes. Its run may have lacked something.
+func (m *mutator) mutate(parent *genome, l lack) *genome {
 	g := parent.clone()
-	g.seed = m.rng.Uint64()
-	for more := len(g.order) > 0; more; more = m.rng.IntN(3) == 0 {
+	if g.seed = m.rng.Uint64(); len(g.order) == 0 || m.rng.IntN(2) == 0 && m.substitute(g, l) {
+		return g
+	}
+	for more := true; more; more = m.rng.IntN(3) == 0 {
 		v := g.order[m.rng.IntN(len(g.order))]
-		m.change(g, v, gap)
+		m.change(g, v, l.gap)
 	}
 	return g
 }
+
+// substitute moves an input that looks like one side of a comparison to the other side, as Redqueen does. It reports whether there is one.
+func (m *mutator) substitute(g *genome, l lack) bool {
+	var chosen *num.Int
+	var step num.Int
+	candidates := 0
+	for _, v := range g.order {
+		for i, side := range l.sides {
+			for j, value := range g.streams[v].values {
+				if l.gap.IsZero() || !fit(side, v.Range).Eq(value) && !side.Eq(fit(value, characters)) {
+					continue
+				}
+				if candidates++; m.rng.IntN(candidates) == 0 {
+					if chosen, step = &g.streams[v].values[j], l.gap; l.sides[1-i].Less(side) || l.sides[0].Eq(l.sides[1]) && i == 0 {
+						step = step.Neg()
+					}
+				}
+			}
+		}
+	}
+	if chosen != nil {
+		*chosen = chosen.Add(step)
+	}
+	return chosen != nil
+}
+
+var characters = cfg.Cell{Kind: cfg.Signed, Bits: 8}.Range()
 
 func (m *mutator) change(g *genome, v *cfg.Var, gap num.Int) {
 	s, width := g.streams[v], 32

@@ -18,7 +18,7 @@ import (
 // firstTurn is the time that each search gets at first. Turns then double, so that the best search costs a fixed share.
 const firstTurn = 20 * time.Millisecond
 
-const pathsEngine, longRuns = "paths", "long runs"
+const pathsEngine, abstractPaths, longRuns = "paths", "abstract paths", "long runs"
 
 // longWeight is that of long runs where no run is short, as with loops over large arrays. Symbolic steps are too slow for those.
 const longWeight = 16
@@ -33,12 +33,13 @@ type searcher struct {
 
 // searches are those of one prover, which go on where they have stopped.
 type searches struct {
-	wanted  map[*cfg.Check]bool
-	waiting []searcher
-	turn    time.Duration
-	shapes  *shape.Prover
-	fuzzer  *fuzz.Fuzzer
-	paths   *explore.Search // of the searcher that comes first
+	wanted      map[*cfg.Check]bool
+	waiting     []searcher
+	turn        time.Duration
+	shapes      *shape.Prover
+	fuzzer      *fuzz.Fuzzer
+	paths       *explore.Search
+	abstraction *explore.Abstraction
 
 	session *smt.Solver
 	ended   context.Context // with the session
@@ -51,15 +52,7 @@ func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished 
 	if questions = Open(questions); len(questions) == 0 {
 		return false
 	}
-	if v.searches == nil {
-		v.searches = &searches{turn: firstTurn}
-		v.searches.waiting = v.searchers()
-	}
-	s := v.searches
-	s.wanted = map[*cfg.Check]bool{}
-	for _, q := range questions {
-		s.wanted[q.Check] = q.Goal == horn.Fails
-	}
+	s := v.want(questions)
 	ctx, cancel := context.WithTimeout(v.search, limit)
 	defer cancel()
 	defer s.close()
@@ -77,17 +70,47 @@ func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished 
 
 // Pursue lets the search of single paths go on alone, after a Search, for as long as it is narrow and within the time limit.
 func (v *Prover) Pursue(limit time.Duration) {
+	v.alone(pathsEngine, limit, func(s *searches) bool { return s.paths != nil && s.paths.IsNarrow() })
+}
+
+// Abstract lets abstract paths go on alone within the time limit, while at least so many questions are open and they promise to answer most.
+func (v *Prover) Abstract(questions []*Question, limit time.Duration, least int) {
+	if len(Open(questions)) >= least {
+		v.want(questions)
+		v.alone(abstractPaths, limit, func(s *searches) bool { return len(Open(questions)) >= least && s.abstraction.Promises() })
+	}
+}
+
+// alone gives one searcher turn after turn, while a condition holds.
+func (v *Prover) alone(name string, limit time.Duration, while func(*searches) bool) {
 	s := v.searches
+	if s == nil {
+		return
+	}
 	ctx, cancel := context.WithTimeout(v.search, limit)
 	defer cancel()
-	for s != nil && s.paths != nil && len(s.waiting) > 0 && s.waiting[0].name == pathsEngine && s.paths.IsNarrow() && ctx.Err() == nil {
-		if !v.giveTurn(ctx, s.waiting[0]) {
-			s.waiting = s.waiting[1:]
+	defer s.close()
+	s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
+		for next.name == name && while(s) && ctx.Err() == nil {
+			if !v.giveTurn(ctx, next) {
+				return true
+			}
 		}
+		return false
+	})
+}
+
+// want has the searches look at some questions from now on, and begins them if need be.
+func (v *Prover) want(questions []*Question) *searches {
+	if v.searches == nil {
+		v.searches = &searches{turn: firstTurn}
+		v.searches.waiting = v.searchers()
 	}
-	if s != nil {
-		s.close()
+	v.searches.wanted = map[*cfg.Check]bool{}
+	for _, q := range questions {
+		v.searches.wanted[q.Check] = q.Goal == horn.Fails
 	}
+	return v.searches
 }
 
 // giveTurn ends the solver if it is still at work well after the turn.
@@ -143,9 +166,13 @@ func (v *Prover) searchers() []searcher {
 			v.adoptExploration("the only run", all)
 		}
 	})
+	s.abstraction = explore.NewAbstraction(v.Program, explore.Options{Solver: solver, Wanted: wanted})
+	abstracting := searcher{abstractPaths, 1, func(ctx context.Context) bool {
+		return v.Program.UsesMemory && s.abstraction.Run(ctx, func(x *kernel.Exploration) { v.adoptExploration(abstractPaths, x) })
+	}}
 	return []searcher{
 		exploring(pathsEngine, explore.Paths), {"runs", 1, s.fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
-		exploring("merged paths", explore.Merging), {longRuns, 2, s.fuzzer.RunLong},
+		exploring("merged paths", explore.Merging), abstracting, {longRuns, 2, s.fuzzer.RunLong},
 	}
 }
 

@@ -2,7 +2,6 @@ package prover
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"bicorn/bridge/internal/shape"
@@ -32,19 +31,7 @@ func (v *Prover) folding(shapes *shape.Prover) searcher {
 // Fold lets the memory graphs that a Search has begun go on alone until their first proof, if the program links blocks
 // into lists or trees. No other method proves much about those.
 func (v *Prover) Fold(limit time.Duration) {
-	s := v.searches
-	if s == nil || !shape.IsLinked(v.Program) {
-		return
+	if shape.IsLinked(v.Program) {
+		v.alone(MemoryGraphs, limit, func(s *searches) bool { return s.shapes.Proved == nil })
 	}
-	ctx, cancel := context.WithTimeout(v.search, limit)
-	defer cancel()
-	defer s.close()
-	s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
-		for next.name == MemoryGraphs && s.shapes.Proved == nil && ctx.Err() == nil {
-			if !v.giveTurn(ctx, next) {
-				return true
-			}
-		}
-		return false
-	})
 }

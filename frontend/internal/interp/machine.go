@@ -8,6 +8,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/memory"
 	"bicorn/logic/num"
+	"bicorn/logic/term"
 )
 
 // maxStack bounds the calls in progress plus their saved variables.
@@ -21,9 +22,10 @@ var ErrStack = errors.New("the calls in progress outgrew the interpreter's stack
 // Each variable has one fixed cell. A call saves the cells of the callee's locals
 // and its return restores them, so that recursion needs no frame pointer.
 type Machine struct {
-	program *cfg.Program
-	blocks  []*block
-	cells   []num.Int
+	program  *cfg.Program
+	blocks   []*block
+	routines map[*term.Term]*routine // of Eval
+	cells    []num.Int
 
 	node  *cfg.Node
 	calls []*cfg.Edge
@@ -40,7 +42,7 @@ type Machine struct {
 
 // New returns a machine for p.
 func New(p *cfg.Program) *Machine {
-	return &Machine{program: p, blocks: make([]*block, len(p.Nodes)), cells: make([]num.Int, len(p.Vars)+1)}
+	return &Machine{program: p, blocks: make([]*block, len(p.Nodes)), routines: map[*term.Term]*routine{}, cells: make([]num.Int, len(p.Vars)+1)}
 }
 
 // Node returns the current point.

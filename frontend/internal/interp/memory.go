@@ -28,16 +28,20 @@ func (m *Machine) Memory() *memory.Memory {
 }
 
 // Eval returns the value of a term over the globals and the current activation, or 0 if it has none or is nil.
+// It keeps the code for each term.
 func (m *Machine) Eval(t *term.Term) num.Int {
 	if t == nil {
 		return num.Int{}
 	}
-	env := term.Env{}
-	for _, v := range term.Vars(t) {
-		env.Set(v, m.cells[v.Index])
+	r := m.routines[t]
+	if r == nil {
+		r = new(m.compile([]*term.Term{t}))
+		m.routines[t] = r
 	}
-	v, _ := env.Eval(t)
-	return v.Int
+	if m.execute(r) != nil {
+		return num.Int{}
+	}
+	return m.cells[r.results[0]]
 }
 
 // Pointer is Eval for a pointer.
