@@ -102,6 +102,10 @@ func TestATableIsReadAsASpreadsheetSavesIt(t *testing.T) {
 	if _, err := alarms.Read(&source.File{Text: "directory,file,property kind\n"}); err == nil || !strings.Contains(err.Error(), `the column "line"`) {
 		t.Errorf("a table without lines gives %v", err)
 	}
+	blank := "directory,file,line,function,property kind,status,property\n.,p.c,4,main,user assertion,,i > 0\n"
+	if _, err := alarms.Read(&source.File{Text: blank}); err == nil || !strings.Contains(err.Error(), "no status") {
+		t.Errorf("a row without a status gives %v", err)
+	}
 }
 
 func FuzzAlarms(f *testing.F) {

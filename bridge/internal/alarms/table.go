@@ -61,6 +61,8 @@ func (r *Report) readEvaTable() error {
 		line, err := strconv.Atoi(cell("line"))
 		if err != nil {
 			return r.file.Syntaxf(at, "expected the number of a line in the column \"line\", not %.20q", cell("line"))
+		} else if cell("status") == "" {
+			return r.file.Syntaxf(at, "the row has no status, so it is none of Frama-C's")
 		}
 		if strings.HasPrefix(cell("directory"), "FRAMAC_SHARE") {
 			continue // a precondition has a row at each call too
