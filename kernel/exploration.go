@@ -107,18 +107,19 @@ func (x *Exploration) Step(s *symex.State, next []*symex.State, suspect func(*Su
 	return next, err
 }
 
-// Split is [symex.State.Split]. Both states are open if s was.
+// Split is [symex.State.Split], after which both states are open. It returns nil unless s is.
 func (x *Exploration) Split(s *symex.State, t *term.Term, value num.Int) *symex.State {
-	return x.beside(s, s.Split(t, value))
+	return x.beside(s, func() *symex.State { return s.Split(t, value) })
 }
 
 // Divide is [symex.State.Divide], likewise.
 func (x *Exploration) Divide(s *symex.State, cond *term.Term) *symex.State {
-	return x.beside(s, s.Divide(cond))
+	return x.beside(s, func() *symex.State { return s.Divide(cond) })
 }
 
-func (x *Exploration) beside(s, others *symex.State) *symex.State {
+func (x *Exploration) beside(s *symex.State, part func() *symex.State) (others *symex.State) {
 	if hasMoved, ok := x.open[s]; ok {
+		others = part()
 		x.open[others] = hasMoved
 	}
 	return others
@@ -140,14 +141,17 @@ func (x *Exploration) Merge(a, b *symex.State) *symex.State {
 
 // Forget is [symex.State.Forget], after which no states can be merged.
 func (x *Exploration) Forget(s *symex.State) {
-	x.overlaps = true
-	s.Forget()
+	if x.isOpen(s) {
+		x.overlaps = true
+		s.Forget()
+	}
 }
 
 // Cover closes s if an equal state has been given to Cover before, and also returns the work that this took.
 // The runs of that state have made a step before any is closed in turn, so the shortest run to a failure is never lost.
+// A blurred state knows more than its key says, and is left open.
 func (x *Exploration) Cover(s *symex.State) (closed bool, work int) {
-	if !x.open[s] {
+	if !x.open[s] || s.IsBlurred() {
 		return false, 0
 	}
 	key, work := s.Key()

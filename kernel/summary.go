@@ -15,8 +15,10 @@ type Summary struct {
 
 // Blur is [symex.State.Blur], after which no states can be merged.
 func (x *Exploration) Blur(s *symex.State) {
-	x.overlaps = true
-	s.Blur()
+	if x.isOpen(s) {
+		x.overlaps = true
+		s.Blur()
+	}
 }
 
 // Summarise closes s and returns a summary of it, which takes its contents. It returns nil, and leaves s as it is, unless s is open and has made a step.

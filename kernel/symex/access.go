@@ -56,7 +56,7 @@ func (s *State) read(object int, at int64, c cfg.Cell) (Piece, error) {
 
 func (s *State) load(from pointer, c cfg.Cell) (value pointer, err error) {
 	places, err := s.places(from, c, false)
-	if err == nil && places.vary() && s.isRanged() {
+	if err == nil && places.vary() && s.IsBlurred() {
 		return s.loadAny(from.object, places, c)
 	}
 	for at := range places.each {
@@ -124,13 +124,13 @@ func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
 		return nil
 	}
 	places, err := s.places(to, c, true)
-	if err == nil && places.vary() && s.isRanged() && !s.Smears {
+	if err == nil && places.vary() && s.IsBlurred() && !s.Smears {
 		return places.split
 	}
 	for at := range places.each {
 		p := written(at, c, value.offset, value.object)
 		if places.vary() {
-			if o := s.Objects[to.object]; s.isRanged() && o.isUnknown(p) && o.unset(p.At, p.end()) == term.False {
+			if o := s.Objects[to.object]; s.IsBlurred() && o.isUnknown(p) && o.unset(p.At, p.end()) == term.False {
 				s.Change(to.object) // what was loaded from there is out of date
 				continue
 			}
@@ -138,7 +138,7 @@ func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
 			if err != nil {
 				return err
 			}
-			if first, past := s.Objects[to.object].span(p.At, p.end()); past-first > 1 && old.Unset != term.False {
+			if parts, _ := s.Objects[to.object].get(p.At, p.end()); len(parts) > 1 && old.Unset != term.False {
 				return ErrInexpressible // some of the bits may be initialised and others not
 			}
 			p.Value, p.Unset = s.either(places.is(at), p.Value, old.as(c.Kind)), s.either(places.is(at), term.False, old.Unset)
@@ -153,7 +153,7 @@ func (s *State) store(to pointer, c cfg.Cell, value pointer) error {
 // either returns a if cond holds and else b. A blurred state keeps only bounds on that.
 func (s *State) either(cond, a, b *term.Term) *term.Term {
 	switch {
-	case !s.isRanged() || a == b:
+	case !s.IsBlurred() || a == b:
 		return term.Ite(cond, a, b)
 	case a.Sort == term.Bool:
 		return term.AsBool(s.either(cond, level(a), level(b)))
@@ -179,7 +179,7 @@ func (s *State) isInitialised(p pointer, c cfg.Cell) (*term.Term, error) {
 			conds = append(conds, term.Not(term.And(places.is(at), unset)))
 		}
 	}
-	if len(conds) > 2 && places.vary() && s.isRanged() && !s.Smears {
+	if len(conds) > 2 && places.vary() && s.IsBlurred() && !s.Smears {
 		return nil, places.split
 	}
 	return term.And(conds...), nil

@@ -13,7 +13,7 @@ import (
 //
 //	n = s0 * s1, m = n + 1, k = s1   on the path s0 > 0 && s0 < s1        becomes        n = s2, m = s2 + 1, k = s3
 func (s *State) Blur() {
-	if s.Tidy(); !s.isRanged() {
+	if s.Tidy(); !s.IsBlurred() {
 		s.ranges = s.newRanges()
 	}
 	s.marks.clear()

@@ -90,5 +90,5 @@ func (j *joiner) serves(p pair) bool {
 	if mark == len(j.kept) {
 		j.kept = append(j.kept, p.b)
 	}
-	return j.kept[mark] == p.b
+	return mark > 0 && j.kept[mark] == p.b
 }

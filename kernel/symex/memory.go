@@ -24,7 +24,7 @@ func (s *State) operate(e *cfg.Edge) error {
 	if err != nil || e.Var == nil {
 		return err
 	}
-	if s.isRanged() && len(result.offset.Args) > 0 {
+	if s.IsBlurred() && len(result.offset.Args) > 0 {
 		result.offset = s.shorten(term.Rewriter(s.reduce)(result.offset))
 	}
 	if *s.cell(e.Var) = term.AsInt(result.offset); e.Var.Object != nil {

@@ -117,6 +117,9 @@ func (m *merger) align(a, b *Object) (left, right []Piece) {
 		if m.require(errLeft == nil && errRight == nil) {
 			left, right = append(left, p[0]), append(right, q[0])
 		}
+		if first, past := a.span(cuts[i-1], cuts[i]); first == past && a.Rest == terminated {
+			m.gaveUp = true // the zero at its end may lie here
+		}
 	}
 	return left, right
 }

@@ -66,7 +66,7 @@ func (p *Path) Decide(cond *term.Term) *term.Term {
 
 // Assume keeps the runs of s in which cond holds.
 func (s *State) Assume(cond *term.Term) {
-	if s.Path = s.Path.And(cond); s.isRanged() {
+	if s.Path = s.Path.And(cond); s.IsBlurred() {
 		s.ranges.isVoid = s.ranges.isVoid || !s.narrow(cond)
 		return
 	}
@@ -136,7 +136,7 @@ type reading struct {
 
 // record adds to the trail of s. A blurred state has none.
 func (s *State) record(v *cfg.Var, value *term.Term) {
-	if !s.isRanged() {
+	if !s.IsBlurred() {
 		s.Trail.last = &reading{Reading: Reading{v, value}, before: s.Trail.last}
 	}
 }

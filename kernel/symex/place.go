@@ -67,7 +67,7 @@ func (s *State) places(p pointer, c cfg.Cell, writes bool) (places, error) {
 		stride = num.GCD(stride, part.Coeff)
 	}
 	valid, size, most := intset.Congruent(sum.Const, stride), intset.Exactly(o.Size.Val), num.Of(maxPlaces)
-	if s.isRanged() {
+	if s.IsBlurred() {
 		valid, size, most = valid.Meet(s.Bounds(p.offset)), s.Bounds(o.Size), num.Of(maxSmeared)
 	} else if !o.Size.IsConst() {
 		return places{}, err

@@ -33,7 +33,8 @@ func (m *Machine) viewed(v box.View) (box.Range, bool) {
 	return box.Range{Set: m.given(v.Term)}, v == box.View{Term: v.Term}
 }
 
-func (s *State) isRanged() bool { return s.ranges.Box != nil }
+// IsBlurred reports whether s or a state before it has been blurred.
+func (s *State) IsBlurred() bool { return s.ranges.Box != nil }
 
 // IsVoid reports whether ranges show that no run takes the path of s.
 func (s *State) IsVoid() bool { return s.ranges.isVoid }
@@ -105,7 +106,7 @@ func (s *State) boundsOf(f form) intset.Set {
 // reduce returns a term that has the value of t on the path, or may have it, and is a constant if ranges show that. It looks only at the root of t.
 func (s *State) reduce(t *term.Term) *term.Term {
 	switch {
-	case t.IsConst() || !s.isRanged() || t.Op == term.OpNot:
+	case t.IsConst() || !s.IsBlurred() || t.Op == term.OpNot:
 		return t
 	case t.Sort != term.Int && t.Sort != term.Bool:
 		return t
@@ -262,7 +263,7 @@ const maxTree = 48
 // value returns that of t, which a variable or a cell is to hold. A blurred state does not compute floats:
 // their ranges cost much, and the next blur would lose most of them.
 func (s *State) value(t *term.Term, c cfg.Cell) *term.Term {
-	if s.isRanged() && c.Kind == cfg.Floating && len(t.Args) > 0 {
+	if s.IsBlurred() && c.Kind == cfg.Floating && len(t.Args) > 0 {
 		return s.Symbol(c.Range())
 	}
 	return s.shorten(term.AsInt(s.Eval(t)))
@@ -276,7 +277,7 @@ func (s *State) shorten(t *term.Term) *term.Term {
 		fuel--
 		return fuel < 0 || slices.ContainsFunc(t.Args, isLarge)
 	}
-	if !s.isRanged() || t.Sort != term.Int || !isLarge(t) {
+	if !s.IsBlurred() || t.Sort != term.Int || !isLarge(t) {
 		return t
 	}
 	f := formOf(t)

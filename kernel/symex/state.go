@@ -106,7 +106,7 @@ func (s *State) Clone() *State {
 	s.owner = new(byte)
 	c := *s
 	c.Frame, c.Globals, c.Objects, c.owner = s.Frame.Clone(), slices.Clone(s.Globals), maps.Clone(s.Objects), new(byte)
-	if s.isRanged() {
+	if s.IsBlurred() {
 		c.ranges.Box = s.ranges.Clone()
 	}
 	return &c

@@ -6,8 +6,12 @@ import (
 	"bicorn/logic/term"
 )
 
-// Symbol returns a new symbol, which stands for any value in r.
+// Symbol returns a new symbol, which stands for any value in r. If r is empty, as on a path that no run takes, it gets a value
+// all the same: a query states the ranges of its symbols once for all its paths, and an empty one would refute them all.
 func (m *Machine) Symbol(r *cfg.Range) *term.Term {
+	if r != nil && r.Hi.Less(r.Lo) {
+		r = &cfg.Range{Lo: r.Lo, Hi: r.Lo}
+	}
 	m.symbols, m.marks.of = append(m.symbols, r), append(m.marks.of, 0)
 	return term.NewIndexedVar("input", term.Int, len(m.symbols)-1)
 }
