@@ -123,8 +123,11 @@ func (t target) isCoveredBy(offsets map[int64]bool, c cfg.Cell) bool {
 }
 
 func (x *flattener) load(e *cfg.Edge, targets []target) {
-	c := e.Mem.Cell
+	c, v, isNul := e.Mem.Cell, x.rename(e.Var), term.False
 	value := x.read(targets, c, valuePlane)
+	if isByte(c) {
+		isNul = x.readsNul(targets, v)
+	}
 	if c.Kind == cfg.Address {
 		object := x.read(targets, c, objectPlane)
 		if x.located {
@@ -135,11 +138,9 @@ func (x *flattener) load(e *cfg.Edge, targets []target) {
 		value = x.save(value)
 		x.assign(x.rename(e.Var.Object), object)
 	}
-	x.next.edges[x.assign(x.rename(e.Var), value)] = x.from.edges[e]
-	if c.Kind == cfg.Address {
+	x.next.edges[x.assign(v, value)] = x.from.edges[e]
+	if x.assume(term.Implies(isNul, term.Eq(v.Term, zero))); c.Kind == cfg.Address {
 		x.assumeTargets(e.Var)
-	} else if isByte(c) {
-		x.assumeNul(targets, x.rename(e.Var).Term)
 	}
 }
 

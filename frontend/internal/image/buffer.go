@@ -2,6 +2,7 @@ package image
 
 import (
 	"fmt"
+	"slices"
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
@@ -104,8 +105,8 @@ func (t target) written(otherwise *term.Term) *term.Term {
 	return otherwise
 }
 
-// assumeNul says of a byte that has been read that it is zero where one is known to be.
-func (x *flattener) assumeNul(targets []target, value *term.Term) {
+// readsNul returns a condition under which a byte that is read into v is zero. It outlasts the load, even if v is part of the address.
+func (x *flattener) readsNul(targets []target, v *cfg.Var) *term.Term {
 	isNul := term.False
 	for _, t := range targets {
 		for _, b := range t.buffers {
@@ -114,7 +115,10 @@ func (x *flattener) assumeNul(targets []target, value *term.Term) {
 			}
 		}
 	}
-	x.assume(term.Implies(isNul, term.Eq(value, zero)))
+	if slices.Contains(term.Vars(isNul), v.Term) {
+		return term.AsBool(x.save(term.AsInt(isNul)))
+	}
+	return isNul
 }
 
 func isByte(c cfg.Cell) bool { return c.Bit == 0 && c.Bits == 8 }

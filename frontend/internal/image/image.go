@@ -24,6 +24,8 @@ type Image struct {
 	Source, Program *cfg.Program
 	// Summarises says that some region is known only by bounds, which an image with arrays would hold exactly.
 	Summarises bool
+	// IsSlice says that loops and calls may be missing, so that it tells nothing of termination.
+	IsSlice bool
 
 	// It rests on these.
 	facts  *pointsto.Facts

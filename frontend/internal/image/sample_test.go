@@ -116,6 +116,7 @@ var bufferStatements = []string{
 	"memset($text + $place, $byte, $place);", "memset($text, $byte, 6);",
 	"memmove($text + $place, $text + $place, $place);", "memmove($text, $text, 12);", "memmove($text + $place, &word, 4);",
 	`memmove($text, "ab", 3);`, `snprintf($text + $place, $place, "%d", ANY(200));`, "a = b;", "b = a;", "outside($text);",
+	"at = $place; $text[at] = ANY(7); at = $text[at];",
 }
 
 // bufferSample returns a program that writes to arrays of bytes in all ways, and then reads them.
@@ -125,7 +126,7 @@ func bufferSample(seed uint64) string {
 	return prelude[:strings.Index(prelude, "struct rec")] + s.expand(`char cleared[16];
 int main(void) {
 struct { int n; char head[12], tail[12]; } a, b;
-char plain[16], *block = malloc(16 + ANY(2));
+char plain[16], at, *block = malloc(16 + ANY(2));
 int word = 7, seen;
 if (!block) return 0;
 `+strings.Repeat("$statement\n", 7)+strings.Repeat("seen = $text[$place];\n", 8)+"}\n", 1)

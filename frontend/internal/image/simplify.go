@@ -80,7 +80,7 @@ type rebuilder struct {
 func newRebuilder(m *Image) *rebuilder {
 	p := m.Program
 	r := &rebuilder{copier: newCopier(m), procs: map[*cfg.Proc]*cfg.Proc{}, copies: make([]*cfg.Node, len(p.Nodes)), vars: make([]*cfg.Var, len(p.Vars))}
-	r.next.Summarises, r.next.facts, r.next.claims = m.Summarises, m.facts, m.claims
+	r.next.Summarises, r.next.IsSlice, r.next.facts, r.next.claims = m.Summarises, m.IsSlice, m.facts, m.claims
 	r.renamed = term.Substituter(func(v *term.Term) *term.Term { return r.rename(p.VarOf(v)).Term })
 	return r
 }

@@ -288,3 +288,16 @@ func TestBuffersHaveEachRun(t *testing.T) {
 		}
 	}
 }
+
+// A load may overwrite a variable of its own address.
+func TestAByteMayBeItsOwnIndex(t *testing.T) {
+	p := parse(t, `int main(void) {
+unsigned char next[16], i = 3;
+for (int k = 0; k < 15; k++) next[k] = 15;
+next[15] = 0;
+while (i) i = next[i];
+}`, frontend.Options{})
+	if at := departure(testenv.Solver(t), withBuffers(t, p), record(t, p, 0)); at != nil {
+		t.Errorf("the image cannot follow the run at %s", at)
+	}
+}

@@ -14,8 +14,12 @@ import (
 // and a branch is left out only if all its ways lead to the same next step.
 func (m *Image) Slice(wanted func(*cfg.Check) bool) *Image {
 	p := m.Program
-	s := &slicer{rebuilder: newRebuilder(m), Program: p, wanted: wanted, needed: make([]bool, len(p.Vars)),
+	s := &slicer{rebuilder: newRebuilder(m), Program: p, needed: make([]bool, len(p.Vars)),
 		acts: make([]bool, len(p.Nodes)), stays: make([]bool, len(p.Nodes)), ahead: make([]*cfg.Node, len(p.Nodes)), matters: make([]bool, len(p.Procs))}
+	for _, c := range m.Source.Checks {
+		s.wanted = append(s.wanted, wanted(c))
+	}
+	s.next.IsSlice = true
 	s.begin()
 	for s.grew {
 		for s.grew {
@@ -31,8 +35,8 @@ func (m *Image) Slice(wanted func(*cfg.Check) bool) *Image {
 type slicer struct {
 	*rebuilder
 	*cfg.Program
-	wanted func(*cfg.Check) bool
 
+	wanted []bool // by the ID of a check of the source
 	needed []bool // by Var.ID
 	// By Node.ID: whether the slice has its edges, whether it has the node at all, and the next node that it has after it.
 	acts, stays []bool
@@ -43,7 +47,7 @@ type slicer struct {
 
 // isInPlace reports whether a check stays where it is. An assertion that holds does, so that it can still be found dead.
 func (s *slicer) isInPlace(c *cfg.Check) bool {
-	return s.wanted(s.from.Check(c)) && (c.Cond != term.True || c.Kind == cfg.Assertion)
+	return s.wanted[s.from.Check(c).ID] && (c.Cond != term.True || c.Kind == cfg.Assertion)
 }
 
 func (s *slicer) begin() {
@@ -227,7 +231,7 @@ func (s *slicer) gatherChecks() *cfg.Node {
 		source := s.from.Source.Checks[id]
 		if slices.ContainsFunc(copies, func(c *cfg.Check) bool { return !s.isInPlace(c) }) {
 			copied := *source
-			if copied.Node, copied.Cond, copied.Vars, copied.Subject = path.at, term.True, nil, nil; !s.wanted(source) {
+			if copied.Node, copied.Cond, copied.Vars, copied.Subject = path.at, term.True, nil, nil; !s.wanted[id] {
 				copied.Cond = term.Eq(coin.Term, zero)
 			}
 			s.next.checks[s.to.AddCheck(&copied)] = source
