@@ -74,9 +74,13 @@ func (c *Cycle) String() string {
 }
 
 // Cycles returns all cycles of the program in order of position. If no run stays in any for ever, every run ends.
+// It panics if l is only that of a part or of a slice.
 func (l *Ledger) Cycles() []*Cycle {
 	if l.rest != nil {
 		panic(errPart)
+	}
+	if l.encoding.Image.IsSlice {
+		panic("a slice lacks cycles of its program")
 	}
 	all := l.recursions()
 	for _, f := range l.encoding.Program.Procs {

@@ -4,11 +4,13 @@ import (
 	"slices"
 	"testing"
 
+	"bicorn/frontend"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
 	"bicorn/internal/testenv"
 	"bicorn/kernel"
+	"bicorn/kernel/encode"
 	"bicorn/logic/chc"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
@@ -176,4 +178,19 @@ func TestTrapHasNoModelIfTheRunEnds(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A slice leaves out the loops on which no check depends, so to rank its cycles would prove nothing.
+func TestASliceHasNoCycles(t *testing.T) {
+	p, err := frontend.Parse(&frontend.File{Name: "p.c", Text: "int more(void); int main(void) { while (more()) {} }"}, frontend.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, _ := kernel.NewLedger(encode.New(frontend.Flatten(p, false), false, false)).Sliced(func(*cfg.Check) bool { return true })
+	defer func() {
+		if recover() == nil {
+			t.Error("a slice lists its cycles")
+		}
+	}()
+	l.Cycles()
 }
