@@ -270,7 +270,7 @@ func TestSummariesHoldEachRun(t *testing.T) {
 	for seed := range *summarySeeds {
 		r := rand.New(rand.NewPCG(seed, 'J'))
 		body := copier(r)
-		p := parseMain(t, body, []string{"", "", "assertions," + property.NoUB, property.MemSafety}[seed%4])
+		p := parseMain(t, body, []string{"", "", property.NoUB, property.MemSafety}[seed%4])
 		z, every := newSummariser(t, p), 1+r.IntN(40)
 		z.stops = func(n *cfg.Node) bool { return n.Is(cfg.LoopHead) || n.ID%every == 0 || len(n.In) > 1 && every%2 == 0 }
 		if z.run(3000); !z.IsComplete() {

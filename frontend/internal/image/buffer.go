@@ -208,7 +208,7 @@ func (w *rowWrite) supplied(skipped offset) *term.Term {
 		t.at = t.at.plus(skipped)
 		own, rest := w.length.Term, w.length.minus(skipped)
 		if w.mayBeUninitialised(t.region) {
-			if own = zero; rest.set.IsConst() && 0 < rest.set.Base && rest.set.Base <= 8 { // as of a scalar
+			if rest.set.IsConst() && 0 < rest.set.Base && rest.set.Base <= 8 { // as of a scalar
 				own = term.Ite(term.Eq(w.isSet(t, cfg.Cell{Bits: uint8(8 * rest.set.Base)}), one), rest.Term, zero)
 			} else {
 				own = t.written(zero)

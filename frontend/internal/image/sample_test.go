@@ -123,7 +123,8 @@ var bufferStatements = []string{
 func bufferSample(seed uint64) string {
 	s := &sampler{Rand: rand.New(rand.NewPCG(seed, 0)), kinds: bufferStatements}
 	s.bases = s.some(2, "plain", "a.head", "a.tail", "b.tail", "block", "cleared", "(ANY(2) ? plain : b.head)")
-	return prelude[:strings.Index(prelude, "struct rec")] + s.expand(`char cleared[16];
+	declarations, _, _ := strings.Cut(prelude, "struct rec")
+	return declarations + s.expand(`char cleared[16];
 int main(void) {
 struct { int n; char head[12], tail[12]; } a, b;
 char plain[16], at, *block = malloc(16 + ANY(2));
