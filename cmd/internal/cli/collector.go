@@ -1,58 +1,74 @@
 package cli
 
 import (
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
 // Most of the heap is a graph that lives to the end, so frequent collections free little.
 const (
 	garbagePercent = 200 // of what is live, that may be allocated between collections
-	// Past a largeHeap, the runtime's own collections cost double: each goes on for seconds beside the work, which it slows,
-	// and keeps all that is allocated meanwhile. So there is none until the heap is full, and then the work waits for it.
-	largeHeap = 800 << 20
-	fullHeap  = 3000 << 20 // with the holes between objects; the process then stays below 4 GB
-	// These keep a heap from filling if little is live, and let it grow beyond if nearly all is.
-	mostGarbagePercent, leastGarbagePercent = 400, 25
-	pacingInterval                          = time.Second / 10
+	// A largeHeap fits no cache of the processor, which makes each byte of it dearer to collect.
+	largeHeap, largeGarbagePercent = 800 << 20, 400
+	// A fullHeap keeps the process below 4 GB, unless nearly all of it is live.
+	fullHeap, fullGarbagePercent = 3200 << 20, 25
+	// heapPerByte is what reading and lowering allocate for a byte of source. Next to none of it is garbage until they end.
+	heapPerByte    = 220
+	noCollection   = -1
+	pacingInterval = time.Second / 10
 )
 
-// paceCollector decides from now on when garbage is collected.
+// A pacer decides when garbage is collected. One that is nil leaves that to the runtime.
 // A limit on memory would not do: it makes collections follow each other without a pause as what is live comes near it.
-func paceCollector() {
-	debug.SetGCPercent(garbagePercent)
-	go func() {
-		for range time.Tick(pacingInterval) {
-			if readHeap().objects > largeHeap {
-				paceLargeHeap()
-			}
-		}
-	}()
+type pacer struct {
+	mutex   sync.Mutex
+	room    int64 // the heap is not collected while it is smaller
+	percent int   // that the runtime has been given
 }
 
-// paceLargeHeap stands in for the runtime, until a collection leaves little.
-func paceLargeHeap() {
-	defer debug.SetGCPercent(garbagePercent)
-	debug.SetGCPercent(-1)
-	for h := readHeap(); h.objects > largeHeap/2; h = readHeap() {
-		if h.hasGrownBy(mostGarbagePercent) || h.objects+h.holes > fullHeap && h.hasGrownBy(leastGarbagePercent) {
-			debug.SetGCPercent(0) // whoever allocates must mark instead
-			runtime.GC()
-			debug.SetGCPercent(-1)
+// startPacer returns one that works until the process ends.
+func startPacer() *pacer {
+	p := &pacer{}
+	p.expect(0)
+	go func() {
+		for range time.Tick(pacingInterval) {
+			p.expect(0)
 		}
-		time.Sleep(pacingInterval)
+	}()
+	return p
+}
+
+// expect makes room for a program with so many bytes of source, and sets the pace for the heap as it is now.
+func (p *pacer) expect(bytes int) {
+	if p == nil {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.room = max(p.room, int64(bytes)*heapPerByte)
+	if percent := p.percentFor(heapSize()); percent != p.percent {
+		p.percent = percent
+		debug.SetGCPercent(percent)
 	}
 }
 
-// A heap has the sizes, in bytes, of what the last collection kept, of all objects, and of the holes between them.
-type heap struct{ live, objects, holes uint64 }
-
-func readHeap() heap {
-	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
-	metrics.Read(sizes)
-	return heap{sizes[0].Value.Uint64(), sizes[1].Value.Uint64(), sizes[2].Value.Uint64()}
+func (p *pacer) percentFor(heap int64) int {
+	switch {
+	case heap > fullHeap:
+		return fullGarbagePercent
+	case heap < p.room:
+		return noCollection
+	case heap > largeHeap:
+		return largeGarbagePercent
+	}
+	return garbagePercent
 }
 
-func (h heap) hasGrownBy(percent uint64) bool { return h.objects > h.live+h.live*percent/100 }
+// heapSize returns the bytes of all objects, and of the holes between them.
+func heapSize() int64 {
+	sizes := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	metrics.Read(sizes)
+	return int64(sizes[0].Value.Uint64() + sizes[1].Value.Uint64())
+}

@@ -198,6 +198,7 @@ func (l *loader) readings(ctx context.Context, path string) (f *source.File, rea
 	if o.FS, o.Memo = l.files.files, new(frontend.Memo); err == nil {
 		err = l.addUnits(f, &o)
 	}
+	l.limits.pacer.expect(sourceBytes(f, o.Units))
 	if err == nil && flags.allEntries && o.LanguageOf(f) == frontend.C {
 		var all []string
 		all, err = whileReading(ctx, l, f, func(ctx context.Context) ([]string, error) { return frontend.Entries(ctx, f, o) })
@@ -213,6 +214,16 @@ func (l *loader) readings(ctx context.Context, path string) (f *source.File, rea
 		readings[0].Memo = nil // it would only keep the tree alive, and the caller may read another text with these options
 	}
 	return f, readings, cmp.Or(err, unread)
+}
+
+func sourceBytes(f *source.File, units []frontend.Unit) int {
+	bytes := len(f.Text)
+	for _, u := range units {
+		if u.File != nil {
+			bytes += len(u.File.Text)
+		}
+	}
+	return bytes
 }
 
 // commaLists returns the items of the values of a repeated flag. A comma in the name of a file parts nothing.

@@ -21,6 +21,7 @@ type resources struct {
 	timeout float64
 	jobs    int
 	z3Path  string
+	pacer   *pacer
 }
 
 func (r *resources) validate() error {

@@ -54,15 +54,16 @@ var commands = []func(*app) *cobra.Command{
 // Main runs the command line of this process and returns its exit code.
 // The first interrupt ends the work in hand as a deadline would; a second kills the process.
 func Main() int {
+	limits := &resources{}
 	if os.Getenv("GOGC") == "" {
-		paceCollector()
+		limits.pacer = startPacer()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer child.Sweep()
 	context.AfterFunc(ctx, stop)
 	streams := &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, interrupt: ctx}
-	return streams.exitCode(rootCommand(newApp(streams, &resources{})).ExecuteContext(ctx))
+	return streams.exitCode(rootCommand(newApp(streams, limits)).ExecuteContext(ctx))
 }
 
 func rootCommand(a *app) *cobra.Command {
