@@ -13,9 +13,9 @@ const (
 	// A largeHeap fits no cache of the processor, which makes each byte of it dearer to collect.
 	largeHeap, largeGarbagePercent = 800 << 20, 400
 	// A fullHeap keeps the process below 4 GB, unless nearly all of it is live.
-	fullHeap, fullGarbagePercent = 3200 << 20, 25
-	// heapPerByte is what reading and lowering allocate for a byte of source. Next to none of it is garbage until they end.
-	heapPerByte    = 220
+	fullHeap, fullGarbagePercent = 3250 << 20, 25
+	// Reading and lowering allocate nearly heapPerByte for a byte of source, and next to none of it is garbage until they end.
+	heapPerByte    = 240
 	noCollection   = -1
 	pacingInterval = time.Second / 10
 )
@@ -24,7 +24,7 @@ const (
 // A limit on memory would not do: it makes collections follow each other without a pause as what is live comes near it.
 type pacer struct {
 	mutex   sync.Mutex
-	room    int64 // the heap is not collected while it is smaller
+	room    int64 // the heap is not collected until it has been so large
 	percent int   // that the runtime has been given
 }
 
@@ -47,19 +47,19 @@ func (p *pacer) expect(bytes int) {
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.room = max(p.room, int64(bytes)*heapPerByte)
-	if percent := p.percentFor(heapSize()); percent != p.percent {
+	if percent := p.percentFor(int64(bytes), heapSize()); percent != p.percent {
 		p.percent = percent
 		debug.SetGCPercent(percent)
 	}
 }
 
-func (p *pacer) percentFor(heap int64) int {
-	switch {
+func (p *pacer) percentFor(source, heap int64) int {
+	if p.room = min(max(p.room, source*heapPerByte), fullHeap); heap < p.room {
+		return noCollection
+	}
+	switch p.room = 0; {
 	case heap > fullHeap:
 		return fullGarbagePercent
-	case heap < p.room:
-		return noCollection
 	case heap > largeHeap:
 		return largeGarbagePercent
 	}
