@@ -11,6 +11,7 @@ import (
 	"bicorn/frontend/property"
 	"bicorn/frontend/verdict"
 	"bicorn/horn"
+	"bicorn/logic/term"
 )
 
 // A run ends where it breaks a guard, so a proof can be hollow: all that follows 10 / 0 is DEAD.
@@ -95,7 +96,7 @@ func suspectsOf(e *horn.Encoding, first *absint.Result) (suspects map[*cfg.Proc]
 	suspects = map[*cfg.Proc]bool{}
 	for _, g := range p.Guards {
 		if f := g.Node.Proc; e.Part.Has(f) && !suspects[f] {
-			if broken, _ := g.Checks(); first.Decide(broken) == verdict.Refuted {
+			if first.Decide(&cfg.Check{Node: g.Node, Cond: term.Implies(g.When, g.Cond)}) == verdict.Refuted {
 				suspects[f] = true
 			}
 		}

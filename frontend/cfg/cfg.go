@@ -182,6 +182,7 @@ const (
 	LoopHead                     // every cycle of edges, irreducible or not, has a node so marked
 	Cut                          // has a predicate in the large-block encoding
 	End                          // set by a front end: the program ends here, by a call such as exit, and no edge leads on
+	onPath                       // of the search for Proc.Order, while that lasts
 )
 
 // Is reports whether n has any of the marks m.

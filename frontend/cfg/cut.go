@@ -10,27 +10,29 @@ const (
 	maxBlock   = 512
 )
 
+// usualDepth is as long as the paths in most procedures are.
+const usualDepth = 64
+
 // order computes f.Order, a reverse postorder, and marks the targets of back edges.
 func (f *Proc) order() {
 	type frame struct {
 		node *Node
 		left int // edges not yet followed; the last goes first, so that loop bodies precede their exits
 	}
-	open := map[*Node]bool{f.Entry: true}
-	f.Entry.Marks |= Reachable
-	for stack := []frame{{f.Entry, len(f.Entry.Out)}}; len(stack) > 0; {
+	f.Order = make([]*Node, 0, len(f.Nodes))
+	f.Entry.Marks |= Reachable | onPath
+	for stack := append(make([]frame, 0, usualDepth), frame{f.Entry, len(f.Entry.Out)}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.left == 0 {
-			delete(open, top.node)
+			top.node.Marks &^= onPath
 			f.Order, stack = append(f.Order, top.node), stack[:len(stack)-1]
 			continue
 		}
 		top.left--
 		if next := top.node.Out[top.left].To; !next.Is(Reachable) {
-			next.Marks |= Reachable
-			open[next] = true
+			next.Marks |= Reachable | onPath
 			stack = append(stack, frame{next, len(next.Out)})
-		} else if open[next] {
+		} else if next.Is(onPath) {
 			next.Marks |= LoopHead
 		}
 	}

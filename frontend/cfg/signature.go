@@ -16,7 +16,7 @@ func (p *Program) Signature(n *Node) []*Var {
 	if n == n.Proc.Entry {
 		return olds
 	}
-	signature := slices.Clone(olds)
+	signature := append(make([]*Var, 0, len(olds)+len(p.Live(n))), olds...)
 	for _, v := range p.Live(n) {
 		if !slices.Contains(olds, v) {
 			signature = append(signature, v)
@@ -154,11 +154,11 @@ func (p *Program) accesses() (reads [][]*Node, writers [][]*Proc) {
 					reads[e.Callee.Result.ID] = append(reads[e.Callee.Result.ID], e.Callee.Exit)
 				}
 			}
-			for _, v := range term.Vars(n.Terms()...) {
-				if p.VarOf(v).crossesCalls() {
+			term.Walk(func(v *term.Term) {
+				if v.Op == term.OpVar && p.VarOf(v).crossesCalls() {
 					reads[v.Index] = append(reads[v.Index], n)
 				}
-			}
+			}, n.Terms()...)
 		}
 	}
 	return reads, writers

@@ -125,7 +125,7 @@ func (s Set) Formula(x *term.Term) *term.Term {
 	if c, ok := s.Constant(); ok && s.Has(c) {
 		return term.Eq(x, term.Const(c))
 	}
-	var parts []*term.Term
+	parts := make([]*term.Term, 0, 3)
 	if s.HasLo {
 		parts = append(parts, term.Le(term.Const(s.Lo), x))
 	}

@@ -161,7 +161,7 @@ func Or(terms ...*Term) *Term { return junction(OpOr, False, terms) }
 func Implies(a, b *Term) *Term { return Or(Not(a), b) }
 
 func junction(op Op, neutral *Term, terms []*Term) *Term {
-	args := make([]*Term, 0, len(terms))
+	args := make([]*Term, 0, fewTerms) // on the stack, since often one is left or none
 	for _, t := range terms {
 		switch {
 		case t == neutral || len(args) > 0 && t == args[len(args)-1]:
@@ -177,7 +177,7 @@ func junction(op Op, neutral *Term, terms []*Term) *Term {
 	case 1:
 		return args[0]
 	}
-	return node(op, Bool, args...)
+	return node(op, Bool, slices.Clone(args)...)
 }
 
 // AsInt returns t as an integer: a Boolean becomes 0 or 1.

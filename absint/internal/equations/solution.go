@@ -2,6 +2,7 @@ package equations
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"bicorn/absint/internal/domain"
 	"bicorn/absint/internal/solver"
@@ -14,13 +15,14 @@ import (
 type Solution struct {
 	*System
 	*solver.Solution[Unknown, domain.State]
-	reached [][]*Activation // by Proc.ID
+	reached [][]*Activation             // by Proc.ID
+	seeds   []atomic.Pointer[term.Term] // by activation: what seedFormula has returned
 }
 
 // newSolution finds the activations that the final states reach from the roots. The solver may have met
 // others on its way, whose values are stale.
 func newSolution(system *System, values *solver.Solution[Unknown, domain.State], roots []*Activation) *Solution {
-	s := &Solution{system, values, make([][]*Activation, len(system.procs))}
+	s := &Solution{system, values, make([][]*Activation, len(system.procs)), make([]atomic.Pointer[term.Term], len(system.activations))}
 	seen := make([]bool, len(system.activations))
 	for _, a := range roots {
 		seen[a.id] = true
@@ -100,14 +102,13 @@ func (s *Solution) Invariant(n *cfg.Node) *term.Term {
 	if part := s.options.Part; !part.Has(n.Proc) {
 		return part.Given[n]
 	}
-	d, signature := &s.procs[n.Proc.ID], s.Program.Signature(n)
-	vars, toOlds := cfg.Terms(signature), term.Bind(d.inputs, d.summary).Substituter()
-	activations := s.Activations(n.Proc)
+	signature, activations := s.Program.Signature(n), s.Activations(n.Proc)
+	vars := cfg.Terms(signature)
 	var seeds, parts []*term.Term
 	for _, a := range activations {
 		seed, state := term.True, term.True
 		if n.Proc != s.Program.Main {
-			seed = toOlds(s.formula(s.Value(Seed(a)), d.inputs))
+			seed = s.seedFormula(a)
 		}
 		if n != n.Proc.Entry {
 			state = s.formula(s.Value(At(a, n)), vars)
@@ -118,6 +119,14 @@ func (s *Solution) Invariant(n *cfg.Node) *term.Term {
 		seeds, parts = append(seeds, seed), append(parts, state)
 	}
 	return term.And(term.Or(seeds...), term.And(parts...), s.sharedFacts(signature))
+}
+
+// seedFormula returns the seed of a over the entry values. All invariants of a share it.
+func (s *Solution) seedFormula(a *Activation) *term.Term {
+	if d := &s.procs[a.Proc.ID]; s.seeds[a.id].Load() == nil {
+		s.seeds[a.id].Store(term.Bind(d.inputs, d.summary).Apply(s.formula(s.Value(Seed(a)), d.inputs)))
+	}
+	return s.seeds[a.id].Load()
 }
 
 // Reachable returns a formula over vars that holds whenever a run is at n.

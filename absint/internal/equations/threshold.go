@@ -65,7 +65,7 @@ func (t *thresholds) edge(e *cfg.Edge) {
 func (t *thresholds) scan(e *term.Term, depth int) {
 	const maxDepth = 6
 	if e.IsComparison() {
-		t.compare(term.Linearize(term.Sub(e.Args[0], e.Args[1])))
+		t.compare(e.Args[0], e.Args[1])
 		return
 	}
 	if depth < maxDepth {
@@ -75,15 +75,26 @@ func (t *thresholds) scan(e *term.Term, depth int) {
 	}
 }
 
-// compare notes where the linear form l passes zero.
-func (t *thresholds) compare(l term.Linear) {
+// compare notes where a passes b.
+func (t *thresholds) compare(a, b *term.Term) {
+	if a.IsConst() {
+		a, b = b, a
+	}
+	if a.Op == term.OpVar && b.IsConst() { // as most are, which spares the linear form
+		t.around(a, b.Val)
+		return
+	}
+	l := term.Linearize(term.Sub(a, b))
 	switch s := l.Summands; {
 	case len(s) == 1 && s[0].Atom.Op == term.OpVar:
-		v, c := s[0].Atom.Index, l.Const.Neg().Quo(s[0].Coeff)
-		t.own[v] = append(t.own[v], c.Sub(num.Of(1)), c, c.Add(num.Of(1)))
+		t.around(s[0].Atom, l.Const.Neg().Quo(s[0].Coeff))
 	case len(s) == 2:
 		t.link(s[0].Atom, s[1].Atom)
 	}
+}
+
+func (t *thresholds) around(v *term.Term, c num.Int) {
+	t.own[v.Index] = append(t.own[v.Index], c.Sub(num.Of(1)), c, c.Add(num.Of(1)))
 }
 
 func (t *thresholds) assign(v, e *term.Term) {

@@ -36,8 +36,10 @@ func NewSummary() *Summary { return &Summary{Version: 1, Rows: []*Row{}, index: 
 
 // Add counts the checks and the diagnostics of r.
 func (s *Summary) Add(r *Verification) {
-	for _, c := range slices.Concat(r.Checks, r.SafeDivisors) {
-		s.row(&c).count(&c)
+	for _, checks := range [][]Check{r.Checks, r.SafeDivisors} {
+		for i := range checks {
+			s.row(&checks[i]).count(&checks[i])
+		}
 	}
 	for _, d := range r.Diagnostics {
 		s.row(&d.Check).count(&d.Check)

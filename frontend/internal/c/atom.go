@@ -78,15 +78,15 @@ func (l *lowering) lowerAtoms() error {
 	spec := l.Options.Formula
 	for i, g := range l.atoms() {
 		e := g.Body.List[0].Expr
-		var fault error
-		e.Walk(func(part *syntax.Expr) { fault = cmp.Or(fault, part.Err) })
-		if bad, ok := errors.AsType[*source.Error](fault); ok {
-			return spec.Reject(spec.Atoms[i], 0, bad.Message)
+		var refused *source.Error
+		if e.Walk(func(part *syntax.Expr) { refused = cmp.Or(refused, part.Err) }); refused != nil {
+			return spec.Reject(spec.Atoms[i], 0, refused.Message)
 		}
 		if acts(e) {
 			return spec.Reject(spec.Atoms[i], 0, ltl.SideEffect)
 		}
 		var atom cfg.Atom
+		var fault error
 		if atom.Cond, fault = l.queue[0].claimed(e, false); fault != nil {
 			atom.Proc = l.function(g).proc
 			atom.Cond = term.AsBool(atom.Proc.Result.Term)

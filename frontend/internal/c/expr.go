@@ -43,7 +43,8 @@ func (f *function) value(e *syntax.Expr) value {
 	case syntax.Binary:
 		defer f.foldRounding(e)()
 		operands := f.nullTest(e)
-		v := f.unsequenced(e, operands, func(i int) value { return f.value(operands[i]) })
+		var v [2]value
+		f.lowerOperands(v[:], e, operands, func(i int) value { return f.value(operands[i]) })
 		return typed(f.operate(e, v[0], v[1]), e)
 	case syntax.Logical:
 		return typed(f.logical(e), e)
@@ -178,7 +179,7 @@ func (f *function) effect(e *syntax.Expr) {
 func (f *function) pure(e *syntax.Expr) (v value, defined *term.Term, err error) {
 	if e.Traits&syntax.Effects != 0 {
 		e.Walk(func(inner *syntax.Expr) {
-			if err == nil {
+			if err == nil && inner.Err != nil {
 				err = inner.Err
 			}
 		})

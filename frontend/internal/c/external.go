@@ -185,7 +185,7 @@ func (f *function) outside(e *syntax.Expr, r role, target *cfg.Var, used bool) v
 	if within != nil && t.IsInteger() && t.Holds(within.Lo) && t.Holds(within.Hi) {
 		target.Range = within
 	}
-	input := &cfg.InputCall{Function: name, End: e.End}
+	input := &cfg.InputCall{Function: name, End: e.End()}
 	f.stepOutside(&cfg.Edge{Kind: cfg.Havoc, Var: target, Pos: e.Pos, Text: target.Name + " := " + e.Brief(), Input: input}, outsideStep{call: e})
 	f.bound(f.fitsSign(target, t))
 	result := f.cast(e, held(target, t), e.Type)

@@ -216,9 +216,10 @@ func (f *function) useRounding(e *syntax.Expr, args []value) value {
 // The result resumes it.
 func (f *function) foldRounding(e *syntax.Expr) (resume func()) {
 	rounding := f.rounding
-	if rounding != nil && isLiteral(e) {
-		f.rounding = nil
+	if rounding == nil || !isLiteral(e) {
+		return func() {}
 	}
+	f.rounding = nil
 	return func() { f.rounding = rounding }
 }
 

@@ -92,7 +92,7 @@ func (f *function) measure(s *syntax.Stmt) {
 		f.effect(s.Expr)
 		return
 	}
-	length := f.length(s.Extent)
+	length := f.length(int(s.Extent))
 	f.store(length, f.cast(s.Expr, f.value(s.Expr), syntax.Type{Bits: f.sizeType().Bits}), s.Expr.Brief())
 	if f.checks(cfg.Defined) && !s.OfParameter {
 		f.demand(cfg.Defined, &syntax.Expr{Op: syntax.Known, Pos: s.Pos, Token: "an array of length " + s.Expr.Brief()}, term.Lt(term.Num(0), length.Term), nil)

@@ -254,10 +254,17 @@ func (l *lowering) onlyDelays(i int, others []int, does []*accesses) bool {
 
 // unsequenced returns the values of the operands of e, each of which lower evaluates.
 func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower func(i int) value) []value {
+	values := make([]value, len(operands))
+	f.lowerOperands(values, e, operands, lower)
+	return values
+}
+
+// lowerOperands is unsequenced with room for the values.
+func (f *function) lowerOperands(values []value, e *syntax.Expr, operands []*syntax.Expr, lower func(i int) value) {
 	if !isWrite(e) { // which watches its own write too
 		defer f.watch(e, operands)()
 	}
-	values, dependent := make([]value, len(operands)), f.dependent(e, operands)
+	dependent := f.dependent(e, operands)
 	orders := 1
 	for k := range dependent {
 		if orders *= k + 1; orders*f.copies > maxOrders {
@@ -280,14 +287,14 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 		for _, i := range chosen {
 			values[i] = lower(i)
 		}
-		return values
+		return
 	}
 	if orders*f.copies > maxOrders {
 		f.assumption(fmt.Sprintf("at %s the operands are evaluated in the order of gcc, one of more than %d that may differ", e.Pos, maxOrders))
 		for _, i := range chosen {
 			values[i] = f.save(lower(i), operands[i].Brief())
 		}
-		return values
+		return
 	}
 	f.assumption(fmt.Sprintf("at %s the operands are evaluated in any order, but each as a whole", e.Pos))
 	results := map[int]*cfg.Var{}
@@ -301,7 +308,6 @@ func (f *function) unsequenced(e *syntax.Expr, operands []*syntax.Expr, lower fu
 		f.store(results[i], v, operands[i].Brief())
 	})
 	f.copies /= orders
-	return values
 }
 
 // isSwapped reports whether gcc evaluates the right operand of e first, in a way that may show: it moves a plain variable

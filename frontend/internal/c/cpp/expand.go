@@ -1,6 +1,9 @@
 package cpp
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Expansion follows gcc, which decides what the standard leaves open. An expansion is a frame
 // on a stack, and its macro is not expanded again until the frame is used up.
@@ -102,11 +105,14 @@ type use struct {
 	omitted  bool      // there is no variable argument, not even an empty one
 }
 
+// An argument of up to usualArgument tokens is gathered on the stack.
+const usualArgument = 16
+
 func (p *preprocessor) collect(u *use) {
 	outer := p.collecting
 	p.collecting = true
 	p.next()
-	var arg []Token
+	arg := make([]Token, 0, usualArgument)
 	for depth := 0; depth >= 0; {
 		t := p.next()
 		if t.Kind == EOF {
@@ -114,15 +120,15 @@ func (p *preprocessor) collect(u *use) {
 		}
 		p.spend(1, &u.name)
 		if depth += nesting(&t); depth < 0 || depth == 0 && t.Text == "," && (!u.variadic || len(u.args) < len(u.params)-1) {
-			u.args, arg = append(u.args, arg), nil
+			u.args, arg = append(u.args, slices.Clone(arg)), arg[:0]
 		} else {
-			t.Spaced = t.Spaced && arg != nil
+			t.Spaced = t.Spaced && len(arg) > 0
 			arg = append(arg, t)
 		}
 		checkNesting(depth, &t)
 	}
 	p.collecting = outer
-	if len(u.args) == 1 && u.args[0] == nil && (len(u.params) == 0 || u.variadic && len(u.params) == 1) {
+	if len(u.args) == 1 && len(u.args[0]) == 0 && (len(u.params) == 0 || u.variadic && len(u.params) == 1) {
 		u.args = nil
 	}
 	if u.omitted = u.variadic && len(u.args) == len(u.params)-1; u.omitted {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bicorn/frontend/internal/c/ctype"
+	"bicorn/internal/source"
 )
 
 // An annotator is the second pass. It fills in Traits and Err, and what variables and functions do.
@@ -260,7 +261,7 @@ func (f *Func) fits(call *Expr) bool {
 }
 
 // refusal returns the error of e if the graph cannot express it.
-func refusal(e *Expr) error {
+func refusal(e *Expr) *source.Error {
 	var family string
 	switch {
 	case e.Op == Assembler && (len(e.Args) > 0 || !slices.Contains(idleInstructions, strings.TrimSpace(strings.TrimSuffix(string(e.Bytes()), "\x00")))):

@@ -32,7 +32,7 @@ func (p *parser) call(callee *Expr) *Expr {
 		}
 		e.Args = append(e.Args, arg)
 	}
-	e.End = p.expect(")").Pos()
+	e.closing = p.expect(")")
 	if e.Op == Call && !e.Func.Declared {
 		e.C = p.genericResult(e)
 	} else if t.Prototyped && (len(e.Args) < len(t.Params) || len(e.Args) > len(t.Params) && !t.Variadic) {
@@ -76,7 +76,7 @@ const ExpandedAssert = "assert "
 // expandedAssert recovers assert(cond) from its expansion, in which fail is called unless cond holds.
 func (p *parser) expandedAssert(cond, fail *Expr) *Expr {
 	e := p.assertion(ExpandedAssert, cond, fail.first)
-	e.End, e.last = fail.End, fail.last
+	e.closing, e.last = fail.closing, fail.last
 	return e
 }
 
@@ -84,7 +84,7 @@ func (p *parser) expandedAssert(cond, fail *Expr) *Expr {
 func (p *parser) assertion(name string, cond *Expr, first *cpp.Token) *Expr {
 	f := p.implicit(name)
 	f.C.Elem, f.Result, f.named = p.Basic(ctype.Void), Type{}, true
-	return p.node(&Expr{Op: Call, C: f.C.Elem, Func: f, Args: []*Expr{cond}, End: p.previous().Pos()}, first)
+	return p.node(&Expr{Op: Call, C: f.C.Elem, Func: f, Args: []*Expr{cond}, closing: p.previous()}, first)
 }
 
 // builtIn reads the rest of one of gcc's forms that look like a name or a call and are neither, or returns nil.

@@ -136,7 +136,7 @@ func (p *parser) arraySuffix() derivation {
 		} else {
 			p.extents++
 			step.extent = p.extents
-			p.measures = append(p.measures, &Stmt{Kind: Measure, Pos: e.Pos, Expr: e, Extent: step.extent})
+			p.measures = append(p.measures, &Stmt{Kind: Measure, Pos: e.Pos, Expr: e, Extent: int32(step.extent)})
 		}
 	}
 	p.expect("]")

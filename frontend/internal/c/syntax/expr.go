@@ -74,7 +74,6 @@ type Expr struct {
 	C      *ctype.Type // that of an lvalue has its qualifiers
 	Type   Type        // of C
 	Pos    source.Pos  // of its first token, in the main file
-	End    source.Pos  // of a call's closing parenthesis, likewise
 	Token  string      // an operator, or the spelling of a leaf
 	Args   []*Expr
 	Target *Expr
@@ -85,10 +84,11 @@ type Expr struct {
 	// Storage is the object of a Literal, or the one that holds the struct or union which a call, a cast or a Compound gives.
 	Storage *Var
 	// Err is set exactly if the graph cannot express the expression, by its type or by its kind.
-	Err error
+	Err *source.Error
 
 	first, last *cpp.Token
 	at          *cpp.Token // its operator
+	closing     *cpp.Token // the parenthesis of a call
 	detail      any
 }
 
@@ -105,6 +105,14 @@ func (e *Expr) Span() source.Span {
 		return source.Span{}
 	}
 	return e.first.Through(e.last)
+}
+
+// End returns the position of the closing parenthesis of a call in the main file. It is zero for one that the source does not have.
+func (e *Expr) End() source.Pos {
+	if e.closing == nil {
+		return source.Pos{}
+	}
+	return e.closing.Pos()
 }
 
 // Field returns the member that a Member selects.

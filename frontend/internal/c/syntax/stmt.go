@@ -25,16 +25,16 @@ const (
 
 // A Stmt is a statement.
 type Stmt struct {
-	Kind       Kind
-	Pos, End   source.Pos // End is at the closing brace of a block
-	Expr, Step *Expr
-	Body, Else *Stmt
-	List       []*Stmt
-	Var        *Var
-	Name       string
-	Extent     int
+	Kind Kind
 	// OfParameter says that a Measure is in the type of one, where compilers let any length pass.
 	OfParameter bool
+	Extent      int32
+	Pos, End    source.Pos // End is at the closing brace of a block
+	Expr, Step  *Expr
+	Body, Else  *Stmt
+	List        []*Stmt
+	Var         *Var
+	Name        string
 	// Temporaries has the Storage of the expressions in a block, but for those in an inner one.
 	Temporaries []*Var
 }
