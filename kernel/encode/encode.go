@@ -160,7 +160,7 @@ func (e *Encoding) Model(invariant func(*cfg.Node) *term.Term) chc.Model {
 // It returns the same clauses each time.
 func (e *Encoding) Queries(c *cfg.Check, goal Goal) []*chc.Clause {
 	clauses, ok := e.queries[question{check: c, goal: goal}]
-	if ok {
+	if ok || e.sightings[c.ID] == nil {
 		return clauses
 	}
 	claim := [...]string{Fails: "holds", Passes: "is false whenever it is reached", Reached: "is never reached"}[goal]

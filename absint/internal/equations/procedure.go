@@ -29,6 +29,9 @@ func (s *System) prepare() {
 	p := s.Program
 	s.procs, s.rank = make([]procedure, len(p.Procs)), make([]int32, len(p.Nodes))
 	for _, f := range p.Procs {
+		if part := s.options.Part; !part.Has(f) && !part.Borders(f) {
+			continue
+		}
 		d := &s.procs[f.ID]
 		d.anchors = anchors(f)
 		for i, n := range f.Order {

@@ -120,7 +120,7 @@ func (v *Prover) Seal(wanted func(*cfg.Proc) bool) {
 	if v.triples == nil {
 		v.triples = kernel.NewTriples(v.Encoding.Image, v.options.Receipts)
 	}
-	var verdicts []kernel.Verdict
+	verdicts := make([]kernel.Verdict, 0, len(v.questions)*len(v.questions[0]))
 	for q := range v.eachQuestion {
 		verdicts = append(verdicts, q.Verdict)
 	}
