@@ -21,21 +21,30 @@ const (
 var guessCases = []int{2, 10}
 
 // guess relates offsets, lengths and counters, on which most accesses of a program with memory depend.
-func (s *session) guess(wanted []*prover.Question) {
+// It returns the attempts that are worth another try, since it was most that cut the first of them short.
+func (s *session) guess(wanted []*prover.Question, attempts []int, most time.Duration) (slow []int) {
 	if !s.Program.UsesMemory && !s.isReduced || !s.integers || !s.choosesFreely() {
-		return
+		return nil
 	}
 	isCut := func(n *cfg.Node) bool { return s.Encoding.Pred(n) != nil }
-	for i, cases := range guessCases {
-		if i > 0 && s.isReduced && len(prover.Open(wanted)) > 0 {
+	for i, cases := range attempts {
+		if len(prover.Open(wanted)) == 0 {
+			break
+		}
+		if s.isReduced {
 			s.Narrow(wanted)
 		}
-		limit, start := s.Left()/guessShare, time.Now()
+		limit, start := min(s.Left()/guessShare, most), time.Now()
 		s.Guess(templates, limit, wanted, func(ctx context.Context) (func(*cfg.Node) *term.Term, error) {
 			return absint.Guess(ctx, s.Encoding.Program, isCut, cases)
 		})
-		if time.Since(start) > limit { // the next attempt takes several times as long
-			return
+		switch {
+		case time.Since(start) <= limit:
+		case limit == most:
+			return attempts[i:]
+		default: // the next attempt takes several times as long
+			return nil
 		}
 	}
+	return nil
 }

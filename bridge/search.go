@@ -33,13 +33,27 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 // manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
 const manyOpen = 8
 
+// briefGuess is the time for an attempt with templates while abstract paths have yet to have theirs.
+const briefGuess = 2 * time.Second
+
 // generalise gives time to the two methods that prove most accesses of real code: abstract paths, and templates.
+// Either gains from what the other has proved, and both from the checks that runs have failed.
 func (s *session) generalise(questions []*prover.Question) {
 	s.abstract(questions, s.Left()/lookShare, manyOpen)
-	s.guess(questions)
+	slow := s.guess(questions, guessCases, briefGuess)
+	s.hunt(questions, s.Left()/lookShare)
 	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
-	if s.options.reduces {
+	s.hunt(questions, s.Left()/runShare)
+	s.guess(questions, slow, s.Left())
+	if s.options.searchesFirst || s.options.reduces {
 		s.abstract(questions, s.Left()/stepShare, 1)
+	}
+}
+
+// hunt lets guided runs go on alone in a large program, where single paths seldom get far.
+func (s *session) hunt(questions []*prover.Question, limit time.Duration) {
+	if s.options.searchesFirst {
+		s.Hunt(questions, limit)
 	}
 }
 

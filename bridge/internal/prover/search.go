@@ -18,7 +18,7 @@ import (
 // firstTurn is the time that each search gets at first. Turns then double, so that the best search costs a fixed share.
 const firstTurn = 20 * time.Millisecond
 
-const pathsEngine, abstractPaths, longRuns = "paths", "abstract paths", "long runs"
+const pathsEngine, abstractPaths, guidedRuns, longRuns = "paths", "abstract paths", "runs", "long runs"
 
 // longWeight is that of long runs where no run is short, as with loops over large arrays. Symbolic steps are too slow for those.
 const longWeight = 16
@@ -79,6 +79,12 @@ func (v *Prover) Abstract(questions []*Question, limit time.Duration, least int)
 		v.want(questions)
 		v.alone(abstractPaths, limit, func(s *searches) bool { return len(Open(questions)) >= least && s.abstraction.Promises() })
 	}
+}
+
+// Hunt lets guided runs go on alone within the time limit.
+func (v *Prover) Hunt(questions []*Question, limit time.Duration) {
+	v.want(questions)
+	v.alone(guidedRuns, limit, func(*searches) bool { return len(Open(questions)) > 0 })
 }
 
 // alone gives one searcher turn after turn, while a condition holds.
@@ -171,7 +177,7 @@ func (v *Prover) searchers() []searcher {
 		return v.Program.UsesMemory && s.abstraction.Run(ctx, func(x *kernel.Exploration) { v.adoptExploration(abstractPaths, x) })
 	}}
 	return []searcher{
-		exploring(pathsEngine, explore.Paths), {"runs", 1, s.fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
+		exploring(pathsEngine, explore.Paths), {guidedRuns, 1, s.fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
 		exploring("merged paths", explore.Merging), abstracting, {longRuns, 2, s.fuzzer.RunLong},
 	}
 }
