@@ -241,7 +241,7 @@ func (s *session) escalate(checks []*cfg.Check, wanted []*prover.Question) {
 		}
 		stronger, limit := s.analyzer(config), min(s.Left()/extraShare, maxGamble)
 		result, err := s.Analyze(stronger, limit)
-		if err == nil && slices.ContainsFunc(open, func(q *prover.Question) bool { return s.supports(result, q) }) {
+		if err == nil && s.supportsAny(result, open) {
 			s.Certify(stronger.Name, result, checks, s.Left()/stepShare)
 			s.Conclude(stronger.Name, s.implied(wanted), limit)
 		}
@@ -252,6 +252,10 @@ func (s *session) escalate(checks []*cfg.Check, wanted []*prover.Question) {
 func (s *session) supports(a prover.Analysis, q *prover.Question) bool {
 	claim := s.Claim(q.Check, a.Verdict(q.Check))
 	return claim == q || claim != nil && claim.Goal == horn.Reached
+}
+
+func (s *session) supportsAny(a prover.Analysis, questions []*prover.Question) bool {
+	return slices.ContainsFunc(prover.Open(questions), func(q *prover.Question) bool { return s.supports(a, q) })
 }
 
 func (s *session) analyzer(config absint.Config) prover.Analyzer {

@@ -9,6 +9,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/logic/lemma"
+	"bicorn/logic/term"
 )
 
 // Real code has hundreds of checks, of which intervals prove most, and long stretches of arithmetic on which none depends.
@@ -23,14 +24,14 @@ const (
 
 // reduces reports whether p is cut down. Its invariants are then of no use to a reader.
 func reduces(p *cfg.Program, o CheckOptions) bool {
-	if p.Language != "c" || len(p.Hints) > 0 || p.Property == property.Termination || p.UsesFloats ||
+	if p.Language != "c" || len(p.Hints) > 0 || p.Property == property.Termination ||
 		o.namesMethods() || o.KeepInvariant || o.NoInvariants || o.SmallBlock || o.Answer != nil {
 		return false
 	}
 	if p.UsesMemory {
 		return len(p.Nodes) < maxReduced && (len(p.Checks) >= manyOperations || len(p.Nodes) > largeProgram || len(p.Obligations()) == 0)
 	}
-	return len(p.Checks) >= manyOperations && len(p.Nodes) < manyPoints && lemma.Needed(termsOf(p)...)
+	return !p.UsesFloats && len(p.Checks) >= manyOperations && len(p.Nodes) < manyPoints && lemma.Needed(termsOf(p)...)
 }
 
 // reduce is analyze for such a program. If it reports false, there are no clauses yet.
@@ -42,6 +43,7 @@ func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
 		return true
 	}
 	config := s.options.Analysis
+	config.Analyses = []string{"interval"} // the claims speak of integers alone
 	simplify := func(ctx context.Context, m *frontend.Image) (*frontend.Image, error) {
 		result, err := absint.AnalyzeImage(ctx, m, config)
 		if err != nil {
@@ -59,6 +61,13 @@ func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
 	if !s.Program.UsesMemory && len(prover.Open(wanted)) > 0 && s.Refine() { // back to the exact clauses
 		s.isReduced = false
 		s.analyze(checks, wanted)
+	} else if s.Program.UsesFloats && len(prover.Open(wanted)) > 0 && len(term.Collect(isFloat, termsOf(s.Encoding.Program)...)) > 0 {
+		first := s.analyzer(s.options.Analysis.For(s.Program))
+		if result, err := s.Analyze(first, s.Left()/stepShare); err == nil && s.supportsAny(result, wanted) {
+			s.Certify(first.Name, result, checks, s.Left()/firstShare)
+		}
 	}
 	return true
 }
+
+func isFloat(t *term.Term) bool { return t.Sort.IsFloat() }

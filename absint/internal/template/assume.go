@@ -172,3 +172,18 @@ func (x *step) assign(s *state, v, t *term.Term, splits int) (after []*state) {
 	}
 	return after
 }
+
+// countDown is assign for a wrap. It keeps apart the runs in which a count has just passed below zero, as at the end of while (n--).
+func (x *step) countDown(s *state, v, wrap *term.Term) (after []*state) {
+	value, modulus := x.value(s, wrap.Args[0]), wrap.Args[1].Val
+	if r := s.rangeOf(value); r.HasLo && r.Lo.Sign() < 0 && r.Lo.BitLen() <= maxStepBits && r.HasHi && r.Hi.Less(modulus) {
+		if below := s.clone(); below.require(opposite(value)) {
+			below.set(v, value.Shift(modulus))
+			after = append(after, below)
+		}
+		s.set(v, value)
+		return append(after, keep(s, s.require(value))...)
+	}
+	s.set(v, x.apply(s, term.OpMod, value, constant(modulus)))
+	return []*state{s}
+}

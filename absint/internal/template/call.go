@@ -116,7 +116,7 @@ func (a *analysis) formula(p *point) *term.Term {
 	var atoms term.Set
 	counts, each := map[int]int{}, make([][]int, len(p.cells))
 	for i, c := range p.cells {
-		for _, t := range c.conjuncts(func(id int) *term.Term { return a.program.Vars[id].Term }) {
+		for _, t := range c.conjuncts(a.name) {
 			if at, _ := atoms.Add(t); !slices.Contains(each[i], at) {
 				counts[at]++
 				each[i] = append(each[i], at)

@@ -15,8 +15,9 @@ type cell struct {
 	vars   []*cfg.Var
 	ranges []intset.Set
 	// equations has for each variable, if those before determine it, an expression that is 0.
-	equations []linear.Expr
-	rows      []linear.Expr // none is negative
+	equations   []linear.Expr
+	rows        []linear.Expr // none is negative
+	congruences []congruence
 
 	start *state // has just these valuations
 	// steps has what a round of the loop has been seen to leave unchanged, such as p + n where p++ goes with n--.
@@ -27,9 +28,9 @@ type cell struct {
 // image returns e, which is over IDs, in terms of the symbols of s.
 func (a *analysis) image(s *state, e linear.Expr) linear.Expr {
 	if len(e.Summands) == 1 && e.Summands[0].Coeff.Is(1) {
-		return s.get(a.program.Vars[e.Summands[0].Var].Term).Shift(e.Const)
+		return s.get(a.vars[e.Summands[0].Var].Term).Shift(e.Const)
 	}
-	value, _ := e.Map(func(id int) (linear.Expr, bool) { return s.get(a.program.Vars[id].Term), true })
+	value, _ := e.Map(func(id int) (linear.Expr, bool) { return s.get(a.vars[id].Term), true })
 	return value
 }
 
@@ -53,7 +54,9 @@ func (a *analysis) enter(s *state, c *cell) (needed []linear.Expr) {
 	}
 	for _, row := range c.rows {
 		if e := a.image(s, row); !s.entails(e) {
-			s.require(e)
+			if s.require(e); isRate(row) {
+				s.steep = append(s.steep, e)
+			}
 			needed = append(needed, row)
 		}
 	}
@@ -72,7 +75,8 @@ func (a *analysis) includes(c *cell, s *state) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(c.rows, func(row linear.Expr) bool { return !s.entails(a.image(s, row)) })
+	return !slices.ContainsFunc(c.rows, func(row linear.Expr) bool { return !s.entails(a.image(s, row)) }) &&
+		!slices.ContainsFunc(c.congruences, func(g congruence) bool { return !a.isCongruent(s, g) })
 }
 
 // conjuncts returns those of c, over the terms that name gives its variables.
@@ -84,6 +88,9 @@ func (c *cell) conjuncts(name func(id int) *term.Term) (parts []*term.Term) {
 	}
 	for _, row := range c.rows {
 		parts = append(parts, linear.Constraint{Expr: row, Test: linear.NonNegative()}.Formula(name))
+	}
+	for _, g := range c.congruences {
+		parts = append(parts, g.formula(name))
 	}
 	return parts
 }
@@ -121,7 +128,7 @@ func (p span) add(v *cfg.Var, vector linear.Expr) linear.Expr {
 
 // formsOver returns the forms that s bounds and that are combinations of several of vars, over their IDs. Each is bounded from above.
 func formsOver(s *state, vars []*cfg.Var) (forms []linear.Expr) {
-	p, bounded := span{}, slices.Clone(s.rows)
+	p, bounded := span{}, slices.Concat(s.rows, s.steep)
 	for _, v := range vars {
 		value := s.get(v.Term)
 		if isConstant(value) {

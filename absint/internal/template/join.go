@@ -38,8 +38,8 @@ type measure struct {
 	joined   [2]limit
 }
 
-// join returns a cell over vars that holds the states and old, unless that is nil.
-func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, widens bool) *cell {
+// join returns a cell over vars that holds the states and old, unless that is nil. They may be rounds of a loop if it repeats.
+func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, repeats, widens bool) *cell {
 	j := joining{analysis: a, states: states, cell: &cell{vars: vars}}
 	if old != nil {
 		j.states, j.steps, j.growths, j.widenings = append([]*state{old.start}, states...), old.steps, old.growths+1, old.widenings
@@ -56,6 +56,9 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, widens bool
 		}
 	} else {
 		j.compare(terms)
+		if repeats {
+			templates = j.rates(terms)
+		}
 		for _, s := range j.states {
 			for _, form := range formsOver(s, vars) {
 				if t := form.Summands; len(t) > 2 || !t[0].Coeff.Add(t[1].Coeff).IsZero() {
@@ -65,6 +68,9 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, widens bool
 		}
 	}
 	j.bound(templates)
+	if !j.isFinal() {
+		j.congruences = j.findCongruences()
+	}
 	// The simplest and tightest rows come first, so that few others are needed.
 	slices.SortStableFunc(j.rows, func(x, y linear.Expr) int {
 		if len(x.Summands) != len(y.Summands) {
@@ -75,6 +81,7 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, widens bool
 	j.start = newState()
 	j.start.origin = j.cell
 	j.rows = a.enter(j.start, j.cell)
+	j.congruences = a.link(j.start, j.cell)
 	return j.cell
 }
 
@@ -125,7 +132,7 @@ func (j *joining) settle(template linear.Expr, each []limit, isRange bool) limit
 
 // rangeEnd returns the end of the type of a variable, if that bounds the template.
 func (j *joining) rangeEnd(template linear.Expr, most limit) limit {
-	r := j.program.Vars[template.Summands[0].Var].Range
+	r := j.analysis.vars[template.Summands[0].Var].Range
 	if r == nil || len(template.Summands) > 1 {
 		return none
 	}
@@ -142,7 +149,7 @@ func (j *joining) rangeEnd(template linear.Expr, most limit) limit {
 // findEquations gives each variable its range and its equation (Karr, 1976). It returns the terms whose differences are of interest.
 func (j *joining) findEquations() (terms []measure) {
 	p := span{}
-	for _, v := range j.vars {
+	for _, v := range j.cell.vars {
 		first := j.states[0].get(v.Term)
 		if isConstant(first) && !slices.ContainsFunc(j.states, func(s *state) bool { return !equal(s.get(v.Term), first) }) {
 			j.ranges, j.equations = append(j.ranges, intset.Exactly(first.Const)), append(j.equations, linear.Expr{})
@@ -180,7 +187,7 @@ func (j *joining) findEquations() (terms []measure) {
 }
 
 func (j *joining) addRow(template linear.Expr, most limit) {
-	if most.finite && most.n.BitLen() <= gapBits {
+	if most.finite && (most.n.BitLen() <= gapBits || isRate(template)) {
 		j.rows = append(j.rows, template.Neg().Shift(most.n))
 	}
 }
@@ -212,7 +219,7 @@ func (j *joining) bound(templates []linear.Expr) {
 	for _, t := range templates {
 		t.Const = num.Int{}
 		c := linear.Constraint{Expr: t, Test: linear.NonNegative()}.Normal()
-		ok := !seen[c.Key()] && !slices.ContainsFunc(c.Expr.Summands, func(t linear.Summand) bool { return t.Coeff.BitLen() > coeffBits })
+		ok := !seen[c.Key()] && (!isSteep(c.Expr) || isRate(c.Expr))
 		seen[c.Key()] = true
 		for i := 0; ok && i < len(each); i++ {
 			each[i] = j.states[i].upper(j.image(j.states[i], c.Expr))

@@ -12,6 +12,12 @@ import (
 type ranks struct {
 	of       []int
 	computed []bool // it is or is copied from the result of arithmetic or an input
+	counts   []bool // that arithmetic is on its own value
+}
+
+// extend makes room for some more variables.
+func (r *ranks) extend(n int) {
+	r.of, r.computed, r.counts = append(r.of, make([]int, n)...), append(r.computed, make([]bool, n)...), append(r.counts, make([]bool, n)...)
 }
 
 // manyTests is with how many constants a variable must be equated to count as control although it is counted up or down.
@@ -67,7 +73,7 @@ func newRanks(p *cfg.Program) ranks {
 		id := leader(c[0])
 		isComputed[id], counts[id] = true, counts[id] || slices.ContainsFunc(term.Vars(c[1]), func(v *term.Term) bool { return leader(v) == id })
 	}
-	r := ranks{make([]int, len(p.Vars)), make([]bool, len(p.Vars))}
+	r := ranks{make([]int, len(p.Vars)), make([]bool, len(p.Vars)), make([]bool, len(p.Vars))}
 	for _, v := range p.Vars {
 		id := leader(v.Term)
 		if v.CopyOf != nil {
@@ -76,7 +82,7 @@ func newRanks(p *cfg.Program) ranks {
 		if n := len(constants[id].Terms); !isComputed[id] || n > 0 && !counts[id] || n >= manyTests {
 			r.of[v.ID] = 1 + n
 		}
-		r.computed[v.ID] = isComputed[id]
+		r.computed[v.ID], r.counts[v.ID] = isComputed[id], counts[id]
 	}
 	return r
 }

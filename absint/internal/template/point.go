@@ -31,18 +31,18 @@ func (a *analysis) absorb(p *point, states []*state, widens bool) {
 		starts = append(starts, c.start)
 	}
 	all := slices.Concat(starts, states)
-	old := p.cells
+	old, repeats := p.cells, widens
 	groups, coarsened := p.divide(a.ranks, all, a.cells())
 	p.cells = nil
 	for _, group := range groups {
 		i := slices.Index(starts, group[0])
 		switch {
 		case i < 0:
-			p.renew(a.join(p.vars, nil, group, false))
+			p.renew(a.join(p.vars, nil, group, repeats, false))
 		case len(group) == 1:
 			p.cells = append(p.cells, old[i])
 		default:
-			p.renew(a.join(p.vars, old[i], group[1:], !coarsened && (widens || p.recurs) || old[i].growths > maxGrowths))
+			p.renew(a.join(p.vars, old[i], group[1:], repeats, !coarsened && (widens || p.recurs) || old[i].growths > maxGrowths))
 		}
 	}
 	for _, c := range p.unfollowed {
@@ -72,12 +72,13 @@ func (a *analysis) thin(n *cfg.Node, states []*state) (fewer []*state) {
 	if len(states) <= a.paths() {
 		return states
 	}
-	vars := a.program.Signature(n)
+	vars := a.with(a.program.Signature(n))
+	a.refresh(states, vars)
 	p := partition{slices.DeleteFunc(slices.Clone(vars), func(v *cfg.Var) bool { return a.ranks.of[v.ID] == 0 })}
 	groups, _ := p.divide(a.ranks, states, max(a.paths()/2, 1))
 	for _, group := range groups {
 		if len(group) > 1 {
-			group[0] = a.join(vars, nil, group, false).start
+			group[0] = a.join(vars, nil, group, false, false).start
 		}
 		fewer = append(fewer, group[0])
 	}

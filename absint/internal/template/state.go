@@ -17,7 +17,10 @@ const (
 	boundBits = 34
 )
 
-var one = num.Of(1)
+var (
+	one      = num.Of(1)
+	anything intset.Set
+)
 
 // A state is what holds on one path: each variable is a linear function of symbols, and those satisfy inequalities.
 // Its methods change it. One that reports false has found that no run takes the path.
@@ -25,6 +28,8 @@ type state struct {
 	values  values
 	symbols []symbol
 	rows    []linear.Expr // none is negative
+	steep   []linear.Expr // likewise, but the simplex lacks them
+	turns   []linear.Expr // the multiples in congruences
 	results []result
 	origin  *cell // from whose start it has its first symbols
 
@@ -42,7 +47,7 @@ type symbol struct {
 func newState() *state { return &state{tableau: &simplex.Tableau{}} }
 
 func (s *state) clone() *state {
-	s.shares, s.rows, s.results = true, slices.Clip(s.rows), slices.Clip(s.results)
+	s.shares, s.rows, s.steep, s.results = true, slices.Clip(s.rows), slices.Clip(s.steep), slices.Clip(s.results)
 	c := *s
 	c.values, c.symbols = slices.Clone(s.values), slices.Clone(s.symbols)
 	return &c
@@ -139,8 +144,8 @@ func (s *state) upper(e linear.Expr) limit {
 	return s.extreme(s.resolve(e), one)
 }
 
-// extreme returns a bound on sign times the resolved e.
-func (s *state) extreme(e linear.Expr, sign num.Int) limit {
+// maximum returns a bound on sign times the resolved e, by the simplex.
+func (s *state) maximum(e linear.Expr, sign num.Int) limit {
 	var buffer [8]simplex.Term
 	sum, apart, together, step := buffer[:0], limit{sign.Mul(e.Const), true}, limit{finite: true}, num.Int{}
 	for _, t := range e.Summands {
@@ -205,7 +210,7 @@ func (s *state) require(e linear.Expr) bool {
 	if most.below(limit{finite: true}) {
 		return false
 	}
-	if len(e.Summands) > 1 && e.Const.BitLen() <= boundBits && !slices.ContainsFunc(e.Summands, func(t linear.Summand) bool { return t.Coeff.BitLen() > coeffBits }) {
+	if len(e.Summands) > 1 && e.Const.BitLen() <= boundBits && !isSteep(e) {
 		s.addRow(e)
 	}
 	for i, t := range e.Summands {

@@ -33,10 +33,11 @@ const maxActivations = 24
 type analysis struct {
 	Options
 	*memory
-	ctx         context.Context
-	hurry       time.Time // from then on precision gives way to an end
-	program     *cfg.Program
-	ranks       ranks
+	ctx     context.Context
+	hurry   time.Time // from then on precision gives way to an end
+	program *cfg.Program
+	ranks   ranks
+	remainders
 	position    []int // by Node.ID: in its procedure's order
 	loopEnd     []int // likewise: the last position from which an edge leads back here
 	activations [][]*activation
@@ -57,6 +58,8 @@ func Guess(ctx context.Context, p *cfg.Program, o Options) (func(*cfg.Node) *ter
 	m := &memory{landmarks{map[[2]int][]num.Int{}}, map[*term.Term]bool{}, map[*term.Term]int{}}
 	a := &analysis{Options: o, memory: m, ctx: ctx, program: p, ranks: newRanks(p),
 		position: make([]int, len(p.Nodes)), loopEnd: make([]int, len(p.Nodes)), activations: make([][]*activation, len(p.Procs))}
+	a.remainders = newRemainders(p, a.ranks)
+	a.ranks.extend(len(a.all))
 	if deadline, ok := ctx.Deadline(); ok {
 		a.hurry = deadline.Add(-time.Until(deadline) / 2)
 	}
@@ -100,6 +103,9 @@ func (a *analysis) point(f *activation, n *cfg.Node) *point {
 	if f.points[n] == nil {
 		vars := a.program.Signature(n)
 		f.points[n] = &point{node: n, vars: vars, partition: partition{vars}}
+		if n != n.Proc.Entry && n != n.Proc.Exit {
+			f.points[n].vars = a.with(vars)
+		}
 	}
 	return f.points[n]
 }
@@ -224,6 +230,7 @@ func (a *analysis) arrive(f *activation, e *cfg.Edge, states []*state) {
 	if a.position[e.To.ID] <= a.position[e.From.ID] {
 		side = 1
 	}
+	a.refresh(states, p.vars)
 	p.arrivals[side] = append(p.arrivals[side], states...)
 }
 
@@ -244,15 +251,23 @@ func (a *analysis) pass(e *cfg.Edge, states []*state, keeps bool) (after []*stat
 		case e.Kind == cfg.Havoc:
 			s.set(e.Var.Term, s.fresh(within(e.Var.Range)))
 			after = append(after, s)
+		case term.IsWrap(e.Expr) && a.ranks.counts[e.Var.ID]:
+			after = append(after, x.countDown(s, e.Var.Term, e.Expr)...)
 		case len(states) < a.paths() && (!a.ranks.computed[e.Var.ID] || len(e.Expr.Alternatives()) == 0):
 			after = append(after, x.assign(s, e.Var.Term, e.Expr, maxSplits)...)
 		default:
 			after = append(after, x.assign(s, e.Var.Term, e.Expr, 0)...)
 		}
 	}
+	switch {
+	case e.Kind == cfg.Assume:
+		after = slices.DeleteFunc(after, func(s *state) bool { return !s.round() })
+	case e.Var != nil && a.all != nil && a.program.IsLive(e.To, e.Var):
+		a.refresh(after, a.with([]*cfg.Var{e.Var}))
+	}
 	return after
 }
 
 func (a *analysis) step(n *cfg.Node) *step {
-	return &step{memory: a.memory, live: a.program.Live(n), fuel: stepFuel}
+	return &step{memory: a.memory, live: a.with(a.program.Live(n)), fuel: stepFuel}
 }

@@ -20,8 +20,8 @@ type Region struct {
 type Field struct {
 	Cell              cfg.Cell
 	At, Stride, Count int64
-	// Unflagged says that the field does not know whether its cells are initialised.
-	Unflagged bool
+	// Unflagged says that the field does not know whether its cells are initialised, and Unvalued not what they hold.
+	Unflagged, Unvalued bool
 }
 
 func (f Field) isValid() bool {

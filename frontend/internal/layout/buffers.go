@@ -6,6 +6,7 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/internal/image"
 	"bicorn/frontend/internal/pointsto"
+	"bicorn/logic/term"
 )
 
 // maxBuffers bounds those of one region.
@@ -17,6 +18,7 @@ type usage struct {
 	stored              map[int64]bool
 	isIndexed, isCopied bool // it is written at an offset that varies; it is the source or the target of a write of many bytes
 	isScanned           bool // bytes are read at an offset that varies
+	isInput             bool // inputs are stored as they come
 }
 
 // AddBuffers gives a buffer to each array of numbers that is filled by loops or copies, or scanned as a string.
@@ -57,6 +59,7 @@ func usagesOf(facts *pointsto.Facts) []usage {
 				if u.isIndexed = u.isIndexed || !at.IsConst(); u.stored == nil {
 					u.stored = map[int64]bool{}
 				}
+				u.isInput = u.isInput || !at.IsConst() && isInput(e)
 				u.stored[at.Base] = u.stored[at.Base] || at.IsConst()
 			})
 		case cfg.Copy:
@@ -67,6 +70,17 @@ func usagesOf(facts *pointsto.Facts) []usage {
 		}
 	}
 	return usages
+}
+
+// isInput reports whether a store is of what a function without a body has just returned. Bounds on such cells would say nothing.
+func isInput(store *cfg.Edge) bool {
+	vars := term.Vars(store.Mem.Value.Offset)
+	for n := store.From; len(vars) == 1 && len(n.In) == 1; n = n.In[0].From {
+		if e := n.In[0]; e.Var != nil && e.Var.Term == vars[0] {
+			return e.Kind == cfg.Havoc && e.Var.Hidden && !isMasked(store.Mem.Value.Offset)
+		}
+	}
+	return false
 }
 
 // arrays returns a buffer for each array of numbers in an object. One without a type counts as bytes.
@@ -102,6 +116,7 @@ func (u usage) unflag(fields []image.Field, b image.Buffer) {
 		switch f := &fields[i]; {
 		case f.At < b.At || b.End > 0 && f.At >= b.End:
 		case f.Count != 1:
+			f.Unvalued = u.isInput && b.IsText && b.End == 0 && f.Cell.Bits == 8
 			f.Unflagged = f.Stride == f.Cell.Bytes() && (b.End == 0 || f.Count > 0 && f.At+f.Count*f.Stride <= b.End)
 		case !u.stored[f.At]:
 			cells = append(cells, f)
@@ -110,4 +125,9 @@ func (u usage) unflag(fields []image.Field, b image.Buffer) {
 	for _, f := range cells {
 		f.Unflagged = len(cells) > maxCells
 	}
+}
+
+// isMasked reports whether t takes a part of a number, other than by converting it to another type.
+func isMasked(t *term.Term) bool {
+	return term.Collect(func(t *term.Term) bool { return len(t.Args) > 0 && t.Op != term.OpAdd && !term.IsWrap(t) }, t) != nil
 }

@@ -11,16 +11,14 @@ const (
 	// maxCopy is the size of the largest procedure that gets several copies, and maxGrowth that of all extra copies together.
 	maxCopy   = 1500
 	maxGrowth = 12_000
-	// slicedGrowth is both of these for a slice. The rounds of a hash then fit a few times.
-	slicedGrowth = 30_000
 )
 
 // Inlining returns which calls to inline: those that pass pointers or use memory, as long as the graph stays small.
 // A copy tells the objects of one call from those of another, and spares the clauses a summary over arrays.
 func Inlining() func(call *cfg.Edge) bool { return inlining(maxCopy, maxGrowth) }
 
-// InliningForSlices is Inlining for an image of which most will be cut away.
-func InliningForSlices() func(call *cfg.Edge) bool { return inlining(slicedGrowth, slicedGrowth) }
+// InliningForSlices is Inlining for an image of which most will be cut away, such as the rounds of a hash.
+func InliningForSlices() func(call *cfg.Edge) bool { return inlining(maxGrowth/2, maxGrowth) }
 
 func inlining(maxCopy, maxGrowth int) func(call *cfg.Edge) bool {
 	type measure struct {
