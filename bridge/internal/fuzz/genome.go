@@ -25,13 +25,14 @@ type stream struct {
 	values []num.Int
 	holds  bool // the last value repeats for ever
 	used   int  // by the latest run
+	focus  int  // where it was last changed
 }
 
 func (g *genome) clone() *genome {
 	c := &genome{streams: map[*cfg.Var]*stream{}, seed: g.seed}
 	for _, v := range g.order {
 		if s := g.streams[v]; s.used > 0 {
-			c.streams[v], c.order = &stream{values: slices.Clone(s.values[:min(s.used, len(s.values))]), holds: s.holds}, append(c.order, v)
+			c.streams[v], c.order = &stream{values: slices.Clone(s.values[:min(s.used, len(s.values))]), holds: s.holds, focus: s.focus}, append(c.order, v)
 		}
 	}
 	return c
@@ -102,7 +103,9 @@ func (m *mutator) fresh(v *cfg.Var, random func(*cfg.Var) num.Int) num.Int {
 // mutate returns a genome with a few changes. Its run may have lacked something.
 func (m *mutator) mutate(parent *genome, l lack) *genome {
 	g := parent.clone()
-	if g.seed = m.rng.Uint64(); len(g.order) == 0 || m.rng.IntN(2) == 0 && m.substitute(g, l) {
+	g.seed = m.rng.Uint64()
+	switch choice := m.rng.IntN(4); {
+	case len(g.order) == 0, choice == 0 && m.substitute(g, l), choice == 1 && m.stretch(g, l.gap):
 		return g
 	}
 	for more := true; more; more = m.rng.IntN(3) == 0 {
@@ -112,11 +115,32 @@ func (m *mutator) mutate(parent *genome, l lack) *genome {
 	return g
 }
 
+// position chooses one in a stream. Half are near the last change, since that has made a run worth keeping.
+func (m *mutator) position(s *stream) int {
+	const near = 3
+	if m.rng.IntN(2) == 0 {
+		s.focus = m.rng.IntN(len(s.values))
+	}
+	s.focus = min(max(s.focus+m.rng.IntN(2*near+1)-near, 0), len(s.values)-1)
+	return s.focus
+}
+
+// stretch inserts about as many values as a comparison lacks, for a loop that counts them. It reports whether that is few enough.
+func (m *mutator) stretch(g *genome, gap num.Int) bool {
+	n, ok := gap.Int64()
+	s := g.streams[g.order[m.rng.IntN(len(g.order))]]
+	if ok = ok && 0 < n && n < int64(len(s.values)); ok {
+		i, like := m.position(s), m.position(s)
+		s.values, s.focus = slices.Insert(s.values, i, slices.Repeat([]num.Int{s.values[like]}, max(int(n)-m.rng.IntN(2), 1))...), i
+	}
+	return ok
+}
+
 // substitute moves an input that looks like one side of a comparison to the other side, as Redqueen does. It reports whether there is one.
 func (m *mutator) substitute(g *genome, l lack) bool {
-	var chosen *num.Int
+	var chosen *stream
 	var step num.Int
-	candidates := 0
+	at, candidates := 0, 0
 	for _, v := range g.order {
 		for i, side := range l.sides {
 			for j, value := range g.streams[v].values {
@@ -124,7 +148,7 @@ func (m *mutator) substitute(g *genome, l lack) bool {
 					continue
 				}
 				if candidates++; m.rng.IntN(candidates) == 0 {
-					if chosen, step = &g.streams[v].values[j], l.gap; l.sides[1-i].Less(side) || l.sides[0].Eq(l.sides[1]) && i == 0 {
+					if chosen, at, step = g.streams[v], j, l.gap; l.sides[1-i].Less(side) || l.sides[0].Eq(l.sides[1]) && i == 0 {
 						step = step.Neg()
 					}
 				}
@@ -132,7 +156,7 @@ func (m *mutator) substitute(g *genome, l lack) bool {
 		}
 	}
 	if chosen != nil {
-		*chosen = chosen.Add(step)
+		chosen.values[at], chosen.focus = chosen.values[at].Add(step), at
 	}
 	return chosen != nil
 }
@@ -144,7 +168,7 @@ func (m *mutator) change(g *genome, v *cfg.Var, gap num.Int) {
 	if v.Range != nil {
 		width = max(v.Range.Hi.BitLen(), 1)
 	}
-	i := m.rng.IntN(len(s.values))
+	i := m.position(s)
 	step, value := num.Pow2(uint(m.rng.IntN(width))), &s.values[i]
 	switch choice := m.rng.IntN(12); {
 	case choice < 2 && !gap.IsZero():
