@@ -57,7 +57,6 @@ func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
 	s.sample(wanted)
 	s.Recall(wanted, s.Left()/stepShare)
 	s.generalise(wanted)
-	s.Conclude("smt", wanted, s.Left()/stepShare)
 	if !s.Program.UsesMemory && len(prover.Open(wanted)) > 0 && s.Refine() { // back to the exact clauses
 		s.isReduced = false
 		s.analyze(checks, wanted)

@@ -101,8 +101,8 @@ func (r *Report) WriteCertificate(w io.Writer) error {
 	}
 	about := append([]string{"Program: " + r.Program.File.Name}, r.Program.Assumptions...)
 	for _, f := range r.Findings {
-		if f.Engine == prover.MemoryGraphs {
-			about = append(about, "Left out, since memory graphs prove it: the check at "+r.Program.Place(f.Check))
+		if slices.Contains(prover.Uncertified, f.Engine) {
+			about = append(about, "Left out, since "+f.Engine+" prove it: the check at "+r.Program.Place(f.Check))
 		}
 	}
 	return r.prover.WriteCertificate(w, about, r.proofs)
@@ -130,8 +130,10 @@ func (s *session) report(checks []*cfg.Check) *Report {
 		proved := q == nil || q.Never
 		r.Hints = append(r.Hints, HintFinding{Hint: s.Program.Hints[i], Proved: proved, TimedOut: !proved && s.hintsCutOff})
 	}
-	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Engine == prover.MemoryGraphs }) {
-		r.Notes = append(r.Notes, "a proof by memory graphs is rechecked, but has no certificate for an SMT solver")
+	for _, engine := range prover.Uncertified {
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Engine == engine }) {
+			r.Notes = append(r.Notes, "a proof by "+engine+" is rechecked, but has no certificate for an SMT solver")
+		}
 	}
 	r.Answer = s.judgeAnswer(r.Findings)
 	return r

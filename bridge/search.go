@@ -30,40 +30,6 @@ func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	}
 }
 
-// manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
-const manyOpen = 8
-
-// briefGuess is the time for an attempt with templates while abstract paths have yet to have theirs.
-const briefGuess = 2 * time.Second
-
-// generalise gives time to the two methods that prove most accesses of real code: abstract paths, and templates.
-// Either gains from what the other has proved, and both from the checks that runs have failed.
-func (s *session) generalise(questions []*prover.Question) {
-	s.abstract(questions, s.Left()/lookShare, manyOpen)
-	slow := s.guess(questions, guessCases, briefGuess)
-	s.hunt(questions, s.Left()/lookShare)
-	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
-	s.hunt(questions, s.Left()/runShare)
-	s.guess(questions, slow, s.Left())
-	if s.options.searchesFirst || s.options.reduces {
-		s.abstract(questions, s.Left()/stepShare, 1)
-	}
-}
-
-// hunt lets guided runs go on alone in a large program, where single paths seldom get far.
-func (s *session) hunt(questions []*prover.Question, limit time.Duration) {
-	if s.options.searchesFirst {
-		s.Hunt(questions, limit)
-	}
-}
-
-// abstract lets abstract paths go on while at least so many questions are open, if the program has memory.
-func (s *session) abstract(questions []*prover.Question, limit time.Duration, least int) {
-	if s.Program.UsesMemory && s.choosesFreely() {
-		s.Abstract(questions, limit, least)
-	}
-}
-
 // earlySearchShare returns the part of the time for the search that comes before the Horn engines. Those seldom decide bit operations.
 func (s *session) earlySearchShare() time.Duration {
 	if !s.Program.UsesMemory && lemma.Twiddles(termsOf(s.Program)...) {
@@ -109,7 +75,6 @@ func (s *session) glance(questions []*prover.Question) (settled bool) {
 		return false
 	}
 	if s.options.searchesFirst && len(prover.Open(questions)) > 0 {
-		s.abstract(questions, min(s.Left()/extraShare, maxGamble), manyOpen)
 		s.Pursue(s.Left() / firstShare)
 	}
 	return len(questions) > 0 && len(prover.Open(questions)) == 0 && !s.options.KeepInvariant && len(s.Program.Hints) == 0

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -74,6 +75,6 @@ func (a *Abstraction) begin() {
 
 // cost is the time that an attempt has had. It counts more for a wide one, and for one that can no longer prove much.
 func (t *attempt) cost() float64 {
-	const doubtWeight = 30
-	return t.spent.Seconds() * float64(int(1)<<t.level) * (1 + doubtWeight*t.doubtful)
+	const steepness = 4
+	return math.Ldexp(t.spent.Seconds(), t.level) / math.Pow(1-t.doubtful, steepness)
 }

@@ -18,7 +18,13 @@ import (
 // firstTurn is the time that each search gets at first. Turns then double, so that the best search costs a fixed share.
 const firstTurn = 20 * time.Millisecond
 
-const pathsEngine, abstractPaths, guidedRuns, longRuns = "paths", "abstract paths", "runs", "long runs"
+const (
+	pathsEngine, guidedRuns, longRuns = "paths", "runs", "long runs"
+	memoryGraphs, abstractPaths       = "memory graphs", "abstract paths"
+)
+
+// Uncertified lists the engines whose proofs have no certificate.
+var Uncertified = []string{memoryGraphs, abstractPaths}
 
 // longWeight is that of long runs where no run is short, as with loops over large arrays. Symbolic steps are too slow for those.
 const longWeight = 16
@@ -70,25 +76,17 @@ func (v *Prover) Search(questions []*Question, limit time.Duration) (unfinished 
 
 // Pursue lets the search of single paths go on alone, after a Search, for as long as it is narrow and within the time limit.
 func (v *Prover) Pursue(limit time.Duration) {
-	v.alone(pathsEngine, limit, func(s *searches) bool { return s.paths != nil && s.paths.IsNarrow() })
-}
-
-// Abstract lets abstract paths go on alone within the time limit, while at least so many questions are open and they promise to answer most.
-func (v *Prover) Abstract(questions []*Question, limit time.Duration, least int) {
-	if len(Open(questions)) >= least {
-		v.want(questions)
-		v.alone(abstractPaths, limit, func(s *searches) bool { return len(Open(questions)) >= least && s.abstraction.Promises() })
-	}
+	v.alone(limit, func(s *searches) bool { return s.paths != nil && s.paths.IsNarrow() }, pathsEngine)
 }
 
 // Hunt lets guided runs go on alone within the time limit.
 func (v *Prover) Hunt(questions []*Question, limit time.Duration) {
 	v.want(questions)
-	v.alone(guidedRuns, limit, func(*searches) bool { return len(Open(questions)) > 0 })
+	v.alone(limit, func(*searches) bool { return len(Open(questions)) > 0 }, guidedRuns)
 }
 
-// alone gives one searcher turn after turn, while a condition holds.
-func (v *Prover) alone(name string, limit time.Duration, while func(*searches) bool) {
+// alone gives only some searchers their turns, while a condition holds and the first of them has not given up.
+func (v *Prover) alone(limit time.Duration, while func(*searches) bool, names ...string) {
 	s := v.searches
 	if s == nil {
 		return
@@ -96,14 +94,16 @@ func (v *Prover) alone(name string, limit time.Duration, while func(*searches) b
 	ctx, cancel := context.WithTimeout(v.search, limit)
 	defer cancel()
 	defer s.close()
-	s.waiting = slices.DeleteFunc(s.waiting, func(next searcher) bool {
-		for next.name == name && while(s) && ctx.Err() == nil {
-			if !v.giveTurn(ctx, next) {
-				return true
+	goesOn := func() bool {
+		return ctx.Err() == nil && slices.ContainsFunc(s.waiting, func(next searcher) bool { return next.name == names[0] }) && while(s)
+	}
+	for goesOn() {
+		for _, name := range names {
+			if i := slices.IndexFunc(s.waiting, func(next searcher) bool { return next.name == name }); i >= 0 && goesOn() && !v.giveTurn(ctx, s.waiting[i]) {
+				s.waiting = slices.Delete(s.waiting, i, i+1)
 			}
 		}
-		return false
-	})
+	}
 }
 
 // want has the searches look at some questions from now on, and begins them if need be.
@@ -144,15 +144,22 @@ func (s *searches) close() {
 	s.session = nil
 }
 
+func (v *Prover) isWanted(c *cfg.Check) bool {
+	return v.searches.wanted[c] && v.Ask(c, horn.Fails).IsOpen()
+}
+
+// searchSolver returns the one that the searches share.
+func (v *Prover) searchSolver() *smt.Solver {
+	s := v.searches
+	if s.session == nil || s.session.Err() != nil && s.ended.Err() == nil {
+		s.session = v.options.Z3.StartOrFail(s.ended)
+	}
+	return s.session
+}
+
 func (v *Prover) searchers() []searcher {
 	s := v.searches
-	wanted := func(c *cfg.Check) bool { return s.wanted[c] && v.Ask(c, horn.Fails).IsOpen() }
-	solver := func() *smt.Solver {
-		if s.session == nil || s.session.Err() != nil && s.ended.Err() == nil {
-			s.session = v.options.Z3.StartOrFail(s.ended)
-		}
-		return s.session
-	}
+	wanted, solver := v.isWanted, v.searchSolver
 	exploring := func(name string, strategy explore.Strategy) searcher {
 		x := explore.New(v.Program, strategy, explore.Options{Solver: solver, Wanted: wanted, Ran: func(x *kernel.Execution) { v.record(name, x) }})
 		if strategy == explore.Paths {
@@ -172,13 +179,9 @@ func (v *Prover) searchers() []searcher {
 			v.adoptExploration("the only run", all)
 		}
 	})
-	s.abstraction = explore.NewAbstraction(v.Program, explore.Options{Solver: solver, Wanted: wanted})
-	abstracting := searcher{abstractPaths, 1, func(ctx context.Context) bool {
-		return v.Program.UsesMemory && s.abstraction.Run(ctx, func(x *kernel.Exploration) { v.adoptExploration(abstractPaths, x) })
-	}}
 	return []searcher{
 		exploring(pathsEngine, explore.Paths), {guidedRuns, 1, s.fuzzer.Run}, v.folding(shape.New(v.Program, wanted, solver)),
-		exploring("merged paths", explore.Merging), abstracting, {longRuns, 2, s.fuzzer.RunLong},
+		exploring("merged paths", explore.Merging), {longRuns, 2, s.fuzzer.RunLong},
 	}
 }
 

@@ -8,21 +8,18 @@ import (
 	"bicorn/horn"
 )
 
-// MemoryGraphs is the engine of the proofs that have no certificate.
-const MemoryGraphs = "memory graphs"
-
 // folding is the search for memory graphs. It sits out the first turn, in which the paths of a small program end with a certificate.
 func (v *Prover) folding(shapes *shape.Prover) searcher {
 	isFirst := true
 	v.searches.shapes = shapes
-	return searcher{MemoryGraphs, 4, func(ctx context.Context) bool {
+	return searcher{memoryGraphs, 4, func(ctx context.Context) bool {
 		if isFirst {
 			isFirst = false
 			return true
 		}
 		unfinished := shapes.Run(ctx)
 		for _, q := range Open(v.AskEach(shapes.Proved, horn.Fails)) {
-			q.Never, q.Engine = true, MemoryGraphs
+			q.Never, q.Engine = true, memoryGraphs
 		}
 		return unfinished
 	}}
@@ -32,6 +29,6 @@ func (v *Prover) folding(shapes *shape.Prover) searcher {
 // into lists or trees. No other method proves much about those.
 func (v *Prover) Fold(limit time.Duration) {
 	if shape.IsLinked(v.Program) {
-		v.alone(MemoryGraphs, limit, func(s *searches) bool { return s.shapes.Proved == nil })
+		v.alone(limit, func(s *searches) bool { return s.shapes.Proved == nil }, memoryGraphs)
 	}
 }

@@ -140,7 +140,7 @@ func (w *writer) obligation(point bridge.Point, c bridge.Obligation) {
 	w.paths(point.Paths, &c)
 	isOpen := func(s bridge.Sequent) bool { return s.Status != "valid" }
 	if w.program.UsesMemory && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {
-		w.out.Printf("  The proof knows more of memory than these facts say. Its certificate has all of it.\n\n")
+		w.out.Printf("  The proof knows more of memory than these facts say.\n\n")
 	} else if slices.Contains(byCases, c.Engine) && c.Verdict.Holds() && slices.ContainsFunc(c.Sequents, isOpen) {
 		w.out.Printf("  The proof keeps apart cases that these facts merge. Its certificate has them.\n\n")
 	}
