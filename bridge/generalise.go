@@ -12,8 +12,8 @@ import (
 const (
 	// manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
 	manyOpen = 8
-	// briefGuess is the time for an attempt with templates while abstract paths have yet to have theirs.
-	briefGuess = 2 * time.Second
+	// brief is the time for a step of an analysis while abstract paths have yet to have theirs.
+	brief = 2 * time.Second
 )
 
 func (s *session) generalise(questions []*prover.Question) {
@@ -21,12 +21,25 @@ func (s *session) generalise(questions []*prover.Question) {
 		s.guess(questions, guessCases, s.Left())
 		return
 	}
-	slow := s.guess(questions, guessCases, briefGuess)
+	slow := s.guess(questions, guessCases, brief)
 	s.abstract(questions, s.Left()-s.Left()/stepShare, manyOpen)
 	s.hunt(questions, s.Left()/runShare)
 	s.guess(questions, slow, s.Left())
 	s.Conclude("smt", questions, s.Left()/stepShare)
 	s.abstract(questions, s.Left()/stepShare, 1)
+}
+
+// beforeOrAfterAbstraction makes a step that reports whether it has kept its time limit.
+// If it is not brief, abstract paths go first, and it is made again for what they leave.
+func (s *session) beforeOrAfterAbstraction(questions []*prover.Question, step func(limit time.Duration) bool) bool {
+	if limit := s.Left() / firstShare; limit < 2*brief || !s.Program.UsesMemory {
+		return step(limit)
+	}
+	if step(brief) {
+		return true
+	}
+	s.abstract(questions, s.Left()/firstShare, 1)
+	return len(prover.Open(questions)) > 0 && step(s.Left()/firstShare)
 }
 
 // hunt lets guided runs go on alone in a large program, where single paths seldom get far.

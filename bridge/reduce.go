@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"time"
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
@@ -51,8 +52,11 @@ func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
 		}
 		return result.Simplified(), nil
 	}
-	if s.isReduced = s.Reduce(s.analyzer(config).Name, simplify, wanted, s.Left()/firstShare); !s.isReduced {
-		return false
+	s.isReduced = s.beforeOrAfterAbstraction(wanted, func(limit time.Duration) bool {
+		return s.Reduce(s.analyzer(config).Name, simplify, wanted, limit)
+	})
+	if !s.isReduced {
+		return len(prover.Open(wanted)) == 0
 	}
 	s.sample(wanted)
 	s.Recall(wanted, s.Left()/stepShare)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bicorn/bridge/internal/prover"
+	"bicorn/bridge/internal/shape"
 	"bicorn/frontend/cfg"
 	"bicorn/frontend/property"
 	"bicorn/logic/lemma"
@@ -24,8 +25,9 @@ const (
 // search follows runs and paths of a program with memory, floats or bit operations, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
 	if len(prover.Open(questions)) > 0 && s.choosesFreely() && (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) {
-		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints {
-			s.Fold(s.Left() / foldShare)
+		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints && shape.IsLinked(s.Program) {
+			s.abstract(questions, min(s.Left()/lookShare, maxGamble), 1) // which suits lists of a bounded length
+			s.Fold(questions, s.Left()/foldShare) // no other method proves much about longer ones
 		}
 	}
 }

@@ -25,10 +25,7 @@ func (v *Prover) folding(shapes *shape.Prover) searcher {
 	}}
 }
 
-// Fold lets the memory graphs that a Search has begun go on alone until their first proof, if the program links blocks
-// into lists or trees. No other method proves much about those.
-func (v *Prover) Fold(limit time.Duration) {
-	if shape.IsLinked(v.Program) {
-		v.alone(limit, func(s *searches) bool { return s.shapes.Proved == nil }, memoryGraphs)
-	}
+// Fold lets the memory graphs that a Search has begun go on alone until their first proof.
+func (v *Prover) Fold(questions []*Question, limit time.Duration) {
+	v.alone(limit, func(s *searches) bool { return s.shapes.Proved == nil && len(Open(questions)) > 0 }, memoryGraphs)
 }
