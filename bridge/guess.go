@@ -38,12 +38,10 @@ func (s *session) guess(wanted []*prover.Question, attempts []int, most time.Dur
 		s.Guess(templates, limit, wanted, func(ctx context.Context) (func(*cfg.Node) *term.Term, error) {
 			return absint.Guess(ctx, s.Encoding.Program, isCut, cases)
 		})
-		switch {
-		case time.Since(start) <= limit:
-		case limit == most:
+		if took := time.Since(start); limit == most && took > limit/2 { // from when the analysis hurries
 			return attempts[i:]
-		default: // the next attempt takes several times as long
-			return nil
+		} else if took > limit { // the next attempt takes several times as long
+			break
 		}
 	}
 	return nil

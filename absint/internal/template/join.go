@@ -56,8 +56,8 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, repeats, wi
 		}
 	} else {
 		j.compare(terms)
-		if repeats {
-			templates = j.rates(terms)
+		if templates = j.endsWithin(); repeats {
+			templates = append(templates, j.rates(terms)...)
 		}
 		for _, s := range j.states {
 			for _, form := range formsOver(s, vars) {

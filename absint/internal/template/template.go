@@ -15,6 +15,7 @@ import (
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/intset"
+	"bicorn/logic/linear"
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -37,6 +38,7 @@ type analysis struct {
 	hurry   time.Time // from then on precision gives way to an end
 	program *cfg.Program
 	ranks   ranks
+	ends    []linear.Expr
 	remainders
 	position    []int // by Node.ID: in its procedure's order
 	loopEnd     []int // likewise: the last position from which an edge leads back here
@@ -56,7 +58,7 @@ type activation struct {
 // Guess returns a formula over the signature of each cut point. It fails only when ctx ends.
 func Guess(ctx context.Context, p *cfg.Program, o Options) (func(*cfg.Node) *term.Term, error) {
 	m := &memory{landmarks{map[[2]int][]num.Int{}}, map[*term.Term]bool{}, map[*term.Term]int{}}
-	a := &analysis{Options: o, memory: m, ctx: ctx, program: p, ranks: newRanks(p),
+	a := &analysis{Options: o, memory: m, ctx: ctx, program: p, ranks: newRanks(p), ends: endsOf(p),
 		position: make([]int, len(p.Nodes)), loopEnd: make([]int, len(p.Nodes)), activations: make([][]*activation, len(p.Procs))}
 	a.remainders = newRemainders(p, a.ranks)
 	a.ranks.extend(len(a.all))
