@@ -54,6 +54,11 @@ func (a *analysis) join(vars []*cfg.Var, old *cell, states []*state, repeats, wi
 		for _, row := range old.rows {
 			templates = append(templates, row.Neg())
 		}
+		for _, e := range old.equations {
+			if !isConstant(e) {
+				templates = append(templates, e, e.Neg())
+			}
+		}
 	} else {
 		j.compare(terms)
 		if templates = j.endsWithin(); repeats {
