@@ -116,7 +116,7 @@ func (u usage) unflag(fields []image.Field, b image.Buffer) {
 		switch f := &fields[i]; {
 		case f.At < b.At || b.End > 0 && f.At >= b.End:
 		case f.Count != 1:
-			f.Unvalued = u.isInput && b.IsText && b.End == 0 && f.Cell.Bits == 8
+			f.Unvalued = (u.isInput || u.isIndexed && f.Cell.Kind == cfg.Signed) && b.IsText && b.End == 0 && f.Cell.Bits == 8
 			f.Unflagged = f.Stride == f.Cell.Bytes() && (b.End == 0 || f.Count > 0 && f.At+f.Count*f.Stride <= b.End)
 		case !u.stored[f.At]:
 			cells = append(cells, f)
