@@ -12,6 +12,8 @@ const (
 	tiny = 1e-9
 	// Slack is by how much a value may be off.
 	Slack = 1e-4
+	// farMove is the distance from which the rounding of moves could add up to Slack.
+	farMove = 1 << 16
 	// maxPivots ends a search that rounding keeps from ending.
 	maxPivots = 500
 )
@@ -28,6 +30,7 @@ type Tableau struct {
 	basic, nonbasic []int
 	rows            [][]float64
 	objective       []float64
+	hasDrifted      bool
 }
 
 type variable struct {
@@ -59,8 +62,8 @@ func (t *Tableau) NewVar(lo, hi float64) int {
 
 // Require adds the inequality that a sum is at least lo. Repair must follow.
 func (t *Tableau) Require(sum []Term, lo float64) {
-	row, value := t.express(nil, sum)
-	t.vars = append(t.vars, variable{lo: lo, hi: math.Inf(1), value: value, isBasic: true, at: len(t.rows)})
+	row := t.express(nil, sum)
+	t.vars = append(t.vars, variable{lo: lo, hi: math.Inf(1), value: t.valueOf(row), isBasic: true, at: len(t.rows)})
 	t.rows, t.basic = append(t.rows, row), append(t.basic, len(t.vars)-1)
 }
 
@@ -69,22 +72,22 @@ func (t *Tableau) Bound(v int, lo, hi float64) {
 	x := &t.vars[v]
 	if x.lo, x.hi = lo, hi; !x.isBasic {
 		t.move(x.at, min(max(x.value, lo), hi)-x.value)
+		t.refresh()
 	}
 }
 
-// express writes a sum over the variables that are not basic, and also returns its present value.
-func (t *Tableau) express(buffer []float64, sum []Term) (row []float64, value float64) {
-	row = slices.Grow(buffer[:0], len(t.nonbasic))[:len(t.nonbasic)]
+// express writes a sum over the variables that are not basic.
+func (t *Tableau) express(buffer []float64, sum []Term) []float64 {
+	row := slices.Grow(buffer[:0], len(t.nonbasic))[:len(t.nonbasic)]
 	clear(row)
 	for _, s := range sum {
-		x := &t.vars[s.Var]
-		if value += s.Coeff * x.value; x.isBasic {
+		if x := &t.vars[s.Var]; x.isBasic {
 			addTo(row, s.Coeff, t.rows[x.at])
 		} else {
 			row[x.at] += s.Coeff
 		}
 	}
-	return row, value
+	return row
 }
 
 func addTo(row []float64, k float64, other []float64) {
@@ -98,6 +101,30 @@ func (t *Tableau) move(column int, by float64) {
 	for i, row := range t.rows {
 		t.vars[t.basic[i]].value += row[column] * by
 	}
+	t.hasDrifted = t.hasDrifted || math.Abs(by) > farMove
+}
+
+// refresh works the values out anew after a far move. Bounds are whole, so each variable that is not basic has a whole value.
+func (t *Tableau) refresh() {
+	if !t.hasDrifted {
+		return
+	}
+	for _, v := range t.nonbasic {
+		t.vars[v].value = math.Round(t.vars[v].value)
+	}
+	for i, row := range t.rows {
+		t.vars[t.basic[i]].value = t.valueOf(row)
+	}
+	t.hasDrifted = false
+}
+
+func (t *Tableau) valueOf(row []float64) (value float64) {
+	for j, a := range row {
+		if math.Abs(a) > tiny {
+			value += a * t.vars[t.nonbasic[j]].value
+		}
+	}
+	return value
 }
 
 // pivot swaps the variable of a row with that of a column.
@@ -152,16 +179,17 @@ func (t *Tableau) Repair() bool {
 		}
 		t.move(column, gap/t.rows[x.at][column])
 		t.pivot(x.at, column)
+		t.refresh()
 	}
 	return true
 }
 
 // Max returns the greatest value of a sum, or infinity. It may also return infinity once a value has reached enough.
 func (t *Tableau) Max(sum []Term, enough float64) float64 {
-	var value float64
-	t.objective, value = t.express(t.objective, sum)
+	t.objective = t.express(t.objective, sum)
 	for range maxPivots {
-		column := t.entering(t.objective, 1)
+		t.refresh()
+		column, value := t.entering(t.objective, 1), t.valueOf(t.objective)
 		if column < 0 {
 			return value
 		}
@@ -173,7 +201,6 @@ func (t *Tableau) Max(sum []Term, enough float64) float64 {
 		if math.IsInf(room, 1) {
 			break
 		}
-		value += t.objective[column] * sign * room
 		if t.move(column, sign*room); r >= 0 {
 			t.pivot(r, column)
 			substitute(t.objective, column, t.rows[r])
