@@ -69,6 +69,9 @@ func (m *landmarks) widen(template linear.Expr, prev, next limit) limit {
 		return none
 	}
 	coming := none
+	if len(sum) == 2 && next.finite && next.n.Sign() <= 0 { // two variables keep their order
+		coming.finite = true
+	}
 	for _, at := range m.last[key] {
 		if sum[0].Coeff.Sign() < 0 {
 			at = at.Add(one).Neg()
