@@ -83,9 +83,12 @@ func encodePart(image *frontend.Image, part *cfg.Part, smallBlock, splitRows boo
 			}
 			continue
 		}
-		var splits map[*cfg.Node]bool
+		splits := map[*cfg.Node]bool{}
 		if splitRows && !smallBlock && len(splitEvery(f, longRow)) > 0 {
 			splits = splitEvery(f, shortRow)
+		}
+		if image.IsSlice {
+			splitChecks(f, splits)
 		}
 		for i, n := range f.Order {
 			if rank[n.ID] = i; n.Is(cfg.Cut) || splits[n] || smallBlock && n != p.Main.Entry {

@@ -51,3 +51,27 @@ func raisesDegree(e *cfg.Edge) bool {
 	products := term.Collect(func(t *term.Term) bool { return t.Op == term.OpMul && t.IsNonlinear() }, e.Expr)
 	return slices.Contains(term.Vars(products...), e.Var.Term)
 }
+
+// A row of manyChecks without a branch, such as the rounds of a hash, gets a predicate after its firstChecks and then after each checksApart.
+// The queries for the others are then small enough for bounds to decide.
+const (
+	manyChecks  = 24
+	firstChecks = 4
+	checksApart = 48
+)
+
+// splitChecks adds those nodes of f to chosen.
+func splitChecks(f *cfg.Proc, chosen map[*cfg.Node]bool) {
+	follows := func(n *cfg.Node) bool { return len(n.In) == 1 && len(n.In[0].From.Out) == 1 && !n.Is(cfg.Cut) }
+	for _, n := range f.Order {
+		var row []*cfg.Node
+		for more := !follows(n); more && len(n.Out) == 1; more = follows(n) {
+			if n = n.Out[0].To; follows(n) && slices.ContainsFunc(n.Checks, func(c *cfg.Check) bool { return c.Cond != term.True }) {
+				row = append(row, n)
+			}
+		}
+		for i := firstChecks; i < len(row) && len(row) >= manyChecks; i += checksApart {
+			chosen[row[i]] = true
+		}
+	}
+}
