@@ -281,9 +281,19 @@ func (s *state) tighten(t linear.Summand, rest num.Int) bool {
 func (s *state) solve(e linear.Expr) {
 	for _, t := range slices.Backward(e.Summands) {
 		if t.Coeff.Abs().Is(1) {
+			s.tie(e)
+			s.tie(e.Neg())
 			s.symbols[t.Var].solved = new(linear.Var(t.Var).Plus(t.Coeff.Neg(), e))
 			return
 		}
+	}
+}
+
+// tie adds the row for half of an equation, which may so far hold of integers only. Without it a symbol that is solved would lose its bounds.
+func (s *state) tie(e linear.Expr) {
+	if len(e.Summands) > 1 && e.Const.BitLen() <= boundBits && !isSteep(e) && !slices.ContainsFunc(s.rows, func(row linear.Expr) bool { return equal(row, e) }) {
+		s.addRow(e)
+		s.tableau.Repair()
 	}
 }
 
