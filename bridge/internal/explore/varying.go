@@ -40,7 +40,7 @@ func (t *attempt) resolve(w walk, varying symex.Varying) bool {
 		}
 	}
 	if isFew {
-		w.forks, w.cases, t.paths = w.forks+1, min(w.cases*int(values), t.width+1), t.paths+1
+		w.forks, w.cases, t.paths = w.forks+1, min(w.cases*int(values), t.width+1), t.paths+int(values)
 		for i := range values {
 			one := w
 			w.State = t.Split(w.State, varying.Term, bounds.Lo.Add(num.Of(i)))
