@@ -43,6 +43,8 @@ type State struct {
 	Trail   Trail
 	// Smears lets the step at hand of a blurred state read or write at an offset that varies, and forget which cell that was.
 	Smears bool
+	// Overlooks lets it give a variable any value that [Outcomes] allows, which takes less time than to find the right one.
+	Overlooks bool
 
 	ranges    ranges
 	allocated int   // the highest number of an object

@@ -42,7 +42,7 @@ func (s *State) Step(next []*State) ([]*State, error) {
 	case err != nil:
 		return next, err
 	}
-	s.pins, s.Smears = nil, false
+	s.pins, s.Smears, s.Overlooks = nil, false, false
 	return append(next, s), nil
 }
 
@@ -80,6 +80,8 @@ func (s *State) follow(e *cfg.Edge) error {
 		return s.enter(e)
 	case e.Kind == cfg.Sync:
 		return ErrInexpressible
+	case s.Overlooks && s.mayOverlook(e):
+		*s.cell(e.Var) = s.Symbol(Outcomes(e))
 	case e.Kind == cfg.Memory:
 		if err := s.operate(e); err != nil {
 			return err
@@ -96,6 +98,30 @@ func (s *State) follow(e *cfg.Edge) error {
 	}
 	s.Node = e.To
 	return nil
+}
+
+// Outcomes returns the values that e may give its variable, if it assigns a wrap or loads a number. Otherwise it returns nil.
+func Outcomes(e *cfg.Edge) *cfg.Range {
+	switch {
+	case e.Var == nil || e.Var.IsObject || e.Var.Object != nil:
+	case e.Kind == cfg.Assign && e.Expr.Op == term.OpMod && e.Expr.Args[1].IsConst() && e.Expr.Args[1].Val.Sign() > 0:
+		return &cfg.Range{Hi: e.Expr.Args[1].Val.Sub(num.Of(1))}
+	case e.Kind == cfg.Memory && e.Mem.Op == cfg.Load && e.Mem.Cell.Kind == cfg.Unsigned:
+		return e.Mem.Cell.Range()
+	}
+	return nil
+}
+
+// mayOverlook reports whether e does nothing but set a number. To load the bytes of a pointer exposes its object.
+func (s *State) mayOverlook(e *cfg.Edge) bool {
+	if !s.IsBlurred() || Outcomes(e) == nil {
+		return false
+	} else if e.Kind == cfg.Assign {
+		return true
+	}
+	object, err := s.constant(s.Eval(e.Mem.At.Object))
+	o := s.Objects[int(object)]
+	return err == nil && o != nil && !slices.ContainsFunc(o.Pieces, func(p Piece) bool { return p.Object != 0 })
 }
 
 // valueFor returns the value of t, which must be a constant if v is the object of a pointer.

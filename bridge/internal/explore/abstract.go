@@ -23,7 +23,7 @@ type Abstraction struct {
 }
 
 // widths lists how many summaries one point may have at each attempt.
-var widths = []int{4, 256, 4096, 1 << 17}
+var widths = []int{4, 512, 4096, 1 << 17}
 
 // slice is how long an attempt runs before the next is chosen.
 const slice = 20 * time.Millisecond

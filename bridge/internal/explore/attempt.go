@@ -10,13 +10,15 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/kernel"
 	"bicorn/kernel/symex"
+	"bicorn/logic/intset"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
 
 const (
 	// maxPaths is how many paths may lead on from a summary before they are summarised wherever paths meet. That loses their relations.
-	maxPaths = 48
+	// So does maxWork, which counts their steps.
+	maxPaths, maxWork = 48, 3000
 	// maxQuietTurns is how often a path without forks comes to loop heads before it is summarised, and
 	// maxCoarseTurns the same at a point that has had too many summaries.
 	maxQuietTurns, maxCoarseTurns = 1 << 16, 300
@@ -40,12 +42,13 @@ type attempt struct {
 	queue     queue[*task]
 	walks     []walk // of the task at hand
 	next      []*symex.State
-	steps     int
 	held      int
 	serial    int
 	suspected map[*cfg.Check]int
-	paths     int  // that lead on from the task at hand
-	wasCoarse bool // a wider attempt would differ
+	isNoise   []bool // by Node.ID: its step is overlooked
+	paths     int    // that lead on from the task at hand
+	work      int    // their steps
+	wasCoarse bool   // a wider attempt would differ
 	failed    bool
 }
 
@@ -74,6 +77,7 @@ func newAttempt(a *Abstraction, level int) *attempt {
 	}
 	x.Blur(start)
 	t := &attempt{Abstraction: a, level: level, width: widths[level], points: map[uint64]*point{}, suspected: map[*cfg.Check]int{}, walks: []walk{{State: start, cases: 1}}}
+	t.isNoise = make([]bool, len(a.program.Nodes))
 	t.asking = asking{Exploration: x, machine: start.Machine, start: a.Solver, wanted: t.isHopeful, fail: func(s *kernel.Suspect, _ term.Env) { t.doubt(s.Check) }}
 	return t
 }
@@ -135,7 +139,8 @@ func (t *attempt) run(ctx context.Context, until time.Time) (ended bool) {
 		case len(t.queue) > 0:
 			next := heap.Pop(&t.queue).(*task)
 			if s := t.Resume(next.Summary); s != nil {
-				t.walks, t.paths, next.rounds = append(t.walks, walk{State: s, cases: 1, heads: []*cfg.Node{s.Node}}), 1, next.rounds+1
+				t.walks = append(t.walks, walk{State: s, cases: 1, heads: []*cfg.Node{s.Node}})
+				t.paths, t.work, next.rounds = 1, 0, next.rounds+1
 			}
 		default:
 			return true
@@ -168,13 +173,14 @@ func (t *attempt) advance(w walk) {
 			from = w.Frame.Call.From
 		}
 		t.relevance.observe(w.State)
+		w.Overlooks = t.isNoise[from.ID]
 		var err error
 		if t.next, err = t.Step(w.State, t.next[:0], t.suspect); err != nil {
 			t.recover(w, err)
 			return
 		}
-		if t.steps, w.cuts = t.steps+1, 0; len(t.next) == 1 {
-			if t.rests(&w, from) {
+		if t.work, w.cuts = t.work+1, 0; len(t.next) == 1 {
+			if t.noteNoise(from, w.State); t.rests(&w, from) {
 				return
 			}
 			continue
@@ -194,7 +200,7 @@ func (t *attempt) advance(w walk) {
 // rests summarises a walk if it has come to a point for that, and reports whether it has.
 // It goes on at a loop head only if it has not forked, and has been in that loop from its head on.
 func (t *attempt) rests(w *walk, from *cfg.Node) bool {
-	again, stops := false, t.paths > maxPaths && (len(w.Node.In) > 1 || isStore(from))
+	again, stops := false, (t.paths > maxPaths || w.forks > 0 && t.work > maxWork) && (len(w.Node.In) > 1 || isStore(from))
 	if w.Node.Is(cfg.LoopHead) {
 		again, w.turns = t.order.isBackward(from, w.Node), w.turns+1
 		isKnown := slices.Contains(w.heads, w.Node)
@@ -211,6 +217,16 @@ func (t *attempt) rests(w *walk, from *cfg.Node) bool {
 		t.file(t.Summarise(w.State), again)
 	}
 	return true
+}
+
+// noteNoise looks whether the step from a node has given a word any value, on which no branch depends. Hashes and ciphers are made of such steps.
+func (t *attempt) noteNoise(from *cfg.Node, s *symex.State) {
+	const wordBits = 32
+	if e := from.Out[0]; e.Var != nil && !t.isNoise[from.ID] && !t.relevance.isTested[e.Var.ID] {
+		if all := symex.Outcomes(e); all != nil && all.Hi.BitLen() >= wordBits {
+			t.isNoise[from.ID] = intset.Between(all.Lo, all.Hi).Leq(s.Bounds(s.Eval(e.Var.Term)))
+		}
+	}
 }
 
 func isStore(n *cfg.Node) bool { return n.Out[0].Kind == cfg.Memory && n.Out[0].Mem.Op == cfg.Store }

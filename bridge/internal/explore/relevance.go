@@ -64,6 +64,7 @@ const (
 // relevance has the weight of each variable by backward slices, and that of memory by the variables that it has been loaded into.
 type relevance struct {
 	variables []weight // by Var.ID
+	isTested  []bool   // likewise: it flows into a branch or an address, and not by way of memory
 	members   map[class]weight
 	owners    map[*cfg.Site]*cfg.Proc // of the variables that lie in memory
 	compared  map[*cfg.Proc][]num.Int // what its branches compare numbers wider than a character with, and the neighbours of that
@@ -88,7 +89,7 @@ func newRelevance(p *cfg.Program) *relevance {
 		}
 	}
 	isCharacter := map[*term.Term]bool{}
-	var addresses, conditions []*term.Term
+	var addresses, conditions, stored []*term.Term
 	for _, n := range p.Nodes {
 		for _, e := range n.Out {
 			switch {
@@ -110,7 +111,7 @@ func newRelevance(p *cfg.Program) *relevance {
 				if e.Mem.Value.Object != nil {
 					addresses = append(addresses, e.Mem.Value.Offset)
 				} else if e.Mem.Value.Offset != nil {
-					conditions = append(conditions, e.Mem.Value.Offset)
+					stored = append(stored, e.Mem.Value.Offset)
 				}
 			case e.Kind == cfg.Call:
 				for i, param := range e.Callee.Params {
@@ -131,6 +132,11 @@ func newRelevance(p *cfg.Program) *relevance {
 	}
 	raise(address, slices.DeleteFunc(addresses, func(t *term.Term) bool { return t == nil })...)
 	raise(branch, conditions...)
+	r.isTested = make([]bool, len(p.Vars))
+	for id, w := range r.variables {
+		r.isTested[id] = w > data
+	}
+	raise(branch, stored...)
 	return r
 }
 
