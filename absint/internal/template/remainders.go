@@ -16,6 +16,8 @@ const (
 	// maxRemainders bounds those of a point, and maxCongruences those of a cell.
 	maxRemainders  = 4
 	maxCongruences = 3
+	// maxPaired is the most variables of which all differences are tried.
+	maxPaired = 12
 	// leastBlock is the least modulus that is taken for the size of a buffer.
 	leastBlock = 8
 )
@@ -152,6 +154,9 @@ func (j *joining) findCongruences() (found []congruence) {
 				counters = append(counters, linear.Var(w.ID))
 				try(linear.Var(w.ID))
 			}
+		}
+		if len(counters) > maxPaired {
+			continue
 		}
 		for _, x := range counters {
 			for _, y := range counters {
