@@ -44,7 +44,8 @@ func TestRefusals(t *testing.T) {
 		`int i = 0; return i++ + i;`:                                     "i is changed and used again",
 		`int f(int a) { return a; } int main() { f(1, 2); }`:             "f takes 1 arguments, not 2",
 		`int g; extern int h __attribute__((alias("g"))); int main() {}`: "alias attribute",
-		`void r(void) {} void q(void) __asm__("r"); int main() { q(); }`: "calls of q",
+		`void r(void) {} int q(void) __asm__("r"); int main() { q(); }`:  "q can be a second name only",
+		`void q(void) __attribute__((alias("r"))); int main() { q(); }`:  "q can be a second name only",
 		`void r(void) __asm__("q"); void r(void) {} int main() { q(); }`: "assembler names",
 		`int main() {} x`:                                                "p.c:",
 		`assert();`:                                                      "assert takes one argument",
@@ -59,7 +60,7 @@ func TestAttributesAreFoundWhereverTheyStand(t *testing.T) {
 	refuses(t, map[string]string{
 		`void *__attribute__((constructor)) f() { return 0; } int main() {}`:                 "1:7: the constructor attribute",
 		`void (__attribute__((unused, __destructor__(101))) f)() {} int main() {}`:           "the destructor attribute",
-		`void f() {} void g(void), __attribute__((alias("f"))) h(void); int main() {}`:       "the alias attribute",
+		`void f() {} int g(void), __attribute__((alias("f"))) h; int main() {}`:              "the alias attribute",
 		`void f() {} __attribute((section(".init" "_array"))) long p = (long)f; main() {}`:   "constructor and destructor sections",
 		`void f(int *); int main() { int y, __attribute__((cleanup(f))) x; }`:                "the cleanup attribute",
 		`void f(int *); main() { switch (1) { int x __attribute((cleanup(f))); case 1:; } }`: "the cleanup attribute",

@@ -338,3 +338,9 @@ func TestPreprocessing(t *testing.T) {
 		`_Pragma("omp parallel for") for (;;);`: "OpenMP threads",
 	})
 }
+
+func TestASecondNameIsTheSameFunction(t *testing.T) {
+	play(t, frontend.Options{},
+		when(`int r(void) { return 1; } int q(void) __asm__("r"); int main() { int (*p)(void) = q; assert(p == r && q() == 1); }`, finishes),
+		when(`static int r(void) { return 1; } int q(void) __attribute__((weak, alias("r"))); int (*p)(void) = q; int main() { assert(p != r); }`, fails))
+}

@@ -15,6 +15,7 @@ type attributes struct {
 	aligned, vectorSize           int64
 	lastAligned                   int64 // which counts for a type, as the greatest does for an object
 	mode                          *cpp.Token
+	alias                         *renaming
 }
 
 // attributes reads any number of __attribute__((...)) and [[...]].
@@ -65,8 +66,13 @@ func (p *parser) attribute(a *attributes, at *cpp.Token) {
 		name = "" // gcc ignores its own without the prefix, and the standard's change nothing
 	}
 	switch name {
-	case "constructor", "destructor", "cleanup", "alias", "weakref", "ifunc", "scalar_storage_order", "ms_struct", "copy":
+	case "constructor", "destructor", "cleanup", "weakref", "ifunc", "scalar_storage_order", "ms_struct", "copy":
 		rejectf(at, "the %s attribute is not supported", name)
+	case "alias":
+		p.expect("(")
+		a.alias = &renaming{at: at, symbol: string(p.stringLiteral().Bytes()), defines: true}
+		p.renamed = append(p.renamed, a.alias)
+		p.expect(")")
 	case "section":
 		p.expect("(")
 		if hookSection.Match(p.stringLiteral().Bytes()) {

@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"strings"
-
 	"bicorn/frontend/internal/c/cpp"
 	"bicorn/frontend/internal/c/ctype"
 )
@@ -182,13 +180,6 @@ func (p *parser) linkedVariable(d *declarator) (v *Var) {
 	return v
 }
 
-// A renaming is a function with an asm label.
-type renaming struct {
-	f      *Func
-	at     *cpp.Token
-	symbol string
-}
-
 // finish does what must wait for the end of the unit.
 func (p *parser) finish() {
 	for _, v := range p.unit.Globals {
@@ -205,15 +196,7 @@ func (p *parser) finish() {
 			sym.v.weak, sym.v.Optional = true, sym.v.Extern
 		}
 	}
-	// The headers of the C library rename functions that are defined elsewhere, which does no harm.
 	for _, r := range p.renamed {
-		symbol := strings.TrimSuffix(r.symbol, "\x00")
-		switch other := p.linked[symbol]; {
-		case symbol == r.f.Name:
-		case r.f.Body != nil:
-			rejectf(r.at, "assembler names are not supported: %s", r.f.Name)
-		case other != nil && other.f != nil && other.f.Body != nil:
-			r.f.Alias = true
-		}
+		p.rename(r)
 	}
 }

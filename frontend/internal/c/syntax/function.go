@@ -33,7 +33,10 @@ func (p *parser) function(s *specifiers, d *declarator, defines bool) *Func {
 		p.contract(f, d)
 	}
 	if d.label != nil {
-		p.renamed = append(p.renamed, renaming{f, d.name, string(d.label.Bytes())})
+		p.renamed = append(p.renamed, &renaming{f: f, at: d.name, symbol: string(d.label.Bytes())})
+	}
+	if d.alias != nil {
+		d.alias.name(f)
 	}
 	f.Standard, f.named = f.Standard || d.name.In.Library, f.named || !d.name.In.Library
 	if result := d.typ.Elem; result.Kind != ctype.Pointer || result.Elem.Kind != ctype.Function { // else the attribute may be that of the result

@@ -39,6 +39,9 @@ type declaration struct {
 func declarationOf(f *Func) declaration {
 	d := declaration{f: f, strength: strongly}
 	switch {
+	case f.same != nil && f.weak:
+		d.strength = weakly
+	case f.same != nil:
 	case f.Body == nil && !f.named:
 		d.strength = ofLibrary
 	case !f.Declared:
@@ -106,6 +109,7 @@ func (u *Unit) link(units []*Unit, o Options) error {
 			return err
 		}
 	}
+	dropAliases(units)
 	var undefined []*Func
 	read := map[string]bool{u.Includes[0]: true}
 	for _, unit := range units {

@@ -43,7 +43,7 @@ type parser struct {
 	unit    *Unit
 
 	linked   map[string]*symbol // the functions and variables with linkage, in whatever scope they were declared
-	renamed  []renaming
+	renamed  []*renaming
 	weak     []string // the names that are declared so
 	supplied map[string]bool
 

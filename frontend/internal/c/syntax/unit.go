@@ -99,7 +99,7 @@ type Func struct {
 	LooseFloats string // as in the flags of its unit
 	Variadic    bool   // takes arguments beyond Params
 	NoReturn    bool
-	Alias       bool // is a second name for a function that the file defines
+	Alias       bool // is a second name for a function that the file defines inline
 	Optional    bool // is weak and not defined, so its address may be null
 	Included    bool // is defined in a header, or in another unit than the program's own file
 	HasLabels   bool
@@ -114,6 +114,7 @@ type Func struct {
 
 	named             bool // by an expression, or by a declaration of the user's
 	weak              bool
-	inline, outOfLine bool // some declaration says inline, and some does not or says extern
+	same              *Func // for which it is a second name, until the units are linked
+	inline, outOfLine bool  // some declaration says inline, and some does not or says extern
 	unit              *Unit
 }
