@@ -1,5 +1,6 @@
-/* Puts up to 8 items in a doubly linked list, sorts it, and takes them out again. */
+/* Puts up to 8 blocks in a doubly linked list, sorts it, notes the keys and frees the blocks. */
 #include "input.h"
+#include <stdlib.h>
 #include <utlist.h>
 
 enum { ITEMS = 8 };
@@ -12,15 +13,21 @@ struct item {
 static int by_key(const struct item *a, const struct item *b) { return (a->key > b->key) - (a->key < b->key); }
 
 int main(void) {
-  struct item pool[ITEMS], *list = NULL, *each, *spare;
-  unsigned n = up_to(ITEMS + SLIP), count;
+  struct item *list = NULL, *each, *spare;
+  int keys[ITEMS];
+  unsigned n = up_to(ITEMS + SLIP), count = 0;
   for (unsigned i = 0; i < n; i++) {
-    struct item *fresh = &pool[i];
+    struct item *fresh = malloc(sizeof *fresh);
+    if (!fresh)
+      break;
     fresh->key = __VERIFIER_nondet_int();
     DL_APPEND(list, fresh);
   }
   DL_SORT(list, by_key);
-  DL_COUNT(list, each, count);
-  DL_FOREACH_SAFE(list, each, spare) DL_DELETE(list, each);
-  return count != n;
+  DL_FOREACH_SAFE(list, each, spare) {
+    keys[count++] = each->key;
+    DL_DELETE(list, each);
+    free(each);
+  }
+  return count > 0 && keys[0] > keys[count - 1];
 }
