@@ -24,10 +24,15 @@ const (
 
 // search follows runs and paths of a program with memory, floats or bit operations, unless the options name other methods.
 func (s *session) search(questions []*prover.Question, limit time.Duration) {
+	s.searchAndFold(questions, limit, s.Left())
+}
+
+// searchAndFold is search with a limit for the memory graphs that follow it.
+func (s *session) searchAndFold(questions []*prover.Question, limit, most time.Duration) {
 	if len(prover.Open(questions)) > 0 && s.choosesFreely() && (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) {
 		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints && shape.IsLinked(s.Program) {
 			s.abstract(questions, min(s.Left()/lookShare, maxGamble), 1) // which suits lists of a bounded length
-			s.Fold(questions, s.Left()/foldShare)                        // no other method proves much about longer ones
+			s.Fold(questions, min(s.Left()/foldShare, most))                        // no other method proves much about longer ones
 		}
 	}
 }
@@ -70,7 +75,7 @@ func searchesFirst(p *cfg.Program, o CheckOptions) bool {
 func (s *session) glance(questions []*prover.Question) (settled bool) {
 	switch {
 	case slices.ContainsFunc(s.Program.Sites, func(site *cfg.Site) bool { return site.Storage == cfg.Heap }):
-		s.search(questions, min(s.Left()/glanceShare, maxGamble))
+		s.searchAndFold(questions, min(s.Left()/glanceShare, maxGamble), brief)
 	case s.options.searchesFirst:
 		s.Search(questions, min(s.Left()/lookShare, maxGamble/glanceShare))
 	default:

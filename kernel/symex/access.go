@@ -173,6 +173,9 @@ func (s *State) isInitialised(p pointer, c cfg.Cell) (*term.Term, error) {
 		offset = term.Num(places.first)
 	}
 	conds := []*term.Term{term.Le(zero, offset), term.Le(term.Add(offset, term.Num(c.Bytes())), o.Size)}
+	if o.unset(8*places.first, 8*(places.first+(places.count-1)*places.stride+c.Bytes())) == term.False {
+		return term.And(conds...), nil
+	}
 	for at := range places.each {
 		cell := written(at, c, nil, 0)
 		if unset := o.unset(cell.At, cell.end()); unset != term.False {

@@ -10,7 +10,6 @@ import (
 	"bicorn/frontend/cfg"
 	"bicorn/kernel"
 	"bicorn/kernel/symex"
-	"bicorn/logic/intset"
 	"bicorn/logic/smt"
 	"bicorn/logic/term"
 )
@@ -173,6 +172,7 @@ func (t *attempt) advance(w walk) {
 			from = w.Frame.Call.From
 		}
 		t.relevance.observe(w.State)
+		smears := w.Smears
 		w.Overlooks = t.isNoise[from.ID]
 		var err error
 		if t.next, err = t.Step(w.State, t.next[:0], t.suspect); err != nil {
@@ -180,7 +180,7 @@ func (t *attempt) advance(w walk) {
 			return
 		}
 		if t.work, w.cuts = t.work+1, 0; len(t.next) == 1 {
-			if t.noteNoise(from, w.State); t.rests(&w, from) {
+			if t.noteNoise(from, w.State, smears); t.rests(&w, from) {
 				return
 			}
 			continue
@@ -219,12 +219,14 @@ func (t *attempt) rests(w *walk, from *cfg.Node) bool {
 	return true
 }
 
-// noteNoise looks whether the step from a node has given a word any value, on which no branch depends. Hashes and ciphers are made of such steps.
-func (t *attempt) noteNoise(from *cfg.Node, s *symex.State) {
+// noteNoise looks whether the step from a node has given a word almost any value, from a table or so that no branch depends on it.
+// Hashes and ciphers are made of such steps.
+func (t *attempt) noteNoise(from *cfg.Node, s *symex.State, isLookup bool) {
 	const wordBits = 32
-	if e := from.Out[0]; e.Var != nil && !t.isNoise[from.ID] && !t.relevance.isTested[e.Var.ID] {
+	if e := from.Out[0]; e.Var != nil && !t.isNoise[from.ID] && (isLookup || !t.relevance.isTested[e.Var.ID]) {
 		if all := symex.Outcomes(e); all != nil && all.Hi.BitLen() >= wordBits {
-			t.isNoise[from.ID] = intset.Between(all.Lo, all.Hi).Leq(s.Bounds(s.Eval(e.Var.Term)))
+			r := s.Bounds(s.Eval(e.Var.Term))
+			t.isNoise[from.ID] = r.Hi.Sub(r.Lo).BitLen() == all.Hi.BitLen()
 		}
 	}
 }
