@@ -12,7 +12,7 @@ import (
 const (
 	// manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
 	manyOpen = 8
-	// brief is the time for a step of an analysis while abstract paths have yet to have theirs.
+	// brief is the time for a method that may well fail, while others have yet to have theirs.
 	brief = 2 * time.Second
 )
 
@@ -27,19 +27,6 @@ func (s *session) generalise(questions []*prover.Question) {
 	s.guess(questions, slow, s.Left())
 	s.Conclude("smt", questions, s.Left()/stepShare)
 	s.abstract(questions, s.Left()/stepShare, 1)
-}
-
-// beforeOrAfterAbstraction makes a step that reports whether it has kept its time limit.
-// If it is not brief, abstract paths go first, and it is made again for what they leave.
-func (s *session) beforeOrAfterAbstraction(questions []*prover.Question, step func(limit time.Duration) bool) bool {
-	if limit := s.Left() / firstShare; limit < 2*brief || !s.Program.UsesMemory {
-		return step(limit)
-	}
-	if step(brief) {
-		return true
-	}
-	s.abstract(questions, s.Left()/firstShare, 1)
-	return len(prover.Open(questions)) > 0 && step(s.Left()/firstShare)
 }
 
 // hunt lets guided runs go on alone in a large program, where single paths seldom get far.

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"time"
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
@@ -52,10 +51,8 @@ func (s *session) reduce(checks []*cfg.Check, wanted []*prover.Question) bool {
 		}
 		return result.Simplified(), nil
 	}
-	s.isReduced = s.beforeOrAfterAbstraction(wanted, func(limit time.Duration) bool {
-		return s.Reduce(s.analyzer(config).Name, simplify, wanted, limit)
-	})
-	if !s.isReduced {
+	if s.isReduced = s.Reduce(s.analyzer(config).Name, simplify, wanted, s.Left()/firstShare); !s.isReduced {
+		s.abstract(wanted, s.Left()/firstShare, 1)
 		return len(prover.Open(wanted)) == 0
 	}
 	s.sample(wanted)
