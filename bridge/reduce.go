@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"slices"
 
 	"bicorn/absint"
 	"bicorn/bridge/internal/prover"
@@ -29,9 +30,18 @@ func reduces(p *cfg.Program, o CheckOptions) bool {
 		return false
 	}
 	if p.UsesMemory {
-		return len(p.Nodes) < maxReduced && (len(p.Checks) >= manyOperations || len(p.Nodes) > largeProgram || len(p.Obligations()) == 0)
+		return len(p.Nodes) < maxReduced && (len(p.Checks) >= manyOperations || len(p.Nodes) > largeProgram || len(p.Obligations()) == 0 || scansText(p))
 	}
 	return !p.UsesFloats && len(p.Checks) >= manyOperations && len(p.Nodes) < manyPoints && lemma.Needed(termsOf(p)...)
+}
+
+// scansText reports whether p checks its accesses, and loads bytes from an offset that varies. Only a slice knows where strings end.
+func scansText(p *cfg.Program) bool {
+	return slices.ContainsFunc(p.Checks, func(c *cfg.Check) bool { return c.Kind == cfg.ValidAccess }) && slices.ContainsFunc(p.Nodes, func(n *cfg.Node) bool {
+		return slices.ContainsFunc(n.Out, func(e *cfg.Edge) bool {
+			return e.Kind == cfg.Memory && e.Mem.Op == cfg.Load && e.Mem.Cell.Bits == 8 && !e.Mem.At.Offset.IsConst()
+		})
+	})
 }
 
 // reduce is analyze for such a program. If it reports false, there are no clauses yet.

@@ -32,7 +32,7 @@ func (s *session) searchAndFold(questions []*prover.Question, limit, most time.D
 	if len(prover.Open(questions)) > 0 && s.choosesFreely() && (s.Program.UsesMemory || s.Program.UsesFloats || s.twiddles()) {
 		if s.Search(questions, limit) && len(s.Program.Nodes) < manyPoints && shape.IsLinked(s.Program) {
 			s.abstract(questions, min(s.Left()/lookShare, maxGamble), 1) // which suits lists of a bounded length
-			s.Fold(questions, min(s.Left()/foldShare, most))                        // no other method proves much about longer ones
+			s.Fold(questions, min(s.Left()/foldShare, most))             // no other method proves much about longer ones
 		}
 	}
 }

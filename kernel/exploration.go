@@ -238,6 +238,6 @@ func (x *Exploration) queries(k *Checker) []*chc.Clause {
 	for _, c := range x.refuted {
 		k.remember(c, x.checker.linear(c))
 	}
-	const note = "All paths were followed to their ends. Where no query speaks of a branch or a check, constants or ranges decided it"
+	const note = "All paths were followed to their ends. Where no query speaks of a branch or a check, constants decided it"
 	return append([]*chc.Clause{{Constraint: term.False, Note: note}}, x.refuted...)
 }

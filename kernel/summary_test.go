@@ -35,11 +35,12 @@ func parseMain(t *testing.T, body, of string) *cfg.Program {
 // A summariser is the plainest search with summaries. Each goes to the first at its node that will absorb it.
 type summariser struct {
 	*kernel.Exploration
-	start    *symex.State
-	stops    func(*cfg.Node) bool
-	widen    symex.Widening
-	held     []*kernel.Summary
-	suspects []*kernel.Suspect
+	start     *symex.State
+	stops     func(*cfg.Node) bool
+	widen     symex.Widening
+	overlooks func() bool
+	held      []*kernel.Summary
+	suspects  []*kernel.Suspect
 }
 
 func newSummariser(t *testing.T, p *cfg.Program) *summariser {
@@ -66,7 +67,7 @@ func beyond(most int64) symex.Widening {
 func (z *summariser) follow(s *symex.State) (found []*kernel.Summary) {
 	for open := []*symex.State{s}; len(open) > 0; open = open[1:] {
 		s, varying := open[0], symex.Varying{}
-		s.Smears = true
+		s.Smears, s.Overlooks = true, z.overlooks != nil && z.overlooks()
 		next, err := z.Step(s, nil, func(s *kernel.Suspect) { z.suspects = append(z.suspects, s) })
 		if errors.As(err, &varying) {
 			if r := s.Bounds(varying.Term); r.HasLo && r.HasHi && r.Hi.Sub(r.Lo).Less(num.Of(32)) && !r.IsEmpty() {
@@ -273,6 +274,7 @@ func TestSummariesHoldEachRun(t *testing.T) {
 		p := parseMain(t, body, []string{"", "", property.NoUB, property.MemSafety}[seed%4])
 		z, every := newSummariser(t, p), 1+r.IntN(40)
 		z.stops = func(n *cfg.Node) bool { return n.Is(cfg.LoopHead) || n.ID%every == 0 || len(n.In) > 1 && every%2 == 0 }
+		z.overlooks = func() bool { return seed%3 == 0 && r.IntN(4) == 0 }
 		if z.run(3000); !z.IsComplete() {
 			continue
 		}
