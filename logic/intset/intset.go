@@ -2,6 +2,8 @@
 package intset
 
 import (
+	"slices"
+
 	"bicorn/logic/num"
 	"bicorn/logic/term"
 )
@@ -91,6 +93,23 @@ func (s Set) Meet(t Set) Set {
 	}
 	if s.HasLo && s.HasHi && !s.Lo.Less(s.Hi) {
 		return Between(s.Lo, s.Hi)
+	}
+	return s
+}
+
+// Widened returns s with each bound that has grown since prev moved on to the nearest of the ascending stops, or to infinity.
+func (s Set) Widened(prev Set, stops []num.Int) Set {
+	if s.HasLo && s.Lo.Less(prev.Lo) {
+		i, found := slices.BinarySearchFunc(stops, s.Lo, num.Int.Cmp)
+		if s.HasLo = found || i > 0; !found && i > 0 {
+			s.Lo = stops[i-1]
+		}
+	}
+	if s.HasHi && prev.Hi.Less(s.Hi) {
+		i, _ := slices.BinarySearchFunc(stops, s.Hi, num.Int.Cmp)
+		if s.HasHi = i < len(stops); s.HasHi {
+			s.Hi = stops[i]
+		}
 	}
 	return s
 }

@@ -29,23 +29,9 @@ func Join(a, b intset.Set) intset.Set {
 		Meet(intset.Congruent(ra, num.GCD(num.GCD(ma, mb), ra.Sub(rb))))
 }
 
-// Widen returns a set above prev and next. A bound that grew moves to the nearest of the
-// ascending stops, or to infinity. Residues need no widening: a modulus has finitely many divisors.
+// Widen returns a set above prev and next. Residues need no widening: a modulus has finitely many divisors.
 func Widen(prev, next intset.Set, stops []num.Int) intset.Set {
-	f := Join(prev, next)
-	if f.HasLo && f.Lo.Less(prev.Lo) {
-		i, found := slices.BinarySearchFunc(stops, f.Lo, num.Int.Cmp)
-		if f.HasLo = found || i > 0; !found && i > 0 {
-			f.Lo = stops[i-1]
-		}
-	}
-	if f.HasHi && prev.Hi.Less(f.Hi) {
-		i, _ := slices.BinarySearchFunc(stops, f.Hi, num.Int.Cmp)
-		if f.HasHi = i < len(stops); f.HasHi {
-			f.Hi = stops[i]
-		}
-	}
-	return intset.Set{}.Meet(f)
+	return intset.Set{}.Meet(Join(prev, next).Widened(prev, stops))
 }
 
 // Narrow returns next, but for the finite bounds of prev that are not among stops.

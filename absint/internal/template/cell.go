@@ -28,9 +28,9 @@ type cell struct {
 // image returns e, which is over IDs, in terms of the symbols of s.
 func (a *analysis) image(s *state, e linear.Expr) linear.Expr {
 	if len(e.Summands) == 1 && e.Summands[0].Coeff.Is(1) {
-		return s.get(a.vars[e.Summands[0].Var].Term).Shift(e.Const)
+		return s.get(a.byID[e.Summands[0].Var].Term).Shift(e.Const)
 	}
-	value, _ := e.Map(func(id int) (linear.Expr, bool) { return s.get(a.vars[id].Term), true })
+	value, _ := e.Map(func(id int) (linear.Expr, bool) { return s.get(a.byID[id].Term), true })
 	return value
 }
 

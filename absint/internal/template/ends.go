@@ -36,7 +36,7 @@ func endsOf(p *cfg.Program) (ends []linear.Expr) {
 
 // endsWithin returns both signs of those whose variables the cell has.
 func (j *joining) endsWithin() (templates []linear.Expr) {
-	isForeign := func(t linear.Summand) bool { return !slices.Contains(j.cell.vars, j.analysis.vars[t.Var]) }
+	isForeign := func(t linear.Summand) bool { return !slices.Contains(j.vars, j.byID[t.Var]) }
 	for _, end := range j.ends {
 		if len(templates) < 2*maxEnds && !slices.ContainsFunc(end.Summands, isForeign) {
 			templates = append(templates, end, end.Neg())

@@ -137,7 +137,7 @@ func (j *joining) settle(template linear.Expr, each []limit, isRange bool) limit
 
 // rangeEnd returns the end of the type of a variable, if that bounds the template.
 func (j *joining) rangeEnd(template linear.Expr, most limit) limit {
-	r := j.analysis.vars[template.Summands[0].Var].Range
+	r := j.byID[template.Summands[0].Var].Range
 	if r == nil || len(template.Summands) > 1 {
 		return none
 	}
@@ -154,7 +154,7 @@ func (j *joining) rangeEnd(template linear.Expr, most limit) limit {
 // findEquations gives each variable its range and its equation (Karr, 1976). It returns the terms whose differences are of interest.
 func (j *joining) findEquations() (terms []measure) {
 	p := span{}
-	for _, v := range j.cell.vars {
+	for _, v := range j.vars {
 		first := j.states[0].get(v.Term)
 		if isConstant(first) && !slices.ContainsFunc(j.states, func(s *state) bool { return !equal(s.get(v.Term), first) }) {
 			j.ranges, j.equations = append(j.ranges, intset.Exactly(first.Const)), append(j.equations, linear.Expr{})

@@ -33,13 +33,13 @@ func (r remainder) modulus() num.Int { return r.meaning.Args[1].Val }
 
 // remainders has all variables by ID, with the remainders after those of the program.
 type remainders struct {
-	vars []*cfg.Var
+	byID []*cfg.Var
 	all  []remainder
 }
 
 // newRemainders finds the remainders that are assigned, of counters and of their copies.
 func newRemainders(p *cfg.Program, r ranks) remainders {
-	found, sources, seen := remainders{vars: slices.Clip(p.Vars)}, map[*term.Term][]*term.Term{}, term.Set{}
+	found, sources, seen := remainders{byID: slices.Clip(p.Vars)}, map[*term.Term][]*term.Term{}, term.Set{}
 	var values []*term.Term
 	for _, n := range p.Nodes {
 		for _, e := range n.Out {
@@ -58,9 +58,9 @@ func newRemainders(p *cfg.Program, r ranks) remainders {
 		for _, v := range append(operand, sources[operand[0]]...) {
 			meaning := term.Binding{operand[0]: v}.Apply(t)
 			if _, isNew := seen.Add(meaning); isNew && r.counts[v.Index] {
-				id := len(found.vars)
+				id := len(found.byID)
 				own := &cfg.Var{ID: id, Term: term.NewIndexedVar("remainder", term.Int, id), Range: &cfg.Range{Hi: t.Args[1].Val.Sub(one)}}
-				found.vars, found.all = append(found.vars, own), append(found.all, remainder{own, p.VarOf(v), meaning})
+				found.byID, found.all = append(found.byID, own), append(found.all, remainder{own, p.VarOf(v), meaning})
 			}
 		}
 	}
@@ -73,7 +73,7 @@ func isRemainder(t *term.Term) bool {
 
 // remainder returns the one that v is, if any.
 func (m *remainders) remainder(v *cfg.Var) (remainder, bool) {
-	if i := v.ID - (len(m.vars) - len(m.all)); i >= 0 {
+	if i := v.ID - (len(m.byID) - len(m.all)); i >= 0 {
 		return m.all[i], true
 	}
 	return remainder{}, false
@@ -91,10 +91,10 @@ func (m *remainders) with(vars []*cfg.Var) []*cfg.Var {
 }
 
 func (m *remainders) name(id int) *term.Term {
-	if r, ok := m.remainder(m.vars[id]); ok {
+	if r, ok := m.remainder(m.byID[id]); ok {
 		return r.meaning
 	}
-	return m.vars[id].Term
+	return m.byID[id].Term
 }
 
 // eachRemainder hands those among vars to do, with the values of their terms in s.
@@ -136,7 +136,7 @@ func (a *analysis) isCongruent(s *state, c congruence) bool {
 
 // findCongruences returns those between a remainder and a variable or a difference of two, as between a total and what is left of it.
 func (j *joining) findCongruences() (found []congruence) {
-	for _, v := range j.cell.vars {
+	for _, v := range j.vars {
 		r, ok := j.remainder(v)
 		if !ok {
 			continue
@@ -149,7 +149,7 @@ func (j *joining) findCongruences() (found []congruence) {
 			}
 		}
 		var counters []linear.Expr
-		for i, w := range j.cell.vars {
+		for i, w := range j.vars {
 			if _, isConstant := j.ranges[i].Constant(); !isConstant && w.ID < len(j.program.Vars) && w != r.of && len(counters) < maxTerms {
 				counters = append(counters, linear.Var(w.ID))
 				try(linear.Var(w.ID))

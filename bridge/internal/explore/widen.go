@@ -36,19 +36,7 @@ func (t *attempt) widening(p *partition, again bool) symex.Widening {
 		case stops == nil:
 			stops = num.Ascending(slices.Concat(typeEnds, t.limitsOf(p.State())))
 		}
-		if is.HasLo && is.Lo.Less(was.Lo) {
-			i, found := slices.BinarySearchFunc(stops, is.Lo, num.Int.Cmp)
-			if is.HasLo = found || i > 0; !found && i > 0 {
-				is.Lo = stops[i-1]
-			}
-		}
-		if is.HasHi && was.Hi.Less(is.Hi) {
-			i, _ := slices.BinarySearchFunc(stops, is.Hi, num.Int.Cmp)
-			if is.HasHi = i < len(stops); is.HasHi {
-				is.Hi = stops[i]
-			}
-		}
-		return is
+		return is.Widened(was, stops)
 	}
 }
 

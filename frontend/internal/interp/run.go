@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"bicorn/frontend/cfg"
 	"bicorn/logic/num"
@@ -133,7 +134,8 @@ func brokenGuard(p *cfg.Program, n *cfg.Node, value func(*cfg.Var) num.Int) *cfg
 }
 
 func (r *run) begin() {
-	r.out.Checks = append(r.Tallies[:0], make([]Tally, len(r.program.Checks))...)
+	r.out.Checks = slices.Grow(r.Tallies[:0], len(r.program.Checks))[:len(r.program.Checks)]
+	clear(r.out.Checks)
 	r.out.Choices = cfg.Choices{Initial: map[string]num.Int{}, Inputs: []num.Int{}}
 	r.reset()
 	r.chooseInitial()
