@@ -10,8 +10,10 @@ import (
 // Either gains from what the other has proved, and both from the checks that runs have failed.
 
 const (
-	// manyOpen is the number of open checks from which a proof of all at once is worth more time than the Horn engines.
-	manyOpen = 8
+	// From someOpen checks a proof of all at once is worth a turn before the Horn engines. From manyOpen, those would not get through them.
+	someOpen, manyOpen = 8, 16
+	// lastShare is the part of the time that abstract paths get for fewer.
+	lastShare = 6
 	// brief is the time for a method that may well fail, while others have yet to have theirs.
 	brief = 2 * time.Second
 )
@@ -22,11 +24,12 @@ func (s *session) generalise(questions []*prover.Question) {
 		return
 	}
 	slow := s.guess(questions, guessCases, brief)
-	s.abstract(questions, s.Left()-s.Left()/stepShare, manyOpen)
+	s.abstract(questions, s.Left()/stepShare, someOpen)
+	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
 	s.hunt(questions, s.Left()/runShare)
 	s.guess(questions, slow, s.Left())
 	s.Conclude("smt", questions, s.Left()/stepShare)
-	s.abstract(questions, s.Left()/stepShare, 1)
+	s.abstract(questions, s.Left()/lastShare, 1)
 }
 
 // hunt lets guided runs go on alone in a large program, where single paths seldom get far.

@@ -57,6 +57,7 @@ func (s *session) solveWithArrays(wanted, others, divisors []*prover.Question) {
 	}
 	if s.choosesFreely() && !shape.IsLinked(s.Program) {
 		s.SolveBy(rangesEngine, others, min(s.Left()/arraysShare, maxGamble))
+		s.RunLong(wanted, s.Left()/searchShare)
 		s.solve(others, s.Left()/arraysShare)
 		s.abstract(wanted, s.Left()/lookShare, 1)
 		s.search(wanted, s.Left()/searchShare)

@@ -85,6 +85,11 @@ func (v *Prover) Hunt(questions []*Question, limit time.Duration) {
 	v.alone(limit, func(*searches) bool { return len(Open(questions)) > 0 }, guidedRuns)
 }
 
+// RunLong lets long runs go on alone within the time limit, after a Search in which no run was short.
+func (v *Prover) RunLong(questions []*Question, limit time.Duration) {
+	v.alone(limit, func(s *searches) bool { return s.fuzzer.IsAlwaysLong() && len(Open(questions)) > 0 }, longRuns)
+}
+
 // alone gives only some searchers their turns, while a condition holds and the first of them has not given up.
 func (v *Prover) alone(limit time.Duration, while func(*searches) bool, names ...string) {
 	s := v.searches
