@@ -69,8 +69,8 @@ func (m *landmarks) widen(template linear.Expr, prev, next limit) limit {
 		return none
 	}
 	coming := none
-	if len(sum) == 2 && next.finite && next.n.Sign() <= 0 { // two variables keep their order
-		coming.finite = true
+	if next.below(limit{num.Of(2), true}) { // signs and orders are worth a round, and so is -1 for "none"
+		coming = looser(limit{finite: true}, next)
 	}
 	for _, at := range m.last[key] {
 		if sum[0].Coeff.Sign() < 0 {
