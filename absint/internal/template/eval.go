@@ -188,17 +188,20 @@ type arm struct {
 // choice returns a value for an if-then-else, and bounds it by all that bounds both of its arms.
 func (x *step) choice(s *state, t *term.Term) linear.Expr {
 	var arms []arm
+	var missed []*term.Term
 	for ; t.Op == term.OpIte && t.Args[2].Op == term.OpIte; t = t.Args[2] { // a table, whose conditions say little
 		switch mayHold, mayFail := x.judge(s, t.Args[0]); {
 		case !mayFail:
 			return x.merge(s, append(arms, arm{s, x.value(s, t.Args[1])}))
 		case mayHold:
-			arms = append(arms, arm{s, x.value(s, t.Args[1])})
+			arms, missed = append(arms, arm{s, x.value(s, t.Args[1])}), append(missed, t.Args[0])
 		}
 		x.fuel += 2
 	}
 	switch mayHold, mayFail := x.judge(s, t.Args[0]); {
-	case !mayFail:
+	case !mayHold && x.exhaust(s, missed):
+		return x.merge(s, arms)
+	case !mayFail || missed != nil && x.exhaust(s, append(missed, t.Args[0])):
 		return x.merge(s, append(arms, arm{s, x.value(s, t.Args[1])}))
 	case !mayHold:
 		return x.merge(s, append(arms, arm{s, x.value(s, t.Args[2])}))
@@ -218,6 +221,12 @@ func (x *step) choice(s *state, t *term.Term) linear.Expr {
 		}
 	}
 	return x.merge(s, arms, outer...)
+}
+
+// exhaust reports whether one of a few conditions is known to hold, as when they list all values of an index.
+func (x *step) exhaust(s *state, conds []*term.Term) bool {
+	const few = 10
+	return len(conds) > 1 && len(conds) <= few && len(x.assume(s.clone(), term.Or(conds...), false)) == 0
 }
 
 // bears reports whether the condition of a choice speaks of its arms.
