@@ -34,13 +34,14 @@ func (s *session) guess(wanted []*prover.Question, attempts []int, most time.Dur
 		if s.isReduced {
 			s.Narrow(wanted)
 		}
-		limit, start := min(s.Left()/guessShare, most), time.Now()
+		limit, start, hurried := min(s.Left()/guessShare, most), time.Now(), false
 		s.Guess(templates, limit, wanted, func(ctx context.Context) (func(*cfg.Node) *term.Term, error) {
+			defer func() { hurried = time.Since(start) > limit/2 }() // from when the analysis gives up precision
 			return absint.Guess(ctx, s.Encoding.Program, isCut, cases)
 		})
-		if took := time.Since(start); limit == most && took > limit/2 { // from when the analysis hurries
+		if isLate := time.Since(start) > limit; limit == most && (hurried || isLate) {
 			return attempts[i:]
-		} else if took > limit { // the next attempt takes several times as long
+		} else if isLate { // the next attempt takes several times as long
 			break
 		}
 	}
