@@ -170,6 +170,7 @@ func (s *session) settle(checks []*cfg.Check, wanted []*prover.Question) {
 	} else {
 		if len(prover.Open(wanted)) > 0 {
 			s.search(wanted, s.Left()/s.earlySearchShare())
+			s.mopUp(wanted)
 		}
 		s.followMachine(wanted)
 		s.solveInOrder(others, divisors, s.Left()-s.inliningTime())

@@ -12,31 +12,33 @@ import (
 const (
 	// From someOpen checks a proof of all at once is worth a turn before the Horn engines. From manyOpen, those would not get through them.
 	someOpen, manyOpen = 8, 16
-	// lastShare is the part of the time that abstract paths get for fewer.
-	lastShare = 6
 	// brief is the time for a method that may well fail, while others have yet to have theirs.
 	brief = 2 * time.Second
 )
 
+// isRealCode reports whether the program is large or has many checks.
+func (s *session) isRealCode() bool { return s.options.searchesFirst || s.options.reduces }
+
 func (s *session) generalise(questions []*prover.Question) {
-	if !s.options.searchesFirst && !s.options.reduces {
+	if !s.isRealCode() {
 		s.guess(questions, guessCases, s.Left())
 		return
 	}
 	slow := s.guess(questions, guessCases, brief)
 	s.abstract(questions, s.Left()/stepShare, someOpen)
 	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
-	s.hunt(questions, s.Left()/runShare)
 	s.guess(questions, slow, s.Left())
 	s.Conclude("smt", questions, s.Left()/stepShare)
-	s.abstract(questions, s.Left()/lastShare, 1)
 }
 
-// hunt lets guided runs go on alone in a large program, where single paths seldom get far.
-func (s *session) hunt(questions []*prover.Question, limit time.Duration) {
-	if s.options.searchesFirst {
-		s.Hunt(questions, limit)
+// mopUp gives the last checks to guided runs and to abstract paths. In real code single paths seldom get far, so these two get more time.
+func (s *session) mopUp(questions []*prover.Question) {
+	if !s.isRealCode() || !s.Program.UsesMemory {
+		s.abstract(questions, s.Left()/lookShare, 1)
+		return
 	}
+	s.abstract(questions, s.Left()/searchShare, 1)
+	s.Hunt(questions, s.Left()/runShare)
 }
 
 // abstract lets abstract paths go on while at least so many questions are open, if the program has memory.

@@ -59,7 +59,7 @@ func (s *session) solveWithArrays(wanted, others, divisors []*prover.Question) {
 		s.SolveBy(rangesEngine, others, min(s.Left()/arraysShare, maxGamble))
 		s.RunLong(wanted, s.Left()/searchShare)
 		s.solve(others, s.Left()/arraysShare)
-		s.abstract(wanted, s.Left()/lookShare, 1)
+		s.mopUp(wanted)
 		s.search(wanted, s.Left()/searchShare)
 	}
 	s.solveInOrder(others, divisors, s.Left())
