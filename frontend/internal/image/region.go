@@ -126,7 +126,9 @@ func (x *flattener) equip(r *region, fields []Field) {
 		}
 		for plane, suffix := range [planes]string{"", ".object", "#set"} {
 			switch {
-			case plane == valuePlane && f.Unvalued, plane == objectPlane && f.Cell.Kind != cfg.Address, plane == initialisedPlane && (f.Unflagged || !x.asks[cfg.IsInitialised]):
+			case plane == valuePlane && f.Unvalued:
+				x.next.Summarises = true
+			case plane == objectPlane && f.Cell.Kind != cfg.Address, plane == initialisedPlane && (f.Unflagged || !x.asks[cfg.IsInitialised]):
 			case first[plane] != nil:
 				f.tables[plane] = constant{first[plane]}
 			default:
