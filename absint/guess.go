@@ -11,6 +11,5 @@ import (
 // Guess returns linear invariants for a graph without memory, at the nodes that isCut selects, which include each [cfg.Cut].
 // Each is a union of at most so many cases. Unlike those of [Analyze] they may be wrong, and must be checked.
 func Guess(ctx context.Context, p *cfg.Program, isCut func(*cfg.Node) bool, cases int) (func(*cfg.Node) *term.Term, error) {
-	const paths = 20 // at most, and twice the cases: enough for the returns of an inlined call, or the arms of a switch
-	return template.Guess(ctx, p, template.Options{IsCut: isCut, Cells: cases, Paths: paths})
+	return template.Guess(ctx, p, template.Options{IsCut: isCut, Cells: cases})
 }

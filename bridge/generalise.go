@@ -21,7 +21,7 @@ func (s *session) isRealCode() bool { return s.options.searchesFirst || s.option
 
 func (s *session) generalise(questions []*prover.Question) {
 	if !s.isRealCode() {
-		s.guess(questions, guessCases, s.Left())
+		s.guess(questions, guessCases[:len(guessCases)-1], s.Left())
 		return
 	}
 	slow := s.guess(questions, guessCases, brief)

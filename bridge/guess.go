@@ -18,7 +18,8 @@ const (
 )
 
 // guessCases lists how many cases an invariant may have at each attempt. That is also how far a loop is unrolled.
-var guessCases = []int{2, 10}
+// Only real code gets the last.
+var guessCases = []int{2, 10, 40}
 
 // guess relates offsets, lengths and counters, on which most accesses of a program with memory depend.
 // It returns the attempts that are worth another try, since it was most that cut the first of them short.

@@ -24,8 +24,8 @@ import (
 type Options struct {
 	// IsCut reports whether a node needs an invariant. It must hold of each [cfg.Cut].
 	IsCut func(*cfg.Node) bool
-	// Cells bounds those of a cut point, and Paths the states that go on from a join between cut points.
-	Cells, Paths int
+	// Cells bounds those of a cut point.
+	Cells int
 }
 
 // maxActivations bounds the calls of a procedure that are analysed apart. All further ones share the last.
@@ -93,7 +93,8 @@ func (a *analysis) cells() int {
 	return a.Cells
 }
 
-func (a *analysis) paths() int { return min(a.Paths, 2*a.cells()) }
+// paths bounds the states that go on from a join between cut points.
+func (a *analysis) paths() int { return 2 * a.cells() }
 
 func (a *analysis) activate(f *cfg.Proc, parent *activation) *activation {
 	fresh := &activation{proc: f, parent: parent, points: map[*cfg.Node]*point{}, callees: map[*cfg.Node]*activation{}}

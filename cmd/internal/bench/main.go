@@ -34,7 +34,7 @@ func main() {
 	flag.IntVar(&b.lines, "lines", 50_000, "the `size` of the programs that Eva also gets")
 	flag.IntVar(&b.repeats, "repeats", 3, "take the fastest of `N` runs of analyze")
 	flag.StringVar(&b.drivers, "drivers", "", "check the libraries that the C files in this `folder` drive")
-	flag.DurationVar(&b.limit, "limit", time.Minute, "the `time` for each tool on a driver")
+	flag.DurationVar(&b.limit, "limit", 55*time.Second, "the `time` for each tool on a driver")
 	flag.Parse()
 	if err := b.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
