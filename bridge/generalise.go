@@ -29,6 +29,9 @@ func (s *session) generalise(questions []*prover.Question) {
 	s.abstract(questions, s.Left()-s.Left()/searchShare, manyOpen)
 	s.guess(questions, slow, s.Left())
 	s.Conclude("smt", questions, s.Left()/stepShare)
+	if s.options.searchesFirst { // the clauses with arrays would be large
+		s.abstract(questions, s.Left()/searchShare, 1)
+	}
 }
 
 // mopUp gives the last checks to guided runs and to abstract paths. In real code single paths seldom get far, so these two get more time.

@@ -75,6 +75,6 @@ func (a *Abstraction) begin() {
 
 // cost is the time that an attempt has had. It counts more for a wide one, and for one that can no longer prove much.
 func (t *attempt) cost() float64 {
-	const steepness = 4
+	const steepness = 2
 	return math.Ldexp(t.spent.Seconds(), t.level) / math.Pow(1-t.doubtful, steepness)
 }
